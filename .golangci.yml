@@ -1,6 +1,62 @@
 version: "2"
-formatters:
-  enable: [gofmt]
-issues:
-  max-issues-per-linter: 0
-  max-same-issues: 0
+linters:
+  enable: [depguard]
+  settings:
+    # The floors of docs/architecture.md. Each rule lists what a folder may import of this module; tests are exempt.
+    depguard:
+      rules:
+        floor-0-election:
+          files: ["${base-path}/election/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-0-scenarios:
+          files: ["${base-path}/scenarios/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/scenarios]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-1-internal:
+          files: ["${base-path}/internal/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election, electsim/scenarios, electsim/internal]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-2-agent:
+          files: ["${base-path}/agent/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election, electsim/scenarios, electsim/internal, electsim/agent]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-2-analysis:
+          files: ["${base-path}/analysis/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election, electsim/scenarios, electsim/internal, electsim/analysis]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-2-ns3-glue:
+          files: ["${base-path}/ns3-glue/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election, electsim/scenarios, electsim/internal, electsim/ns3-glue]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-2-realnet:
+          files: ["${base-path}/realnet/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election, electsim/scenarios, electsim/internal, electsim/realnet]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-3-bridge:
+          files: ["${base-path}/bridge/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election, electsim/scenarios, electsim/internal, electsim/agent, electsim/analysis, electsim/ns3-glue, electsim/realnet, electsim/bridge]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-4-campaign:
+          files: ["${base-path}/campaign/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election, electsim/scenarios, electsim/internal, electsim/agent, electsim/analysis, electsim/ns3-glue, electsim/realnet, electsim/bridge, electsim/campaign]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-4-live:
+          files: ["${base-path}/live/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election, electsim/scenarios, electsim/internal, electsim/agent, electsim/analysis, electsim/ns3-glue, electsim/realnet, electsim/bridge, electsim/live]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        floor-5-cli:
+          files: ["${base-path}/cli/**", "!$test"]
+          list-mode: lax
+          allow: [electsim/election, electsim/scenarios, electsim/internal, electsim/agent, electsim/analysis, electsim/ns3-glue, electsim/realnet, electsim/bridge, electsim/campaign, electsim/live, electsim/cli]
+          deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]

@@ -55,5 +55,5 @@ $(GOLANGCI_LINT): | go
 
 bench: go
 	@$(NEED) $(RUN_PACKAGES)
-	go run ./internal/bench $(FLAGS)
+	go run ./cmd/bench $(FLAGS)
 	go test -p 1 -run '^$$' -bench . ./... | grep -v -E '^(\?|ok|PASS|goos|goarch|cpu)'

@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
+	"electsim/campaign"
+	"electsim/campaign/simtest"
 	"electsim/election"
 	"electsim/election/builtin"
-	"electsim/internal/campaign"
 	"electsim/internal/eventlog"
 	"electsim/internal/scenario"
-	"electsim/internal/simtest"
 	"electsim/internal/wire"
 )
 

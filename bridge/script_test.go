@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"electsim/campaign/simtest"
 	"electsim/election"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 // script is an algorithm made of the handlers that a test needs.

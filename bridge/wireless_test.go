@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"electsim/campaign/simtest"
 	"electsim/election"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 func TestRangeDecidesHowManyLeadersThereAre(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"electsim/cli/internal/catalogue"
 	"electsim/election"
 	"electsim/internal/badinput"
-	"electsim/internal/catalogue"
 	"electsim/internal/scenario"
 )
 

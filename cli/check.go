@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"electsim/campaign/check"
 	"electsim/internal/badinput"
-	"electsim/internal/check"
 	"electsim/internal/scenario"
 	"electsim/internal/units"
 )

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"electsim/cli/internal/delivery"
 	"electsim/internal/badinput"
-	"electsim/internal/delivery"
-	"electsim/internal/ns3"
 	"electsim/internal/scenario"
 	ns3glue "electsim/ns3-glue"
+	"electsim/ns3-glue/ns3"
 )
 
 func doctorCommand(a *app) *cobra.Command {

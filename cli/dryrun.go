@@ -8,7 +8,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"electsim/internal/campaign"
+	"electsim/campaign"
 )
 
 // printPlan is `run --dry-run`.

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"electsim/analysis"
-	"electsim/internal/campaign"
+	"electsim/campaign"
 	"electsim/internal/scenario"
 )
 

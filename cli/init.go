@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"electsim/internal/scaffold"
+	"electsim/cli/internal/scaffold"
 )
 
 func initCommand(a *app) *cobra.Command {

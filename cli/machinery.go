@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"electsim/bridge/fleet"
+	"electsim/campaign"
+	"electsim/campaign/lockstep"
 	"electsim/internal/badinput"
 	"electsim/internal/build"
-	"electsim/internal/campaign"
-	"electsim/internal/fleet"
-	"electsim/internal/lockstep"
 )
 
 // maxJobs is far above any machine's cores; each job holds an ns-3 process and open files.

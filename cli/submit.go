@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"electsim/campaign"
+	"electsim/campaign/slurm"
 	"electsim/internal/badinput"
-	"electsim/internal/campaign"
-	"electsim/internal/slurm"
 )
 
 type submitFlags struct {

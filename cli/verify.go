@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"electsim/campaign"
 	"electsim/internal/badinput"
-	"electsim/internal/campaign"
 )
 
 func verifyCommand(a *app) *cobra.Command {

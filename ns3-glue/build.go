@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"electsim/internal/badinput"
-	"electsim/internal/ns3"
+	"electsim/ns3-glue/ns3"
 )
 
 //go:embed src

@@ -10,7 +10,7 @@ import (
 
 	"electsim/internal/badinput"
 	"electsim/internal/mobility"
-	"electsim/internal/ns3"
+	"electsim/ns3-glue/ns3"
 )
 
 func write(t *testing.T, path, text string) string {
@@ -134,7 +134,7 @@ func TestTheSourcesCompileWithoutWarnings(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	for _, program := range []string{"", "examples/buildings.cc", "../internal/bench/peer/src/peer.cc"} {
+	for _, program := range []string{"", "examples/buildings.cc", "../cmd/bench/peer/src/peer.cc"} {
 		recipe, err := recipeFor(BuildOptions{Program: program})
 		if recipe.Flags = []string{"-Wall", "-Wextra", "-Werror"}; err == nil {
 			_, err = installation.Compile(t.Context(), recipe)

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"electsim/internal/ns3"
+	"electsim/ns3-glue/ns3"
 )
 
 // The program writes a pulse for every few milliseconds of processor time that it uses. It counts

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"electsim/internal/ns3"
+	"electsim/ns3-glue/ns3"
 )
 
 // encodeSetup writes the first request, in the order that src/setup.h reads it.

@@ -21,7 +21,7 @@ fi
 checkout=$root/opt/electsim
 rm -rf "$checkout"
 mkdir -p "$checkout"
-cp -r --parents ns3-glue internal/bench/peer "$checkout"
+cp -r --parents ns3-glue cmd/bench/peer "$checkout"
 CGO_ENABLED=0 go build -o "$checkout/electsim" ./cmd/electsim
 CGO_ENABLED=0 go test -c -o "$checkout/ns3-glue/radio.test" ./ns3-glue
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"electsim/campaign/simtest"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 func TestLeadersAfterEachKindOfChange(t *testing.T) {

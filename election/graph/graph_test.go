@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"electsim/campaign/simtest"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 // onGraphs runs one entry of `algorithms` on connected graphs of many shapes, under uneven delays.

@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"electsim/campaign/simtest"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 const nobody = eventlog.Nobody

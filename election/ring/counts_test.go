@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"electsim/campaign/simtest"
 	"electsim/election"
-	"electsim/internal/simtest"
 )
 
 var largest = election.Params{"elect": "largest"}

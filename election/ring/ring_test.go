@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"electsim/campaign/simtest"
 	"electsim/election"
 	"electsim/election/ring"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 func TestTheBestInitiatorWinsWithinTheFormula(t *testing.T) {

@@ -5,11 +5,11 @@ import (
 	"testing"
 	"time"
 
+	"electsim/campaign/check"
+	"electsim/campaign/simtest"
 	"electsim/election"
 	"electsim/election/tora"
-	"electsim/internal/check"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 const family = "algorithms: [mwv, mwv-concurrent, velayutham-chaudhuri, ingram, {use: ingram, label: ingram-global, params: {clock: global}}]\n"

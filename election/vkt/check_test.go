@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
+	"electsim/campaign/check"
 	"electsim/election"
 	"electsim/election/vkt"
-	"electsim/internal/check"
 )
 
 func brokenRules(t *testing.T, algorithm election.Algorithm, options check.Options) (rules []string) {

@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"electsim/campaign/simtest"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 // network is a connected static graph with node values and one initiator.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"electsim/campaign/simtest"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 var family = []string{"vkt", "vkt-broadcast", "vkt-opt", "vkt-lean"}

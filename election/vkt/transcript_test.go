@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"electsim/campaign/simtest"
 	"electsim/internal/eventlog"
-	"electsim/internal/simtest"
 )
 
 var update = flag.Bool("update", false, "rewrite the transcripts in testdata")

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"electsim/campaign/simtest"
 	"electsim/election/builtin"
 	"electsim/internal/eventlog"
 	"electsim/internal/mobility"
 	"electsim/internal/scenario"
-	"electsim/internal/simtest"
 	"electsim/internal/trace"
 	"electsim/internal/units"
 	ns3glue "electsim/ns3-glue"

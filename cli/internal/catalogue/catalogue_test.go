@@ -14,7 +14,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the generated part of docs/algorithms.md")
 
 func TestTheDocsAreCurrent(t *testing.T) {
-	const path, mark = "../../docs/algorithms.md", "<!-- Generated from here on: go test ./internal/catalogue -update -->\n\n"
+	const path, mark = "../../../docs/algorithms.md", "<!-- Generated from here on: go test ./cli/internal/catalogue -update -->\n\n"
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -26,7 +26,7 @@ func TestTheDocsAreCurrent(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if generated != current {
-		t.Error("docs/algorithms.md is behind the declarations; run: go test ./internal/catalogue -update")
+		t.Error("docs/algorithms.md is behind the declarations; run: go test ./cli/internal/catalogue -update")
 	}
 }
 

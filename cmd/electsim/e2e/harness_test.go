@@ -43,7 +43,7 @@ func TestMain(m *testing.M) {
 	}
 	dir := must(os.MkdirTemp("", "electsim-e2e-"))
 	defer func() { _ = os.RemoveAll(dir) }()
-	electsim, checkout = filepath.Join(dir, "electsim"), must(filepath.Abs("../.."))
+	electsim, checkout = filepath.Join(dir, "electsim"), must(filepath.Abs("../../.."))
 	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", electsim, "electsim/cmd/electsim").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building electsim: %v\n%s", err, output))
 	}

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"time"
 
-	"electsim/internal/ns3"
 	"electsim/internal/scenario"
 	ns3glue "electsim/ns3-glue"
+	"electsim/ns3-glue/ns3"
 )
 
 //go:embed src

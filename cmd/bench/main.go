@@ -15,10 +15,10 @@ import (
 	"strings"
 	"time"
 
+	"electsim/bridge/fleet"
+	"electsim/campaign"
+	"electsim/cmd/bench/peer"
 	"electsim/election/builtin"
-	"electsim/internal/bench/peer"
-	"electsim/internal/campaign"
-	"electsim/internal/fleet"
 	"electsim/internal/scenario"
 )
 

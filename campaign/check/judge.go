@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"electsim/analysis"
+	"electsim/campaign"
 	"electsim/election"
-	"electsim/internal/campaign"
 	"electsim/internal/eventlog"
 	"electsim/internal/scenario"
 	"electsim/internal/units"

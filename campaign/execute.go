@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"electsim/analysis"
+	"electsim/bridge/fleet"
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
-	"electsim/internal/fleet"
 	"electsim/internal/results"
 	"electsim/internal/wire"
 )

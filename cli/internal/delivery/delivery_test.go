@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"electsim/internal/delivery"
+	"electsim/cli/internal/delivery"
 )
 
 // `electsim doctor --delivery` compares the curve with ns-3; cli's doctor script runs it.

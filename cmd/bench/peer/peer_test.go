@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"electsim/internal/bench/peer"
+	"electsim/cmd/bench/peer"
 	"electsim/internal/mobility"
 	"electsim/internal/scenario"
 	ns3glue "electsim/ns3-glue"

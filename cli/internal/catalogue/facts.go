@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"electsim/campaign/check"
 	"electsim/election"
-	"electsim/internal/check"
 	"electsim/internal/scenario"
 )
 

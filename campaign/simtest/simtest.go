@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"electsim/analysis"
+	"electsim/campaign"
 	"electsim/election"
 	"electsim/election/builtin"
-	"electsim/internal/campaign"
 	"electsim/internal/eventlog"
 	"electsim/internal/scenario"
 )

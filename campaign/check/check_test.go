@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"electsim/campaign"
 	"electsim/election"
 	"electsim/election/builtin"
 	"electsim/internal/badinput"
-	"electsim/internal/campaign"
 	"electsim/internal/scenario"
 )
 

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"electsim/bridge/fleet"
 	"electsim/election"
 	"electsim/internal/badinput"
 	"electsim/internal/build"
-	"electsim/internal/fleet"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
 	ns3glue "electsim/ns3-glue"
