@@ -18,7 +18,7 @@ import (
 	"electsim/election"
 	"electsim/internal/badinput"
 	"electsim/internal/results"
-	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 	"electsim/internal/units"
 )
 
@@ -134,7 +134,7 @@ func (o ReportOptions) resolve(set *runs.Set) (study.Options, error) {
 }
 
 // CheckReport refuses a scenario's report block before anything runs, as Report would afterwards.
-func CheckReport(sc *scenario.Scenario, algorithms []election.Algorithm) error {
+func CheckReport(sc *scenariofile.Scenario, algorithms []election.Algorithm) error {
 	set := &runs.Set{Baseline: sc.Baseline, SweptKeys: sc.SweptKeys}
 	for _, point := range sc.Points {
 		set.Points = append(set.Points, results.Point{Labels: point.Labels, Algorithms: point.Algorithms})

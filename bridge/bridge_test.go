@@ -16,7 +16,7 @@ import (
 	"electsim/election"
 	"electsim/election/builtin"
 	"electsim/internal/eventlog"
-	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 	"electsim/internal/wire"
 )
 
@@ -194,7 +194,7 @@ func TestABrokenRuleIsNamed(t *testing.T) {
 		"finite number":                                func(env election.Env) { env.Note("x", math.NaN()) },
 	} {
 		algorithm := script{start: start}.algorithm()
-		sc, err := scenario.Parse("rules.yaml", []byte(idealRun+"topology: {edges: [[0, 1]]}"), scenario.Overrides{}, []election.Algorithm{algorithm})
+		sc, err := scenariofile.Parse("rules.yaml", []byte(idealRun+"topology: {edges: [[0, 1]]}"), scenariofile.Overrides{}, []election.Algorithm{algorithm})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -217,7 +217,7 @@ func (c *counter) Record(*eventlog.Event) { c.events++ }
 func BenchmarkIdealRadio(b *testing.B) {
 	text := "algorithms: [vkt]\nnodes: 120\nmobility: {model: random-waypoint, area: [2000, 2000]}\nradio: {model: ideal}"
 	algorithms := builtin.All()
-	sc, err := scenario.Parse("bench.yaml", []byte(text), scenario.Overrides{}, algorithms)
+	sc, err := scenariofile.Parse("bench.yaml", []byte(text), scenariofile.Overrides{}, algorithms)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 	"electsim/internal/badinput"
 	"electsim/internal/build"
 	"electsim/internal/results"
-	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 	ns3glue "electsim/ns3-glue"
 )
 
@@ -34,7 +34,7 @@ type Options struct {
 // Campaign is a scenario's runs, planned and ready to be done.
 type Campaign struct {
 	Options
-	scenario   *scenario.Scenario
+	scenario   *scenariofile.Scenario
 	executable string
 	// program is nil if every run is on the ideal radio.
 	program *ns3glue.Program
@@ -44,7 +44,7 @@ type Campaign struct {
 }
 
 // New plans a scenario's runs, and finds what would stop them before any has begun. It writes no result.
-func New(ctx context.Context, sc *scenario.Scenario, options Options) (*Campaign, error) {
+func New(ctx context.Context, sc *scenariofile.Scenario, options Options) (*Campaign, error) {
 	c := &Campaign{Options: options, scenario: sc}
 	if err := c.prepare(ctx, sc.Points); err != nil {
 		return nil, err
@@ -55,11 +55,11 @@ func New(ctx context.Context, sc *scenario.Scenario, options Options) (*Campaign
 	return c, c.tryPoints(ctx)
 }
 
-func (c *Campaign) prepare(ctx context.Context, points []*scenario.Point) (err error) {
+func (c *Campaign) prepare(ctx context.Context, points []*scenariofile.Point) (err error) {
 	if c.executable, err = build.Executable(); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(points, func(point *scenario.Point) bool { return !point.Settings.Radio.Ideal() }) {
+	if slices.ContainsFunc(points, func(point *scenariofile.Point) bool { return !point.Settings.Radio.Ideal() }) {
 		c.program, err = ns3glue.Build(ctx, ns3glue.BuildOptions{Program: c.NS3Program, Notify: func(text string) { c.notef("%s", text) }})
 	} else if c.NS3Program != "" {
 		return badinput.Errorf("--ns3-program has no use on the ideal radio")
@@ -102,7 +102,7 @@ func (c *Campaign) algorithm(name string) (election.Algorithm, error) {
 }
 
 // versions says what would make a run of an algorithm at a point.
-func (c *Campaign) versions(point *scenario.Point, algorithm string) results.Versions {
+func (c *Campaign) versions(point *scenariofile.Point, algorithm string) results.Versions {
 	versions := results.Versions{Electsim: build.Version, Executable: c.executable, Agent: c.Fleet.Digest(algorithm)}
 	if !point.Settings.Radio.Ideal() {
 		versions.NS3, versions.NS3Program = c.program.Version, c.program.Digest

@@ -15,6 +15,7 @@ import (
 	"electsim/internal/digest"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 )
 
 // runNamespace roots the version 5 UUIDs that name runs. Changing it would orphan every stored run.
@@ -23,7 +24,7 @@ var runNamespace = uuid.MustParse("6f1f0f0e-7c1b-4d55-9a43-e1ec75130001")
 // job is one planned run with what it takes to do it.
 type job struct {
 	results.PlannedRun
-	point     *scenario.Point
+	point     *scenariofile.Point
 	choice    scenario.Choice
 	algorithm election.Algorithm
 }
@@ -68,7 +69,7 @@ func (c *Campaign) makePlan() error {
 }
 
 // fingerprint digests what decides a point's worlds and radio: a trace's content, but not its path or label.
-func (c *Campaign) fingerprint(point *scenario.Point) (string, error) {
+func (c *Campaign) fingerprint(point *scenariofile.Point) (string, error) {
 	inputs := struct {
 		Settings scenario.Settings `json:"settings"`
 		Trace    string            `json:"trace,omitempty"`
@@ -111,7 +112,7 @@ func shardOf(position, count int) int { return position%count + 1 }
 func (s Shard) has(position int) bool { return s.Count == 0 || shardOf(position, s.Count) == s.Index }
 
 // DefaultOut names the results folder after the scenario and its traces, so that experiments never mix.
-func DefaultOut(sc *scenario.Scenario, traces []string) string {
+func DefaultOut(sc *scenariofile.Scenario, traces []string) string {
 	parts := []string{sc.Name}
 	for _, path := range traces {
 		name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")

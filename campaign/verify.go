@@ -14,6 +14,7 @@ import (
 	"electsim/internal/eventlog"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 )
 
 // Check is the result of doing a stored run again.
@@ -73,12 +74,12 @@ func Verify(ctx context.Context, options Options, sample int) ([]Check, error) {
 }
 
 // loadPlan rebuilds the jobs from a folder's plan and its copies of the traces.
-func (c *Campaign) loadPlan() (points []*scenario.Point, err error) {
+func (c *Campaign) loadPlan() (points []*scenariofile.Point, err error) {
 	if c.plan, err = results.ReadPlan(c.Out); err != nil {
 		return nil, err
 	}
 	for _, stored := range c.plan.Points {
-		point, err := scenario.NewPoint(stored.Settings, c.Out)
+		point, err := scenariofile.NewPoint(stored.Settings, c.Out)
 		if err != nil {
 			return nil, err
 		}

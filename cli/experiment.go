@@ -7,12 +7,12 @@ import (
 
 	"electsim/analysis"
 	"electsim/campaign"
-	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 )
 
 // experiment holds the flags that say which runs are wanted and where they go, for `run` and `submit`.
 type experiment struct {
-	overrides   scenario.Overrides
+	overrides   scenariofile.Overrides
 	out         string
 	pcap, reuse bool
 }
@@ -46,7 +46,7 @@ func (e *experiment) arguments(out string) []string {
 
 // plan reads the scenario and refuses whatever can be refused before anything runs.
 func (e *experiment) plan(ctx context.Context, a *app, source string, options campaign.Options) (*campaign.Campaign, error) {
-	sc, err := scenario.Load(source, e.overrides, options.Fleet.Algorithms())
+	sc, err := scenariofile.Load(source, e.overrides, options.Fleet.Algorithms())
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"electsim/election/builtin"
 	"electsim/internal/badinput"
 	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 )
 
 func named(t testing.TB, name string) election.Algorithm {
@@ -154,7 +155,7 @@ func TestAShrunkScenarioRepeatsItsFailure(t *testing.T) {
 				t.Fatalf("got %+v", report)
 			}
 			failure := report.Failures[index]
-			sc, err := scenario.Parse("failure.yaml", failure.Scenario, scenario.Overrides{}, builtin.All())
+			sc, err := scenariofile.Parse("failure.yaml", failure.Scenario, scenariofile.Overrides{}, builtin.All())
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -178,12 +179,12 @@ func TestEveryScheduleSurvivesItsFile(t *testing.T) {
 		c := newTestChecker(t, named(t, name), Options{Runs: 1, Sets: []string{"radio.loss=0.1", "link.reliable=false"}})
 		for index := range 30 {
 			s := c.draw(index)
-			point, err := scenario.NewPoint(c.settings(s), "")
+			point, err := scenariofile.NewPoint(c.settings(s), "")
 			if err != nil {
 				t.Fatal(err)
 			}
 			text := c.scenarioFile(trial{schedule: s, rule: ruleStorm})
-			sc, err := scenario.Parse("file.yaml", text, scenario.Overrides{}, builtin.All())
+			sc, err := scenariofile.Parse("file.yaml", text, scenariofile.Overrides{}, builtin.All())
 			if err != nil || !reflect.DeepEqual(sc.Points[0].Settings, point.Settings) {
 				t.Fatalf("%v\n%s\nwant %+v", err, text, point.Settings)
 			}

@@ -11,6 +11,7 @@ import (
 	"electsim/election"
 	"electsim/internal/eventlog"
 	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 	"electsim/internal/units"
 )
 
@@ -32,7 +33,7 @@ type trial struct {
 }
 
 func (c *checker) try(ctx context.Context, s schedule) (trial, error) {
-	point, err := scenario.NewPoint(c.settings(s), "")
+	point, err := scenariofile.NewPoint(c.settings(s), "")
 	if err != nil {
 		return trial{}, err
 	}

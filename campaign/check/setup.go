@@ -10,6 +10,7 @@ import (
 	"electsim/election"
 	"electsim/internal/badinput"
 	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 	"electsim/internal/wire"
 )
 
@@ -119,7 +120,7 @@ func (c *checker) readSets() error {
 		world = fmt.Sprintf("mobility: {model: %q, area: [500, 500]}", model)
 	}
 	text := fmt.Sprintf("algorithms: [%q]\nradio: {model: ideal}\ninitiators: one\n%s", c.algorithm.Name, world)
-	sc, err := scenario.Parse("check", []byte(text), scenario.Overrides{Sets: c.Sets}, []election.Algorithm{c.algorithm})
+	sc, err := scenariofile.Parse("check", []byte(text), scenariofile.Overrides{Sets: c.Sets}, []election.Algorithm{c.algorithm})
 	if err != nil {
 		return err
 	}

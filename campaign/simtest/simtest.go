@@ -10,7 +10,7 @@ import (
 	"electsim/election"
 	"electsim/election/builtin"
 	"electsim/internal/eventlog"
-	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 )
 
 // Result is one run.
@@ -29,7 +29,7 @@ type Result struct {
 func Run(t testing.TB, text string, extra ...election.Algorithm) []*Result {
 	t.Helper()
 	algorithms := slices.Concat(builtin.All(), extra)
-	sc, err := scenario.Parse("test.yaml", []byte(text), scenario.Overrides{}, algorithms)
+	sc, err := scenariofile.Parse("test.yaml", []byte(text), scenariofile.Overrides{}, algorithms)
 	if err != nil {
 		t.Fatal(err)
 	}

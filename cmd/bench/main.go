@@ -19,7 +19,7 @@ import (
 	"electsim/campaign"
 	"electsim/cmd/bench/peer"
 	"electsim/election/builtin"
-	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 )
 
 // workload is one vkt run under random waypoint. It has one initiator, as the default experiment does.
@@ -118,7 +118,7 @@ func (b bench) recordWorkload(ctx context.Context, w workload) (file string, fra
 		return "", 0, err
 	}
 	defer agents.Close()
-	sc, err := scenario.Parse("bench.yaml", []byte(w.scenario()), scenario.Overrides{}, builtin.All())
+	sc, err := scenariofile.Parse("bench.yaml", []byte(w.scenario()), scenariofile.Overrides{}, builtin.All())
 	if err != nil {
 		return "", 0, err
 	}

@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	defaultRepetitions = 10
-	defaultDegree      = 4
-	defaultExponent    = 3
+	defaultDegree   = 4
+	defaultExponent = 3
 )
 
 var defaultDelay = units.DurationInterval{units.Duration(2 * time.Millisecond), units.Duration(10 * time.Millisecond)}
@@ -49,8 +48,8 @@ func DefaultParams(declaration election.Declaration) election.Params {
 	return params
 }
 
-// lowerWords lets the words that choose a model be written in any case.
-func (s *Settings) lowerWords() {
+// LowerWords lets the words that choose a model be written in any case.
+func (s *Settings) LowerWords() {
 	words := []*string{&s.Radio.Model, &s.Radio.Propagation, &s.Radio.Fading}
 	if s.Topology != nil {
 		words = append(words, &s.Topology.Shape)
@@ -63,8 +62,8 @@ func (s *Settings) lowerWords() {
 	}
 }
 
-// fillDefaults adds the defaults that depend on the model.
-func (r *Radio) fillDefaults() {
+// FillDefaults adds the defaults that depend on the model.
+func (r *Radio) FillDefaults() {
 	if r.Ideal() {
 		r.Delay = cmp.Or(r.Delay, defaultDelay)
 		return

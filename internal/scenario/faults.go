@@ -9,8 +9,8 @@ import (
 	"electsim/internal/units"
 )
 
-// actions names what a fault does. A good one does one thing; `loss: 0` is a burst that loses nothing.
-func (f *Fault) actions() []string {
+// Actions names what a fault does. A good one does one thing; `loss: 0` is a burst that loses nothing.
+func (f *Fault) Actions() []string {
 	var names []string
 	for name, given := range map[string]bool{
 		"crash": f.Crash != "", "restart": f.Restart != "", "cut": f.Cut != nil, "join": f.Join != nil,
@@ -29,8 +29,8 @@ func (f *Fault) changesGraph() bool {
 	return f.Crash != "" || f.Cut != nil || f.Join != nil || f.Partition != nil || f.Churn != nil
 }
 
-// refs lists the nodes that a fault names.
-func (f *Fault) refs() []NodeRef {
+// Refs lists the nodes that a fault names.
+func (f *Fault) Refs() []NodeRef {
 	refs := slices.Concat(f.Cut, f.Join)
 	if single := cmp.Or(f.Crash, f.Restart); single != "" {
 		refs = append(refs, single)
@@ -44,33 +44,33 @@ func (f *Fault) refs() []NodeRef {
 	return refs
 }
 
-func (p *Point) checkFault(key string, f *Fault) error {
-	actions := f.actions()
+func (p *Setup) checkFault(key string, f *Fault) error {
+	actions := f.Actions()
 	lasts := f.Crash == "" && f.Restart == "" && f.Value == nil
 	if err := cmp.Or(
-		require(len(actions) <= 1, key, "a fault does one thing, and this has %s", strings.Join(actions, " and ")),
+		Require(len(actions) <= 1, key, "a fault does one thing, and this has %s", strings.Join(actions, " and ")),
 		between(key+".at", f.At, 0, longestTime),
 		between(key+".for", f.For, 0, longestTime),
 		between(key+".restart_after", f.RestartAfter, 0, longestTime),
-		require(f.RestartAfter == 0 || f.Crash != "", key+".restart_after", "it is for a crash; `for` ends other faults"),
-		require(f.For == 0 || lasts, key+".for", "it ends a cut, join, partition, loss or churn; `restart_after` ends a crash"),
-		require(f.Restart != LeaderRef, key+".restart", "a crashed node leads nobody; give the crash a `restart_after`"),
+		Require(f.RestartAfter == 0 || f.Crash != "", key+".restart_after", "it is for a crash; `for` ends other faults"),
+		Require(f.For == 0 || lasts, key+".for", "it ends a cut, join, partition, loss or churn; `restart_after` ends a crash"),
+		Require(f.Restart != LeaderRef, key+".restart", "a crashed node leads nobody; give the crash a `restart_after`"),
 		probability(key+".loss", f.Loss),
 	); err != nil {
 		return err
 	}
-	ids, err := p.resolveRefs(key, slices.DeleteFunc(f.refs(), func(ref NodeRef) bool { return ref == LeaderRef }))
+	ids, err := p.resolveRefs(key, slices.DeleteFunc(f.Refs(), func(ref NodeRef) bool { return ref == LeaderRef }))
 	switch {
 	case err != nil:
 		return err
 	case f.Cut != nil || f.Join != nil:
 		different := len(ids) == 1 || len(ids) == 2 && ids[0] != ids[1]
-		return require(len(f.refs()) == 2 && different, subkey(key, actions[0]), "give two different nodes, as in [0, 1]")
+		return Require(len(f.Refs()) == 2 && different, Subkey(key, actions[0]), "give two different nodes, as in [0, 1]")
 	case f.Partition != nil:
-		return f.Partition.resolve(key+".partition", p.linksGiven())
+		return f.Partition.resolve(key+".partition", p.LinksGiven())
 	case f.Churn != nil:
 		const shortest = units.Duration(10 * time.Millisecond)
-		return cmp.Or(atLeast(key+".churn.uptime", f.Churn.Uptime, shortest), atLeast(key+".churn.downtime", f.Churn.Downtime, shortest))
+		return cmp.Or(AtLeast(key+".churn.uptime", f.Churn.Uptime, shortest), AtLeast(key+".churn.downtime", f.Churn.Downtime, shortest))
 	}
 	return nil
 }
@@ -78,31 +78,14 @@ func (p *Point) checkFault(key string, f *Fault) error {
 // resolve checks a partition and puts its area's lower corner first.
 func (p *Partition) resolve(key string, linksGiven bool) error {
 	if err := cmp.Or(
-		require(p.Nodes != nil || p.Area != nil, key, "give the `nodes` or the `area` to cut off"),
-		require(p.Area == nil || len(p.Area) == 4, key+".area", "give two corners, as [x0, y0, x1, y1]"),
-		require(p.Area == nil || !linksGiven, key+".area", "these nodes have links but no positions; list the `nodes` to cut off"),
+		Require(p.Nodes != nil || p.Area != nil, key, "give the `nodes` or the `area` to cut off"),
+		Require(p.Area == nil || len(p.Area) == 4, key+".area", "give two corners, as [x0, y0, x1, y1]"),
+		Require(p.Area == nil || !linksGiven, key+".area", "these nodes have links but no positions; list the `nodes` to cut off"),
 	); err != nil {
 		return err
 	}
 	if a := p.Area; a != nil {
 		p.Area = []float64{min(a[0], a[2]), min(a[1], a[3]), max(a[0], a[2]), max(a[1], a[3])}
-	}
-	return nil
-}
-
-// checkFaultsWritten finds what is missing from faults, which their decoded form cannot tell from 0.
-func checkFaultsWritten(tree *value, faults []Fault) error {
-	for i := range faults {
-		written, key := tree.child("faults").asList()[i], subkey("faults", i)
-		if err := cmp.Or(
-			require(written.has("at"), key, "say when it strikes, as in `at: 100s`"),
-			require(written.has("loss") || faults[i].actions() != nil, key, "say what happens: crash, restart, cut, join, partition, loss, churn or value"),
-			require(!written.has("value") || written.has("value.node") && written.has("value.to"), key+".value", "write it like {node: 3, to: 10}"),
-			require(!written.has("for") || faults[i].For != 0, key+".for", "must be above 0; leave it out to let the fault last"),
-			require(!written.has("restart_after") || faults[i].RestartAfter != 0, key+".restart_after", "must be above 0; leave it out to let the crash last"),
-		); err != nil {
-			return err
-		}
 	}
 	return nil
 }

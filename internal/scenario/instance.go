@@ -14,15 +14,15 @@ import (
 // randomValues bounds `values: random`. Small whole numbers keep messages short.
 const randomValues = 1000
 
-// Instance draws a repetition, counted from 1. It depends on the seed and the repetition, and
+// Draw draws a repetition, counted from 1. It depends on the seed and the repetition, and
 // never on the algorithm.
-func (p *Point) Instance(repetition int) (*Instance, error) {
+func (p *Setup) Draw(repetition int) (*Instance, error) {
 	s := p.Settings
 	in := &Instance{Settings: s, Source: seed.Source{Seed: s.Seed, Repetition: repetition}}
 	var err error
 	switch {
-	case p.Trace != nil:
-		in.World = p.Trace.World.First(s.Nodes)
+	case p.Recorded != nil:
+		in.World = p.Recorded.First(s.Nodes)
 	case s.Topology != nil:
 		in.World, in.Ring = s.Topology.draw(s.Nodes, in.Source)
 	default:
@@ -32,7 +32,7 @@ func (p *Point) Instance(repetition int) (*Instance, error) {
 		err = in.World.CheckCrowding(s.Radio.Range, s.Duration.Std())
 	}
 	if err != nil {
-		return nil, p.worldPlace.errorf("%w", err)
+		return nil, err
 	}
 	for id := range s.Nodes {
 		in.Values = append(in.Values, in.drawValue(id))
@@ -100,10 +100,10 @@ func (in *Instance) crashedAtStart() map[int]bool {
 
 // Node finds a node by its name or, failing that, by its id.
 func (in *Instance) Node(ref NodeRef) (int, error) {
-	return findNode(ref, in.World.Tracks, len(in.World.Tracks))
+	return FindNode(ref, in.World.Tracks, len(in.World.Tracks))
 }
 
-func findNode(ref NodeRef, named []mobility.Track, nodes int) (int, error) {
+func FindNode(ref NodeRef, named []mobility.Track, nodes int) (int, error) {
 	if id := slices.IndexFunc(named, func(track mobility.Track) bool { return track.Name == string(ref) }); id >= 0 {
 		return id, nil
 	}

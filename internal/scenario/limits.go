@@ -4,20 +4,9 @@ import "time"
 
 // The sizes past which a scenario is refused before any work is done.
 const (
-	maxFileBytes = 1 << 20
-	maxDepth     = 32
-	// maxEntries counts keys and the dashes of lists.
-	maxEntries = 20_000
-	// maxValues counts a file's values with every alias written out.
-	maxValues = 500_000
-	// maxSweptValues counts them once for every point, since each point is read on its own.
-	maxSweptValues = 20_000_000
-	maxPoints      = 10_000
-	maxRuns        = 200_000
-	maxNodes       = 10_000
-	maxLinks       = 1_000_000
-	maxDuration    = 30 * 24 * time.Hour
-	maxLabelLength = 100
+	maxNodes    = 10_000
+	maxLinks    = 1_000_000
+	maxDuration = 30 * 24 * time.Hour
 	// maxFrameBytes is the most that one 802.11 frame carries here.
 	maxFrameBytes = 1500
 )

@@ -7,8 +7,8 @@ import (
 	"electsim/election"
 )
 
-// unfitFor says why an algorithm cannot run at this point, to follow its name, or returns "".
-func (p *Point) unfitFor(needs election.Needs) string {
+// UnfitFor says why an algorithm cannot run at this point, to follow its name, or returns "".
+func (p *Setup) UnfitFor(needs election.Needs) string {
 	s := &p.Settings
 	severalStart := len(s.Initiators.List) > 1 || s.Initiators.Rule == "all" && s.Nodes > 1
 	switch {
@@ -24,7 +24,7 @@ func (p *Point) unfitFor(needs election.Needs) string {
 	return ""
 }
 
-func (p *Point) unfitGraph(needed election.Topology) string {
+func (p *Setup) unfitGraph(needed election.Topology) string {
 	s, shape := &p.Settings, ""
 	if s.Topology != nil {
 		shape = s.Topology.Shape
@@ -44,14 +44,14 @@ func (p *Point) unfitGraph(needed election.Topology) string {
 		early := f.At+f.For+f.RestartAfter < s.Start && (f.Churn == nil || f.For > 0)
 		return f.changesGraph() && (needed != election.Static || !early)
 	}); index >= 0 {
-		return fmt.Sprintf("needs links that never change, and the %s at %v changes them", s.Faults[index].actions()[0], s.Faults[index].At)
+		return fmt.Sprintf("needs links that never change, and the %s at %v changes them", s.Faults[index].Actions()[0], s.Faults[index].At)
 	}
 	return ""
 }
 
-func (p *Point) describeWorld() string {
+func (p *Setup) describeWorld() string {
 	switch s := &p.Settings; {
-	case p.Trace != nil:
+	case p.Recorded != nil:
 		return "a mobility trace"
 	case s.Mobility != nil:
 		return s.Mobility.Model + " mobility"

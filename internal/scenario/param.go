@@ -12,10 +12,10 @@ import (
 	"electsim/internal/units"
 )
 
-func parseParam(param election.Param, text string) (any, error) {
+func ParseParam(param election.Param, text string) (any, error) {
 	switch param.Type {
 	case election.BoolType:
-		return parseBool(text)
+		return units.ParseBool(text)
 	case election.ChoiceType:
 		if index := slices.IndexFunc(param.Choices, func(choice string) bool { return strings.EqualFold(choice, text) }); index >= 0 {
 			return param.Choices[index], nil
@@ -25,7 +25,7 @@ func parseParam(param election.Param, text string) (any, error) {
 		duration, err := units.ParseDuration(text)
 		return duration.Seconds(), cmp.Or(err, checkBounds(param, duration.Seconds()))
 	case election.IntType:
-		whole, err := parseInt(text)
+		whole, err := units.ParseInt(text)
 		return float64(whole), cmp.Or(err, checkBounds(param, float64(whole)))
 	default:
 		number, err := units.Share.Parse(text)
@@ -53,4 +53,16 @@ func SpellParam(param election.Param, value any) string {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	return fmt.Sprint(value)
+}
+
+// FindAlgorithm looks a name up in any letter case.
+func FindAlgorithm(name string, algorithms []election.Algorithm) (election.Algorithm, error) {
+	var names []string
+	for _, algorithm := range algorithms {
+		if Canonical(algorithm.Name) == Canonical(name) {
+			return algorithm, nil
+		}
+		names = append(names, algorithm.Name)
+	}
+	return election.Algorithm{}, badinput.Errorf("unknown algorithm %q; %s", name, badinput.Suggest(name, names))
 }

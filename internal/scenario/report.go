@@ -19,8 +19,3 @@ type Report struct {
 	// Filter keeps the listed values of a swept key, or of algorithm.
 	Filter map[string]units.List `json:"filter,omitempty"`
 }
-
-// ReportError puts before a fault in a key of the report block the line or the flag that gave it.
-func (s *Scenario) ReportError(key string, fault error) error {
-	return s.written.placeOf("report."+key).errorf("%w", fault)
-}

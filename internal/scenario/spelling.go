@@ -3,20 +3,21 @@ package scenario
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"electsim/internal/units"
 )
 
-func (v *Values) parts() (*string, any, []string) {
+func (v *Values) Parts() (*string, any, []string) {
 	return &v.Rule, &v.List, []string{"id", "random", "battery"}
 }
 
-func (i *Initiators) parts() (*string, any, []string) {
+func (i *Initiators) Parts() (*string, any, []string) {
 	return &i.Rule, &i.List, []string{"all", "one"}
 }
 
-func (o *Order) parts() (*string, any, []string) {
+func (o *Order) Parts() (*string, any, []string) {
 	return &o.Rule, &o.List, []string{"ascending", "descending", "random"}
 }
 
@@ -28,16 +29,16 @@ func (v *Values) UnmarshalJSON(data []byte) error     { return unmarshalRuleOrLi
 func (i *Initiators) UnmarshalJSON(data []byte) error { return unmarshalRuleOrList(data, i) }
 func (o *Order) UnmarshalJSON(data []byte) error      { return unmarshalRuleOrList(data, o) }
 
-func marshalRuleOrList(setting ruleOrList) ([]byte, error) {
-	rule, items, _ := setting.parts()
+func marshalRuleOrList(setting RuleOrList) ([]byte, error) {
+	rule, items, _ := setting.Parts()
 	if *rule != "" {
 		return json.Marshal(rule)
 	}
 	return json.Marshal(items)
 }
 
-func unmarshalRuleOrList(data []byte, setting ruleOrList) error {
-	rule, items, _ := setting.parts()
+func unmarshalRuleOrList(data []byte, setting RuleOrList) error {
+	rule, items, _ := setting.Parts()
 	if bytes.HasPrefix(data, []byte(`"`)) {
 		return json.Unmarshal(data, rule)
 	}
@@ -55,7 +56,7 @@ func (p Period) String() string {
 func (p Period) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
 
 func (p *Period) UnmarshalText(text []byte) error {
-	if on, err := parseBool(string(text)); err == nil && !on {
+	if on, err := units.ParseBool(string(text)); err == nil && !on {
 		*p = 0
 		return nil
 	}
@@ -68,4 +69,18 @@ func (r *NodeRef) UnmarshalText(text []byte) error {
 		*r = LeaderRef
 	}
 	return nil
+}
+
+// Canonical makes Max-Missed the same key as max_missed.
+func Canonical(key string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(key)), "-", "_")
+}
+
+// RuleOrList is a setting that is written as one word or as a list.
+type RuleOrList interface {
+	Parts() (rule *string, list any, rules []string)
+}
+
+func Subkey(key string, name any) string {
+	return strings.TrimPrefix(fmt.Sprint(key, ".", name), ".")
 }

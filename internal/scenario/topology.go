@@ -11,8 +11,8 @@ import (
 	"electsim/internal/seed"
 )
 
-// impliedNodes is the count that the order or the edges give, or 0.
-func (t *Topology) impliedNodes() int {
+// ImpliedNodes is the count that the order or the edges give, or 0.
+func (t *Topology) ImpliedNodes() int {
 	count := len(t.Order.List)
 	for _, edge := range t.Edges {
 		for _, id := range edge {
@@ -24,22 +24,22 @@ func (t *Topology) impliedNodes() int {
 
 func (t *Topology) check(nodes int) error {
 	err := cmp.Or(
-		require(t.Columns == 0 || t.Shape == "grid", "topology.columns", "it is for `shape: grid`"),
-		require(t.Degree == 0 || t.Shape == "random", "topology.degree", "it is for `shape: random`"),
-		require((t.Shape == "") != (t.Edges == nil), "topology", "give either a `shape` or a list of `edges`"),
+		Require(t.Columns == 0 || t.Shape == "grid", "topology.columns", "it is for `shape: grid`"),
+		Require(t.Degree == 0 || t.Shape == "random", "topology.degree", "it is for `shape: random`"),
+		Require((t.Shape == "") != (t.Edges == nil), "topology", "give either a `shape` or a list of `edges`"),
 	)
 	if err != nil {
 		return err
 	}
 	if t.Edges != nil {
-		return cmp.Or(require(t.Order.Rule == "" && t.Order.List == nil, "topology.order", "it is for a `shape`"), t.checkEdges(nodes))
+		return cmp.Or(Require(t.Order.Rule == "" && t.Order.List == nil, "topology.order", "it is for a `shape`"), t.checkEdges(nodes))
 	}
 	links := map[string]int{"complete": nodes * (nodes - 1) / 2, "random": t.randomLinks(nodes)}[t.Shape]
 	return cmp.Or(
-		oneOf("topology.shape", t.Shape, "line", "ring", "star", "grid", "complete", "random"),
+		OneOf("topology.shape", t.Shape, "line", "ring", "star", "grid", "complete", "random"),
 		between("topology.columns", t.Columns, 0, maxNodes),
 		between("topology.degree", t.Degree, 0, maxNodes),
-		require(links <= maxLinks, "topology", "%d links are over the limit of %d", links, maxLinks),
+		Require(links <= maxLinks, "topology", "%d links are over the limit of %d", links, maxLinks),
 		t.checkOrder(nodes),
 	)
 }
@@ -49,20 +49,20 @@ func (t *Topology) checkOrder(nodes int) error {
 		return nil
 	}
 	return cmp.Or(
-		require(len(t.Order.List) == nodes, "topology.order", "it lists %d nodes, but `nodes` is %d", len(t.Order.List), nodes),
-		require(slices.Equal(slices.Sorted(slices.Values(t.Order.List)), ascending(nodes)), "topology.order", "it must list each id from 0 to %d once", nodes-1),
+		Require(len(t.Order.List) == nodes, "topology.order", "it lists %d nodes, but `nodes` is %d", len(t.Order.List), nodes),
+		Require(slices.Equal(slices.Sorted(slices.Values(t.Order.List)), ascending(nodes)), "topology.order", "it must list each id from 0 to %d once", nodes-1),
 	)
 }
 
 func (t *Topology) checkEdges(nodes int) error {
 	for i, edge := range t.Edges {
-		key := subkey("topology.edges", i)
+		key := Subkey("topology.edges", i)
 		if len(edge) != 2 {
-			return &problem{key, "an edge is a pair of ids, as in [[0, 1], [1, 2]]"}
+			return &Problem{key, "an edge is a pair of ids, as in [[0, 1], [1, 2]]"}
 		}
 		if err := cmp.Or(
-			require(min(edge[0], edge[1]) >= 0 && max(edge[0], edge[1]) < nodes, key, "[%d, %d] goes outside the ids, which are 0 to %d", edge[0], edge[1], nodes-1),
-			require(edge[0] != edge[1], key, "node %d cannot be linked to itself", edge[0]),
+			Require(min(edge[0], edge[1]) >= 0 && max(edge[0], edge[1]) < nodes, key, "[%d, %d] goes outside the ids, which are 0 to %d", edge[0], edge[1], nodes-1),
+			Require(edge[0] != edge[1], key, "node %d cannot be linked to itself", edge[0]),
 		); err != nil {
 			return err
 		}

@@ -2,20 +2,20 @@ package scenario
 
 import "reflect"
 
-// unused is a setting that a point's radio or world would ignore.
-type unused struct {
-	key, reason string
-	// changed means that the setting was not at its default.
-	changed bool
+// Unused is a setting that a point's radio or world would ignore.
+type Unused struct {
+	Key, Reason string
+	// Changed means that the setting was not at its default.
+	Changed bool
 }
 
-// dropUnused puts such settings back to their defaults, so that no record or report claims them.
-func (s *Settings) dropUnused(linksGiven bool) []unused {
-	var dropped []unused
+// DropUnused puts such settings back to their defaults, so that no record or report claims them.
+func (s *Settings) DropUnused(linksGiven bool) []Unused {
+	var dropped []Unused
 	drop := func(when bool, reason string, settings ...setting) {
 		for _, each := range settings {
 			if when {
-				dropped = append(dropped, unused{each.key, reason, each.reset()})
+				dropped = append(dropped, Unused{each.key, reason, each.reset()})
 			}
 		}
 	}

@@ -12,38 +12,38 @@ import (
 	"electsim/internal/units"
 )
 
-// problem is an impossible setting. Whoever knows where its key was written adds the place.
-type problem struct {
-	key, text string
+// Problem is an impossible setting. Whoever knows where its key was written adds the place.
+type Problem struct {
+	Key, Text string
 }
 
-func (p *problem) Error() string { return p.key + ": " + p.text }
+func (p *Problem) Error() string { return p.Key + ": " + p.Text }
 
-// require returns a problem unless ok. Checks are lists of these, of which cmp.Or takes the first.
-func require(ok bool, key, format string, args ...any) error {
+// Require returns a problem unless ok. Checks are lists of these, of which cmp.Or takes the first.
+func Require(ok bool, key, format string, args ...any) error {
 	if ok {
 		return nil
 	}
-	return &problem{key, fmt.Sprintf(format, args...)}
+	return &Problem{key, fmt.Sprintf(format, args...)}
 }
 
-func oneOf(key, word string, choices ...string) error {
+func OneOf(key, word string, choices ...string) error {
 	if slices.Contains(choices, word) {
 		return nil
 	}
-	return &problem{key, fmt.Sprintf("unknown %q; %s", word, badinput.Suggest(word, choices))}
+	return &Problem{key, fmt.Sprintf("unknown %q; %s", word, badinput.Suggest(word, choices))}
 }
 
 func between[T cmp.Ordered](key string, value, low, high T) error {
-	return require(low <= value && value <= high, key, "must be from %v to %v, not %v", low, high, value)
+	return Require(low <= value && value <= high, key, "must be from %v to %v, not %v", low, high, value)
 }
 
-func atLeast[T cmp.Ordered](key string, value, low T) error {
-	return require(value >= low, key, "must be at least %v, not %v", low, value)
+func AtLeast[T cmp.Ordered](key string, value, low T) error {
+	return Require(value >= low, key, "must be at least %v, not %v", low, value)
 }
 
 func probability(key string, value float64) error {
-	return require(0 <= value && value <= 1, key, "must be from 0 to 1, such as 0.2 or 20%%, not %v", value)
+	return Require(0 <= value && value <= 1, key, "must be from 0 to 1, such as 0.2 or 20%%, not %v", value)
 }
 
 const (
@@ -53,37 +53,37 @@ const (
 
 func (s *Settings) check() error {
 	return cmp.Or(
-		require(s.Nodes <= maxNodes, "nodes", "%d is over the limit of %d", s.Nodes, maxNodes),
-		atLeast("nodes", s.Nodes, 1),
-		require(s.Duration <= longestTime, "duration", "%v is over the limit of %v (30 days)", s.Duration, longestTime),
-		atLeast("start", s.Start, 0),
-		atLeast("warmup", s.Warmup, 0),
-		require(s.Start < s.Duration, "duration", "the run ends at %v, but the algorithms only start at %v", s.Duration, s.Start),
-		require(s.Warmup < s.Duration, "warmup", "%v leaves nothing to measure in a run of %v", s.Warmup, s.Duration),
-		require(s.Values.Rule != "" || len(s.Values.List) == s.Nodes, "values", "%d values are listed for %d nodes", len(s.Values.List), s.Nodes),
-		require(!s.Values.Battery() || !s.Radio.Ideal(), "values", "a battery needs an 802.11 radio, since the ideal one uses no energy"),
+		Require(s.Nodes <= maxNodes, "nodes", "%d is over the limit of %d", s.Nodes, maxNodes),
+		AtLeast("nodes", s.Nodes, 1),
+		Require(s.Duration <= longestTime, "duration", "%v is over the limit of %v (30 days)", s.Duration, longestTime),
+		AtLeast("start", s.Start, 0),
+		AtLeast("warmup", s.Warmup, 0),
+		Require(s.Start < s.Duration, "duration", "the run ends at %v, but the algorithms only start at %v", s.Duration, s.Start),
+		Require(s.Warmup < s.Duration, "warmup", "%v leaves nothing to measure in a run of %v", s.Warmup, s.Duration),
+		Require(s.Values.Rule != "" || len(s.Values.List) == s.Nodes, "values", "%d values are listed for %d nodes", len(s.Values.List), s.Nodes),
+		Require(!s.Values.Battery() || !s.Radio.Ideal(), "values", "a battery needs an 802.11 radio, since the ideal one uses no energy"),
 		s.Radio.check(),
 		s.Link.check(),
 		s.Energy.check(),
-		atLeast("limits.messages", s.Limits.Messages, 1),
-		atLeast("limits.in_flight", s.Limits.InFlight, 1),
+		AtLeast("limits.messages", s.Limits.Messages, 1),
+		AtLeast("limits.in_flight", s.Limits.InFlight, 1),
 	)
 }
 
-func (r *Radio) checkWords() error {
+func (r *Radio) CheckWords() error {
 	return cmp.Or(
-		oneOf("radio.model", r.Model, "802.11b", "802.11g", "802.11a", "ideal"),
-		oneOf("radio.fading", r.Fading, "none", "nakagami"),
-		oneOf("radio.propagation", cmp.Or(r.Propagation, "two-ray"), "two-ray", "free-space", "log-distance"),
+		OneOf("radio.model", r.Model, "802.11b", "802.11g", "802.11a", "ideal"),
+		OneOf("radio.fading", r.Fading, "none", "nakagami"),
+		OneOf("radio.propagation", cmp.Or(r.Propagation, "two-ray"), "two-ray", "free-space", "log-distance"),
 	)
 }
 
-const tooShortDelay = "must be at least 1ms, which is the time that a node takes to act"
+const TooShortDelay = "must be at least 1ms, which is the time that a node takes to act"
 
 func (r *Radio) check() error {
 	common := cmp.Or(
-		r.checkWords(),
-		require(r.Range > 0 && r.Range <= 1e6, "radio.range", "must be above 0 and at most 1000 km, not %v m", r.Range),
+		r.CheckWords(),
+		Require(r.Range > 0 && r.Range <= 1e6, "radio.range", "must be above 0 and at most 1000 km, not %v m", r.Range),
 		probability("radio.loss", r.Loss),
 	)
 	if common != nil {
@@ -91,14 +91,14 @@ func (r *Radio) check() error {
 	}
 	if r.Ideal() {
 		return cmp.Or(
-			require(r.Delay[0] >= shortestTime, "radio.delay", tooShortDelay),
-			require(r.Delay[0] <= r.Delay[1], "radio.delay", "write the shorter delay first"),
+			Require(r.Delay[0] >= shortestTime, "radio.delay", TooShortDelay),
+			Require(r.Delay[0] <= r.Delay[1], "radio.delay", "write the shorter delay first"),
 			between("radio.delay", r.Delay[1], shortestTime, longestTime),
 		)
 	}
 	rates := dataRates(r.Model)
 	return cmp.Or(
-		require(slices.Contains(rates, r.Rate), "radio.rate", "%s has no rate of %v Mb/s; choose from %s", r.Model, r.Rate, spellAll(rates)),
+		Require(slices.Contains(rates, r.Rate), "radio.rate", "%s has no rate of %v Mb/s; choose from %s", r.Model, r.Rate, spellAll(rates)),
 		between("radio.exponent", cmp.Or(r.Exponent, defaultExponent), 1, 10),
 		between("radio.shadowing", r.Shadowing, 0, 30),
 		between("radio.nakagami_m", cmp.Or(r.NakagamiM, 1), 0.5, 1000),
@@ -142,13 +142,13 @@ func (l Link) check() error {
 
 func (e Energy) check() error {
 	return cmp.Or(
-		atLeast("energy.idle_w", e.IdleW, 0),
-		require(e.TransmitW >= e.IdleW, "energy.transmit_w", "%v W is less than the idle draw of %v W", e.TransmitW, e.IdleW),
-		require(e.ReceiveW >= e.IdleW, "energy.receive_w", "%v W is less than the idle draw of %v W", e.ReceiveW, e.IdleW),
+		AtLeast("energy.idle_w", e.IdleW, 0),
+		Require(e.TransmitW >= e.IdleW, "energy.transmit_w", "%v W is less than the idle draw of %v W", e.TransmitW, e.IdleW),
+		Require(e.ReceiveW >= e.IdleW, "energy.receive_w", "%v W is less than the idle draw of %v W", e.ReceiveW, e.IdleW),
 		between("energy.transmit_w", e.TransmitW, 1e-9, 1e6),
 		between("energy.receive_w", e.ReceiveW, 0, 1e6),
-		require(e.BatteryJ[0] > 0, "energy.battery_j", "must be above 0"),
-		require(e.BatteryJ[0] <= e.BatteryJ[1], "energy.battery_j", "write the smaller charge first"),
+		Require(e.BatteryJ[0] > 0, "energy.battery_j", "must be above 0"),
+		Require(e.BatteryJ[0] <= e.BatteryJ[1], "energy.battery_j", "write the smaller charge first"),
 		between("energy.battery_j", e.BatteryJ[1], 0, 1e12),
 	)
 }

@@ -14,6 +14,7 @@ import (
 	"electsim/internal/eventlog"
 	"electsim/internal/mobility"
 	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 	"electsim/internal/trace"
 	"electsim/internal/units"
 	ns3glue "electsim/ns3-glue"
@@ -150,7 +151,7 @@ func TestNS3MovesNodesAsTheTraceDoes(t *testing.T) {
 }
 
 func defaultRadio(t *testing.T) scenario.Radio {
-	sc, err := scenario.Load("thesis", scenario.Overrides{}, builtin.All())
+	sc, err := scenariofile.Load("thesis", scenariofile.Overrides{}, builtin.All())
 	if err != nil {
 		t.Fatal(err)
 	}

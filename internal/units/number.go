@@ -70,3 +70,31 @@ func checkDigits(text string) error {
 func squeeze(text string) string {
 	return strings.Join(strings.Fields(strings.ToLower(text)), "")
 }
+
+// ParseBool takes yes, no, on and off too.
+func ParseBool(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q is neither true nor false", text)
+}
+
+// ParseInt takes 1e6 and 20.0 too, as long as a float64 holds them exactly.
+func ParseInt(text string) (int64, error) {
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return whole, nil
+	}
+	number, err := Quantity(nil).Parse(text)
+	switch {
+	case err != nil:
+		return 0, err
+	case number != math.Trunc(number):
+		return 0, fmt.Errorf("%q is not a whole number", text)
+	case math.Abs(number) >= 1<<53:
+		return 0, fmt.Errorf("%q is too large", text)
+	}
+	return int64(number), nil
+}

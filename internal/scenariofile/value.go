@@ -1,4 +1,4 @@
-package scenario
+package scenariofile
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"electsim/internal/badinput"
+	"electsim/internal/scenario"
 )
 
 // place is where something was written: a file and line, or a flag.
@@ -53,11 +54,6 @@ type field struct {
 	key   string
 	at    place
 	value *value
-}
-
-// canonical makes Max-Missed the same key as max_missed.
-func canonical(key string) string {
-	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(key)), "-", "_")
 }
 
 func sameKey(a, b string) bool { return canonical(a) == canonical(b) }
@@ -179,3 +175,7 @@ func (v *value) asList() []*value {
 func (v *value) describe() string {
 	return [...]string{empty: "nothing", scalar: strconv.Quote(v.text), list: "a list", mapping: "a block of keys"}[v.form]
 }
+
+func canonical(key string) string { return scenario.Canonical(key) }
+
+func subkey(key string, name any) string { return scenario.Subkey(key, name) }

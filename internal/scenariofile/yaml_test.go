@@ -1,4 +1,4 @@
-package scenario
+package scenariofile
 
 import (
 	"fmt"
@@ -119,6 +119,6 @@ func TestOversizedFilesAreRefused(t *testing.T) {
 	refused(t, "{"+strings.Repeat("a,", 30_000), "s.yaml:1: ", "limit of 20000")
 	refused(t, strings.Repeat("# comment\n", 200_000), "s.yaml: ", "limit of 1 MiB")
 	refused(t, "algorithms: [beta]\nnodes: 5000\ntopology: {shape: complete}", "s.yaml:3: ", "limit of 1000000")
-	hundred := "[" + spellAll(ascending(101)[1:]) + "]"
+	hundred := "[" + oneTo(100) + "]"
 	refused(t, moving+fmt.Sprintf("sweep: {nodes: %s, seed: %[1]s, radio.range: %[1]s}", hundred), "s.yaml:3: ", "limit of 10000")
 }

@@ -1,4 +1,4 @@
-package scenario_test
+package scenariofile_test
 
 import (
 	"slices"
@@ -7,13 +7,13 @@ import (
 
 	"electsim/analysis"
 	"electsim/election/builtin"
-	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 )
 
 func TestEveryBuiltinLoadsInAnEmptyFolder(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	names := scenario.Builtins()
+	names := scenariofile.Builtins()
 	for _, name := range []string{"thesis", "trace", "faults", "battery"} {
 		if !slices.Contains(names, name) {
 			t.Errorf("%s is not among %v", name, names)
@@ -21,7 +21,7 @@ func TestEveryBuiltinLoadsInAnEmptyFolder(t *testing.T) {
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			sc, err := scenario.Load(name, scenario.Overrides{}, builtin.All())
+			sc, err := scenariofile.Load(name, scenariofile.Overrides{}, builtin.All())
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -36,7 +36,7 @@ func TestEveryBuiltinLoadsInAnEmptyFolder(t *testing.T) {
 }
 
 func TestAMistypedBuiltinGetsASuggestion(t *testing.T) {
-	if _, err := scenario.Load("tesis", scenario.Overrides{}, builtin.All()); err == nil || !strings.Contains(err.Error(), `did you mean "thesis"?`) {
+	if _, err := scenariofile.Load("tesis", scenariofile.Overrides{}, builtin.All()); err == nil || !strings.Contains(err.Error(), `did you mean "thesis"?`) {
 		t.Error(err)
 	}
 }

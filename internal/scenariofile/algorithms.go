@@ -1,4 +1,4 @@
-package scenario
+package scenariofile
 
 import (
 	"cmp"
@@ -11,19 +11,8 @@ import (
 
 	"electsim/election"
 	"electsim/internal/badinput"
+	"electsim/internal/scenario"
 )
-
-// FindAlgorithm looks a name up in any letter case.
-func FindAlgorithm(name string, algorithms []election.Algorithm) (election.Algorithm, error) {
-	var names []string
-	for _, algorithm := range algorithms {
-		if sameKey(algorithm.Name, name) {
-			return algorithm, nil
-		}
-		names = append(names, algorithm.Name)
-	}
-	return election.Algorithm{}, badinput.Errorf("unknown algorithm %q; %s", name, badinput.Suggest(name, names))
-}
 
 // spellOutAlgorithms makes `algorithms` a list of blocks, so that dotted keys can reach into each.
 func spellOutAlgorithms(tree *value) *value {
@@ -83,10 +72,10 @@ func (p *Point) chooseAlgorithms(entries, shared *value, known []election.Algori
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(p.Algorithms, func(other Choice) bool { return strings.EqualFold(other.Label, choice.Label) }) {
+		if slices.ContainsFunc(p.Algorithms, func(other scenario.Choice) bool { return strings.EqualFold(other.Label, choice.Label) }) {
 			return entry.errorf("two algorithms have the label %q; write one like {use: %s, label: another-name}", choice.Label, choice.Use)
 		}
-		if reason := p.unfitFor(needs); reason != "" {
+		if reason := p.UnfitFor(needs); reason != "" {
 			return entry.errorf("%s %s", choice.Label, reason)
 		}
 		p.Algorithms = append(p.Algorithms, choice)
@@ -119,28 +108,28 @@ func paramAdvice(name string, declared []string) string {
 	return "; " + badinput.Suggest(name, slices.Compact(slices.Sorted(slices.Values(declared))))
 }
 
-func (c *chooser) choose(entry *value, key string) (Choice, election.Needs, error) {
+func (c *chooser) choose(entry *value, key string) (scenario.Choice, election.Needs, error) {
 	var written struct {
 		Use    string `json:"use"`
 		Label  string `json:"label"`
 		Params *value `json:"params"`
 	}
 	if entry.form == mapping && !entry.has("use") {
-		return Choice{}, election.Needs{}, entry.errorf("%s: write a name, or {use: NAME, params: {...}}", key)
+		return scenario.Choice{}, election.Needs{}, entry.errorf("%s: write a name, or {use: NAME, params: {...}}", key)
 	}
 	if err := decode(entry, key, &written); err != nil {
-		return Choice{}, election.Needs{}, err
+		return scenario.Choice{}, election.Needs{}, err
 	}
-	algorithm, err := FindAlgorithm(written.Use, c.known)
+	algorithm, err := scenario.FindAlgorithm(written.Use, c.known)
 	if err != nil {
-		return Choice{}, election.Needs{}, entry.placeOf("use").errorf("%w", err)
+		return scenario.Choice{}, election.Needs{}, entry.placeOf("use").errorf("%w", err)
 	}
-	choice := Choice{Use: algorithm.Name, Label: cmp.Or(written.Label, algorithm.Name)}
+	choice := scenario.Choice{Use: algorithm.Name, Label: cmp.Or(written.Label, algorithm.Name)}
 	if err := checkLabel(choice.Label, entry.placeOf("label")); err != nil {
-		return Choice{}, election.Needs{}, err
+		return scenario.Choice{}, election.Needs{}, err
 	}
 	if choice.Params, err = c.params(algorithm.Declaration, written.Params); err != nil {
-		return Choice{}, election.Needs{}, err
+		return scenario.Choice{}, election.Needs{}, err
 	}
 	return choice, algorithm.Declared(choice.Params).Needs, nil
 }
@@ -166,7 +155,7 @@ func (c *chooser) params(declaration election.Declaration, written *value) (elec
 		}
 	}
 	c.declared = append(c.declared, names...)
-	params := DefaultParams(declaration)
+	params := scenario.DefaultParams(declaration)
 	for i, f := range slices.Concat(c.shared, own) {
 		index := keyIndex(names, f.key)
 		if index < 0 && i >= len(c.shared) {
@@ -177,7 +166,7 @@ func (c *chooser) params(declaration election.Declaration, written *value) (elec
 		}
 		param := declaration.Params[index]
 		if err := decodeScalar(f.value, "params."+param.Name, func(text string) (err error) {
-			params[param.Name], err = parseParam(param, text)
+			params[param.Name], err = scenario.ParseParam(param, text)
 			return err
 		}); err != nil {
 			return nil, err

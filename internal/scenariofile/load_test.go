@@ -1,10 +1,12 @@
-package scenario
+package scenariofile
 
 import (
 	"encoding/json"
 	"reflect"
 	"strings"
 	"testing"
+
+	"electsim/internal/scenario"
 )
 
 // These bytes name every stored run that uses the defaults. A new key must not appear in them.
@@ -59,7 +61,7 @@ func TestSettingsReadBackUnchanged(t *testing.T) {
 		"algorithms: beta\ntopology: {edges: [[0, 1]]}", "algorithms: beta\ntopology: {edges: []}",
 	} {
 		settings := parse(t, text).Points[0].Settings
-		var stored Settings
+		var stored scenario.Settings
 		if err := json.Unmarshal([]byte(asJSON(t, settings)), &stored); err != nil {
 			t.Fatal(err)
 		}
@@ -69,7 +71,7 @@ func TestSettingsReadBackUnchanged(t *testing.T) {
 		}
 		// The JSON is a scenario too.
 		again := parse(t, `{"algorithms": "beta", `+asJSON(t, settings)[1:]).Points[0].Settings
-		for _, got := range []Settings{stored, point.Settings, again} {
+		for _, got := range []scenario.Settings{stored, point.Settings, again} {
 			if !reflect.DeepEqual(got, settings) {
 				t.Errorf("\n got %+v\nwant %+v", got, settings)
 			}

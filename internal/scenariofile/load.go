@@ -1,4 +1,4 @@
-package scenario
+package scenariofile
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 
 	"electsim/election"
 	"electsim/internal/badinput"
+	"electsim/internal/scenario"
 	"electsim/scenarios"
 )
 
@@ -57,10 +58,10 @@ type document struct {
 	Algorithms  *value `json:"algorithms"`
 	Params      *value `json:"params"`
 	Baseline    string `json:"baseline"`
-	Settings
+	scenario.Settings
 	// Sweep is taken out before decoding, and is here to be suggested.
-	Sweep  *value `json:"sweep"`
-	Report Report `json:"report"`
+	Sweep  *value          `json:"sweep"`
+	Report scenario.Report `json:"report"`
 }
 
 type loader struct {
@@ -110,14 +111,14 @@ func (l *loader) parse(name string, text []byte, overrides Overrides) (*Scenario
 }
 
 func (l *loader) addPoint(tree *value, labels []string, points int) error {
-	doc := document{Repetitions: defaultRepetitions, Settings: DefaultSettings()}
+	doc := document{Repetitions: defaultRepetitions, Settings: scenario.DefaultSettings()}
 	if err := decode(tree, "", &doc); err != nil {
 		return err
 	}
 	if err := cmp.Or(doc.check(points), checkLabel(doc.Name, tree.placeOf("name")), checkFaultsWritten(tree, doc.Faults)); err != nil {
 		return err
 	}
-	p := &Point{Labels: labels, Settings: doc.Settings, worldPlace: tree.placeOf("mobility")}
+	p := &Point{Labels: labels, Setup: scenario.Setup{Settings: doc.Settings}, worldPlace: tree.placeOf("mobility")}
 	dropped, err := l.complete(p, tree)
 	if err != nil {
 		return err
@@ -135,16 +136,16 @@ func (l *loader) addPoint(tree *value, labels []string, points int) error {
 
 func (d *document) check(points int) error {
 	if d.Algorithms == nil || len(d.Algorithms.items) == 0 {
-		return &problem{"algorithms", "list the algorithms to run, such as [vkt, hatzis]; `electsim algorithms` names them all"}
+		return &scenario.Problem{Key: "algorithms", Text: "list the algorithms to run, such as [vkt, hatzis]; `electsim algorithms` names them all"}
 	}
 	runs := float64(points) * float64(len(d.Algorithms.items)) * float64(d.Repetitions)
 	return cmp.Or(
-		atLeast("repetitions", d.Repetitions, 1),
-		require(runs <= maxRuns, "repetitions", "%.0f runs are over the limit of %d", runs, maxRuns),
+		scenario.AtLeast("repetitions", d.Repetitions, 1),
+		scenario.Require(runs <= maxRuns, "repetitions", "%.0f runs are over the limit of %d", runs, maxRuns),
 	)
 }
 
-func (l *loader) chooseBaseline(baseline string, choices []Choice, tree *value) error {
+func (l *loader) chooseBaseline(baseline string, choices []scenario.Choice, tree *value) error {
 	var labels []string
 	for _, choice := range choices {
 		labels = append(labels, choice.Label)
@@ -157,7 +158,9 @@ func (l *loader) chooseBaseline(baseline string, choices []Choice, tree *value) 
 	case tree.placeOf("baseline").line > 0 && tree.placeOf("algorithms").line == 0:
 		l.review.warnf("the baseline %s is not among the algorithms given with --set; choose another with --set baseline=LABEL", baseline)
 	default:
-		return oneOf("baseline", baseline, labels...)
+		return scenario.OneOf("baseline", baseline, labels...)
 	}
 	return nil
 }
+
+const defaultRepetitions = 10

@@ -1,15 +1,17 @@
-package scenario
+package scenariofile
 
 import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"electsim/election"
 	"electsim/internal/badinput"
+	"electsim/internal/scenario"
 )
 
 func declare(name string, needs election.Needs, params ...election.Param) election.Algorithm {
@@ -45,7 +47,7 @@ func parse(t testing.TB, text string, sets ...string) *Scenario {
 	return sc
 }
 
-func instance(t testing.TB, p *Point, repetition int) *Instance {
+func instance(t testing.TB, p *Point, repetition int) *scenario.Instance {
 	t.Helper()
 	in, err := p.Instance(repetition)
 	if err != nil {
@@ -96,4 +98,13 @@ func each[T any](sc *Scenario, pick func(*Point) T) []T {
 		picked = append(picked, pick(p))
 	}
 	return picked
+}
+
+// oneTo lists 1 to count, with commas.
+func oneTo(count int) string {
+	words := make([]string, count)
+	for i := range words {
+		words[i] = strconv.Itoa(i + 1)
+	}
+	return strings.Join(words, ", ")
 }

@@ -1,15 +1,14 @@
-package scenario
+package scenariofile
 
 import (
 	"encoding"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"electsim/internal/badinput"
+	"electsim/internal/scenario"
 	"electsim/internal/units"
 )
 
@@ -32,11 +31,6 @@ func quantityOf(key string) units.Quantity {
 	return nil
 }
 
-// ruleOrList is a setting that is written as one word or as a list.
-type ruleOrList interface {
-	parts() (rule *string, list any, rules []string)
-}
-
 // decode stores v in what target points to, by the names in its json tags. Whatever v leaves
 // out keeps the value that it had. The key is v's own, for messages.
 func decode(v *value, key string, target any) error {
@@ -48,7 +42,7 @@ func decodeInto(v *value, key string, target reflect.Value) error {
 	case **value:
 		*custom = v
 		return nil
-	case ruleOrList:
+	case scenario.RuleOrList:
 		return decodeRuleOrList(v, key, custom)
 	case encoding.TextUnmarshaler:
 		return decodeScalar(v, key, func(text string) error { return custom.UnmarshalText([]byte(text)) })
@@ -66,10 +60,6 @@ func decodeInto(v *value, key string, target reflect.Value) error {
 	default:
 		return decodeScalar(v, key, func(text string) error { return setScalar(text, quantityOf(key), target) })
 	}
-}
-
-func subkey(key string, name any) string {
-	return strings.TrimPrefix(fmt.Sprint(key, ".", name), ".")
 }
 
 func decodeStruct(v *value, key string, target reflect.Value) error {
@@ -160,8 +150,8 @@ func decodeList(v *value, key string, target reflect.Value) error {
 	return nil
 }
 
-func decodeRuleOrList(v *value, key string, target ruleOrList) error {
-	rule, items, rules := target.parts()
+func decodeRuleOrList(v *value, key string, target scenario.RuleOrList) error {
+	rule, items, rules := target.Parts()
 	*rule = ""
 	if v.form == list {
 		if len(v.items) == 0 {
@@ -196,11 +186,11 @@ func setScalar(text string, quantity units.Quantity, target reflect.Value) error
 		target.SetString(text)
 		return nil
 	case target.Kind() == reflect.Bool:
-		truth, err := parseBool(text)
+		truth, err := units.ParseBool(text)
 		target.SetBool(truth)
 		return err
 	case target.CanInt():
-		whole, err := parseInt(text)
+		whole, err := units.ParseInt(text)
 		target.SetInt(whole)
 		return err
 	default:
@@ -208,31 +198,4 @@ func setScalar(text string, quantity units.Quantity, target reflect.Value) error
 		target.SetFloat(number)
 		return err
 	}
-}
-
-func parseBool(text string) (bool, error) {
-	switch strings.ToLower(text) {
-	case "true", "yes", "on":
-		return true, nil
-	case "false", "no", "off":
-		return false, nil
-	}
-	return false, fmt.Errorf("%q is neither true nor false", text)
-}
-
-// parseInt takes 1e6 and 20.0 too, as long as a float64 holds them exactly.
-func parseInt(text string) (int64, error) {
-	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return whole, nil
-	}
-	number, err := units.Quantity(nil).Parse(text)
-	switch {
-	case err != nil:
-		return 0, err
-	case number != math.Trunc(number):
-		return 0, fmt.Errorf("%q is not a whole number", text)
-	case math.Abs(number) >= 1<<53:
-		return 0, fmt.Errorf("%q is too large", text)
-	}
-	return int64(number), nil
 }

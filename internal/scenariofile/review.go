@@ -1,10 +1,11 @@
-package scenario
+package scenariofile
 
 import (
 	"fmt"
 	"slices"
 	"strconv"
 
+	"electsim/internal/scenario"
 	"electsim/internal/trace"
 	"electsim/internal/units"
 )
@@ -26,9 +27,9 @@ type traceUse struct {
 	nodes           int
 }
 
-func newReview(scenario *Scenario) review {
-	r := review{scenario, map[string]bool{}, map[string]string{}, map[traceUse]bool{}}
-	for _, key := range scenario.SweptKeys {
+func newReview(sc *Scenario) review {
+	r := review{sc, map[string]bool{}, map[string]string{}, map[traceUse]bool{}}
+	for _, key := range sc.SweptKeys {
 		r.idle[key] = ""
 	}
 	return r
@@ -48,7 +49,7 @@ func (r *review) warnf(format string, args ...any) {
 	r.add(&r.scenario.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (r *review) point(p *Point, tree *value, dropped []unused) {
+func (r *review) point(p *Point, tree *value, dropped []scenario.Unused) {
 	r.unusedSettings(tree, dropped)
 	r.faults(p, tree)
 	s := &p.Settings
@@ -61,16 +62,16 @@ func (r *review) point(p *Point, tree *value, dropped []unused) {
 		r.add(&r.scenario.Warnings, p.Trace.Warnings...)
 		r.add(&r.scenario.Warnings, p.Trace.RunWarnings(p.Trace.World.First(s.Nodes), s.Start.Std(), s.Duration.Std(), s.Radio.Range)...)
 		r.numberedNames(p)
-		if all := p.impliedNodes(); s.Nodes < all {
+		if all := p.ImpliedNodes(); s.Nodes < all {
 			r.warnf("%v: `nodes` keeps only the first of the trace's %d nodes; leave it out to use them all", tree.placeOf("nodes"), all)
 		}
 	}
 }
 
-func (r *review) unusedSettings(tree *value, dropped []unused) {
+func (r *review) unusedSettings(tree *value, dropped []scenario.Unused) {
 	for key := range r.idle {
-		if index := slices.IndexFunc(dropped, func(u unused) bool { return splitKey(key).within(splitKey(u.key)) }); index >= 0 {
-			r.idle[key] = dropped[index].reason
+		if index := slices.IndexFunc(dropped, func(u scenario.Unused) bool { return splitKey(key).within(splitKey(u.Key)) }); index >= 0 {
+			r.idle[key] = dropped[index].Reason
 		} else {
 			delete(r.idle, key)
 		}
@@ -80,8 +81,8 @@ func (r *review) unusedSettings(tree *value, dropped []unused) {
 		where = " in some or all of the sweep"
 	}
 	for _, u := range dropped {
-		if u.changed {
-			r.warnf("%v: %s is ignored%s: %s", tree.placeOf(u.key), u.key, where, u.reason)
+		if u.Changed {
+			r.warnf("%v: %s is ignored%s: %s", tree.placeOf(u.Key), u.Key, where, u.Reason)
 		}
 	}
 }
@@ -107,12 +108,12 @@ func (r *review) faults(p *Point, tree *value) {
 func (r *review) numberedNames(p *Point) {
 	refs := slices.Clone(p.Settings.Initiators.List)
 	for _, fault := range p.Settings.Faults {
-		refs = append(refs, fault.refs()...)
+		refs = append(refs, fault.Refs()...)
 	}
 	tracks := p.Trace.World.Tracks[:p.Settings.Nodes]
 	for _, ref := range refs {
 		number, numberErr := strconv.Atoi(string(ref))
-		id, err := findNode(ref, tracks, len(tracks))
+		id, err := scenario.FindNode(ref, tracks, len(tracks))
 		if numberErr == nil && err == nil && number != id && number < len(tracks) {
 			r.warnf("node %s is taken to be the one that the trace names so, whose id is %d", ref, id)
 		}
