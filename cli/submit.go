@@ -16,8 +16,8 @@ import (
 type submitFlags struct {
 	machinery
 	experiment
-	tasks  int
-	dryRun bool
+	tasks, atOnce int
+	dryRun        bool
 }
 
 func submitCommand(a *app) *cobra.Command {
@@ -40,6 +40,7 @@ func submitCommand(a *app) *cobra.Command {
 	f.experiment.addFlags(cmd)
 	f.addProgramFlag(cmd)
 	cmd.Flags().IntVar(&f.tasks, "tasks", 0, "deal the runs out to `N` array tasks")
+	cmd.Flags().IntVar(&f.atOnce, "at-once", 0, "let at most `N` tasks run at the same time (Slurm's %N)")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print the sbatch commands, and write and submit nothing")
 	return cmd
 }
@@ -47,6 +48,9 @@ func submitCommand(a *app) *cobra.Command {
 func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchOptions []string) error {
 	if f.tasks < 1 {
 		return badinput.Errorf("give --tasks N, the number of array tasks that share the runs")
+	}
+	if f.atOnce < 0 {
+		return badinput.Errorf("--at-once %d: give the number of tasks that may run together", f.atOnce)
 	}
 	options, err := f.start(ctx, a)
 	if err != nil {
@@ -61,6 +65,7 @@ func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchO
 	if err != nil {
 		return err
 	}
+	jobs.LargestIndex, jobs.AtOnce = slurm.LargestIndex(ctx), f.atOnce
 	a.notef("%d runs to do, in %d of %d tasks", missing, len(jobs.Shards), f.tasks)
 	if f.dryRun {
 		_, err := fmt.Fprint(a.stdout, jobs.Script())
@@ -69,15 +74,15 @@ func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchO
 	if err := c.WritePlan(ctx); err != nil {
 		return err
 	}
-	array, report, err := jobs.Submit(ctx)
+	arrays, report, err := jobs.Submit(ctx)
 	if err != nil {
 		return err
 	}
-	queued := fmt.Sprintf("report job %s\n", report)
-	if array != "" {
-		queued = fmt.Sprintf("array job %s\n%s", array, queued)
+	queued := ""
+	for _, array := range arrays {
+		queued += fmt.Sprintf("array job %s\n", array)
 	}
-	_, err = fmt.Fprint(a.stdout, queued)
+	_, err = fmt.Fprintf(a.stdout, "%sreport job %s\n", queued, report)
 	return err
 }
 

@@ -45,6 +45,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
+MaxArraySize=3
 NodeName=$host NodeAddr=127.0.0.1 CPUs=2
 PartitionName=all Nodes=ALL Default=YES
 END
@@ -60,14 +61,14 @@ daemons+=($!)
 
 node_is_idle() { [[ $(sinfo --noheader --format %T 2>/dev/null) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
-task_has_begun() { compgen -G "$out/.partial/*/events*" >/dev/null && [[ $(squeue --noheader --jobs "$1" --format %T) == RUNNING ]]; }
+task_has_begun() { compgen -G "$out/.partial/*/*/events*" >/dev/null && [[ $(squeue --noheader --jobs "$1" --format %T) == RUNNING ]]; }
 wait_until node_is_idle
 
 experiment=(thesis --set 'sweep.nodes=[10, 20]' --set repetitions=3)
 "$electsim" run "${experiment[@]}" --out local --no-report >/dev/null
 
-echo "== an array with one task cancelled leaves gaps, which its report names"
-array=$("$electsim" submit "${experiment[@]}" --out "$out" --tasks 3 | sed -n 's/^array job //p')
+echo "== three tasks take two arrays here; a cancelled task leaves gaps, which the report names"
+array=$("$electsim" submit "${experiment[@]}" --out "$out" --tasks 3 --at-once 2 | sed -n '1s/^array job //p')
 wait_until task_has_begun "${array}_2"
 scancel "${array}_2"
 wait_until queue_is_empty

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +29,11 @@ type Campaign struct {
 	// Shards are those of the Tasks shares that still have runs to do, ascending.
 	Tasks  int
 	Shards []int
-	// Options are the user's own, for both jobs.
+	// LargestIndex is the largest index that the cluster lets an array have. Shards beyond it go in further arrays.
+	LargestIndex int
+	// AtOnce bounds the tasks that run at the same time; 0 leaves that to the cluster.
+	AtOnce int
+	// Options are the user's own, for every job.
 	Options []string
 }
 
@@ -36,7 +41,7 @@ type Campaign struct {
 func (c Campaign) Check() error {
 	for _, option := range c.Options {
 		if strings.HasPrefix(option, "--array") || strings.HasPrefix(option, "-a") || strings.HasPrefix(option, "--wrap") {
-			return badinput.Errorf("sbatch's %s is electsim's to set; --tasks gives the size of the array", option)
+			return badinput.Errorf("sbatch's %s is electsim's to set; --tasks gives the size of the array, and --at-once its throttle", option)
 		}
 	}
 	if strings.Contains(c.Out, `\`) {
@@ -57,43 +62,82 @@ func (c Campaign) job(name, logName, command string, options ...string) job {
 	return job{slices.Concat([]string{"--parsable", "--job-name=" + name, "--output=" + log}, c.Options, options), command}
 }
 
-func (c Campaign) arrayJob() job {
-	command := fmt.Sprintf(`%s --shard="$SLURM_ARRAY_TASK_ID/%d" --jobs="${SLURM_CPUS_PER_TASK:-1}"`, quoted(c.Run), c.Tasks)
-	return c.job("electsim", "task-%A-%a.log", command, "--array="+ranges(c.Shards))
+// arrayJob does the shards offset+1 to offset+LargestIndex that have runs left, given as indexes from 1.
+func (c Campaign) arrayJob(offset int, indexes []int, earlier []string) job {
+	shard := "$SLURM_ARRAY_TASK_ID"
+	if offset > 0 {
+		shard = fmt.Sprintf("$((SLURM_ARRAY_TASK_ID + %d))", offset)
+	}
+	command := fmt.Sprintf(`%s --shard="%s/%d" --jobs="${SLURM_CPUS_PER_TASK:-1}"`, quoted(c.Run), shard, c.Tasks)
+	options := []string{"--array=" + ranges(indexes)}
+	if c.AtOnce > 0 {
+		// A throttle holds within one array, so the arrays take turns.
+		options = append([]string{fmt.Sprintf("%s%%%d", options[0], c.AtOnce)}, after(earlier)...)
+	}
+	return c.job("electsim", "task-%A-%a.log", command, options...)
 }
 
-// reportJob waits for the array however its tasks end, since the report lists the gaps.
-func (c Campaign) reportJob(array string) job {
-	var wait []string
-	if array != "" {
-		wait = []string{"--dependency=afterany:" + array}
+// after makes a job wait for others however they end. The report then lists the gaps.
+func after(ids []string) []string {
+	if len(ids) == 0 {
+		return nil
 	}
-	return c.job("electsim-report", "report-%j.log", quoted(c.Report), wait...)
+	return []string{"--dependency=afterany:" + strings.Join(ids, ":")}
+}
+
+// send hands over each array and then the report job, and returns the ids that they were given.
+func (c Campaign) send(submit func(job) (id string, err error)) (arrays []string, report string, err error) {
+	for shards := c.Shards; len(shards) > 0; {
+		offset := (shards[0] - 1) / c.LargestIndex * c.LargestIndex
+		var indexes []int
+		for len(shards) > 0 && shards[0] <= offset+c.LargestIndex {
+			indexes, shards = append(indexes, shards[0]-offset), shards[1:]
+		}
+		id, err := submit(c.arrayJob(offset, indexes, arrays))
+		if err != nil {
+			return arrays, "", err
+		}
+		arrays = append(arrays, id)
+	}
+	report, err = submit(c.job("electsim-report", "report-%j.log", quoted(c.Report), after(arrays)...))
+	return arrays, report, err
 }
 
 // Submit returns the jobs' ids. With no shard to do there is only the report job.
-func (c Campaign) Submit(ctx context.Context) (array, report string, err error) {
+func (c Campaign) Submit(ctx context.Context) (arrays []string, report string, err error) {
 	if err := os.MkdirAll(filepath.Join(c.Out, logDir), 0o777); err != nil {
-		return "", "", err
+		return nil, "", err
 	}
-	if len(c.Shards) > 0 {
-		if array, err = c.arrayJob().submit(ctx); err != nil {
-			return "", "", err
-		}
+	arrays, report, err = c.send(func(j job) (string, error) { return j.submit(ctx) })
+	if err != nil && len(arrays) > 0 {
+		err = fmt.Errorf("runs are queued as job %s, but not what follows them: %w", strings.Join(arrays, ", "), err)
 	}
-	report, err = c.reportJob(array).submit(ctx)
-	if err != nil && array != "" {
-		err = fmt.Errorf("the runs are queued as job %s, but not their report: %w", array, err)
-	}
-	return array, report, err
+	return arrays, report, err
 }
 
 // Script spells what Submit would do, as shell commands.
 func (c Campaign) Script() string {
-	if len(c.Shards) == 0 {
-		return c.reportJob("").String()
+	var commands []string
+	_, _, _ = c.send(func(j job) (string, error) {
+		commands = append(commands, j.String())
+		if len(commands) == 1 {
+			return "ARRAY_JOB_ID", nil
+		}
+		return fmt.Sprint("ARRAY_JOB_ID_", len(commands)), nil
+	})
+	return strings.Join(commands, "")
+}
+
+var arrayLimit = regexp.MustCompile(`(?m)^MaxArraySize\s*=\s*(\d+)`)
+
+// LargestIndex asks the cluster how large an array's index may be. Where it does not say, Slurm's default holds.
+func LargestIndex(ctx context.Context) int {
+	config, _ := exec.CommandContext(ctx, "scontrol", "show", "config").Output()
+	size := 1001
+	if match := arrayLimit.FindSubmatch(config); match != nil {
+		size, _ = strconv.Atoi(string(match[1]))
 	}
-	return c.arrayJob().String() + c.reportJob("ARRAY_JOB_ID").String()
+	return max(size-1, 1)
 }
 
 func (j job) script() string { return "#!/bin/sh\nexec " + j.command + "\n" }

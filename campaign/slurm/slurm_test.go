@@ -23,3 +23,21 @@ func TestRanges(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestShardsPastTheClustersLimitGoInFurtherArrays(t *testing.T) {
+	c := Campaign{
+		Out: "/out", Run: []string{"run"}, Report: []string{"report"},
+		Tasks: 2500, Shards: []int{1, 999, 1000, 1001, 1002, 2500}, LargestIndex: 1000, AtOnce: 50,
+	}
+	script := c.Script()
+	for _, want := range []string{
+		"--array=1,999-1000%50 <<'END'\n#!/bin/sh\nexec run --shard=\"$SLURM_ARRAY_TASK_ID/2500\"",
+		"--array=1-2%50 --dependency=afterany:ARRAY_JOB_ID <<'END'\n#!/bin/sh\nexec run --shard=\"$((SLURM_ARRAY_TASK_ID + 1000))/2500\"",
+		"--array=500%50 --dependency=afterany:ARRAY_JOB_ID:ARRAY_JOB_ID_2 <<'END'\n#!/bin/sh\nexec run --shard=\"$((SLURM_ARRAY_TASK_ID + 2000))/2500\"",
+		"--dependency=afterany:ARRAY_JOB_ID:ARRAY_JOB_ID_2:ARRAY_JOB_ID_3 <<'END'\n#!/bin/sh\nexec report",
+	} {
+		if !strings.Contains(script, want) {
+			t.Errorf("the script lacks %q:\n%s", want, script)
+		}
+	}
+}
