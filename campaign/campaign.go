@@ -37,10 +37,13 @@ type Campaign struct {
 	scenario   *scenariofile.Scenario
 	executable string
 	// program is nil if every run is on the ideal radio.
-	program *ns3glue.Program
-	plan    *results.Plan
-	jobs    []job
-	stuck   stuckRuns
+	program   *ns3glue.Program
+	plan      *results.Plan
+	jobs      []job
+	stuck     stuckRuns
+	breakdown breakdown
+	// workspace is where this command does its runs, while the folder is open.
+	workspace string
 }
 
 // New plans a scenario's runs, and finds what would stop them before any has begun. It writes no result.

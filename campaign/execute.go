@@ -26,13 +26,17 @@ type storageError struct{ error }
 func (e storageError) Unwrap() error { return e.error }
 
 // execute does a run aside and moves it into place when whole. A run that fails is stored as
-// failed; an error means that the campaign cannot go on.
-func (c *Campaign) execute(ctx context.Context, j job) (*results.Record, error) {
+// failed, unless a whole one is there already. An error means that the campaign cannot go on.
+func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results.Record, error) {
 	run, err := c.simulation(j)
 	if err != nil {
 		return nil, err
 	}
-	work := filepath.Join(c.Out, workDir, j.Run)
+	earlier, captured := c.wholeRun(j)
+	work := filepath.Join(c.workspace, j.Run)
+	if c.Capture || captured {
+		run.capture = filepath.Join(work, results.CaptureFile)
+	}
 	defer func() { _ = os.RemoveAll(work) }()
 
 	var record *results.Record
@@ -56,16 +60,28 @@ func (c *Campaign) execute(ctx context.Context, j job) (*results.Record, error) 
 			return nil, err
 		}
 	}
+	keepEarlier := err != nil && earlier
+	if keepEarlier {
+		record.Error += "\n(the whole run that an earlier command stored stays, and the tables show that one)"
+	}
 	if record.Status == results.Failed {
 		c.notef("%v failed: %s", j, record.Error)
 	}
 	for _, warning := range record.Warnings {
 		c.notef("warning: %v: %s", j, warning)
 	}
+	var stop error
+	// Runs that failed before do not count again, or a few that always crash ns-3 would bar the way to the rest.
+	if err == nil || reason != interrupted {
+		stop = c.breakdown.note(j, err)
+	}
+	if keepEarlier {
+		return record, stop
+	}
 	if err := results.WriteRecord(work, record); err != nil {
 		return nil, err
 	}
-	return record, c.install(work, j.Run)
+	return record, errors.Join(stop, c.install(work, j.Run))
 }
 
 func (c *Campaign) newRecord(j job, run simulation) *results.Record {
@@ -101,9 +117,6 @@ func (c *Campaign) attempt(ctx context.Context, run simulation, work string, rec
 	file, err := os.Create(filepath.Join(work, results.LogFile))
 	if err != nil {
 		return storageError{err}
-	}
-	if c.Capture {
-		run.capture = filepath.Join(work, results.CaptureFile)
 	}
 	began, collector := time.Now(), analysis.NewCollector()
 	logged, err := c.simulateInto(ctx, run, file, collector)

@@ -20,29 +20,32 @@ import (
 const (
 	// lockFile is held shared by every command that runs the folder's plan, and alone to change the plan.
 	lockFile = ".lock"
-	// workDir holds runs that are not whole yet, and their claims.
-	workDir  = ".partial"
-	lockPoll = 50 * time.Millisecond
+	// ownScenarioFile marks a folder whose scenario.yaml is the user's original, and not our copy.
+	ownScenarioFile = ".own-scenario"
+	lockPoll        = 50 * time.Millisecond
 	// planPatience is how long another command may take to write the same plan.
 	planPatience = 3 * time.Second
 )
 
 // openFolder makes the folder hold this campaign's plan, and keeps it so until release.
 func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
+	if err := c.spareUsersFiles(); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(filepath.Join(c.Out, results.RunsDir), 0o777); err != nil {
 		return nil, badinput.Errorf("cannot use %s as the results folder: %w", c.Out, err)
 	}
 	if err := c.keepTraces(); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(c.Out, lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+	lock := newLock(filepath.Join(c.Out, lockFile))
 	for giveUp := time.Now().Add(planPatience); ; time.Sleep(lockPoll) {
 		if _, err := lock.TryRLockContext(ctx, lockPoll); err != nil {
 			return nil, err
 		}
 		stored, err := results.ReadPlan(c.Out)
 		if err == nil && samePlan(stored, c.plan) {
-			return func() { c.closeFolder(lock) }, nil
+			return c.openWorkspace(lock)
 		}
 		if unlockErr := lock.Unlock(); unlockErr != nil || errors.Is(err, results.ErrNewerFormat) {
 			return nil, errors.Join(err, unlockErr)
@@ -60,6 +63,41 @@ func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
 	}
 }
 
+// spareUsersFiles refuses a folder in which the campaign would overwrite a file that it did not write.
+func (c *Campaign) spareUsersFiles() error {
+	var present []string
+	for _, name := range []string{results.PlanFile, results.TableFile, results.ScenarioFile} {
+		if exists(filepath.Join(c.Out, name)) {
+			present = append(present, name)
+		}
+	}
+	_, err := results.ReadPlan(c.Out)
+	ours := err == nil || errors.Is(err, results.ErrNewerFormat) || exists(filepath.Join(c.Out, lockFile))
+	marker := filepath.Join(c.Out, ownScenarioFile)
+	for _, name := range present {
+		path := filepath.Join(c.Out, name)
+		if ours && (name != results.ScenarioFile || !exists(marker)) {
+			continue
+		}
+		// The scenario that is being run may stay where it lies.
+		text, err := os.ReadFile(path)
+		if err != nil || name != results.ScenarioFile || !bytes.Equal(text, c.scenario.Text) {
+			return badinput.Errorf("the results would overwrite %s, which electsim did not write; choose another --out", path)
+		}
+		return os.WriteFile(marker, nil, 0o666)
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func newLock(path string) *flock.Flock {
+	return flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+}
+
 // WritePlan stores the plan without doing a run, so that a report can list what is still to come.
 func (c *Campaign) WritePlan(ctx context.Context) error {
 	release, err := c.openFolder(ctx)
@@ -67,17 +105,6 @@ func (c *Campaign) WritePlan(ctx context.Context) error {
 		release()
 	}
 	return err
-}
-
-// closeFolder lets the last command to leave remove what killed ones left.
-func (c *Campaign) closeFolder(lock *flock.Flock) {
-	// A failure here leaves only litter, which the next command removes.
-	_ = lock.Unlock()
-	if alone, _ := lock.TryLock(); alone {
-		_ = os.RemoveAll(filepath.Join(c.Out, workDir))
-		results.RemoveHalfWritten(c.Out)
-	}
-	_ = lock.Close()
 }
 
 // keepTraces copies the traces into the folder, so that `verify` needs nothing else.
@@ -128,33 +155,4 @@ func (c *Campaign) replacePlan(earlier *results.Plan) error {
 		return err
 	}
 	return results.WritePlan(c.Out, c.plan)
-}
-
-// claim takes a named piece of work from every other command on the folder. Unless it is told to
-// wait, it returns a nil release if another has it.
-func (c *Campaign) claim(ctx context.Context, name string, wait bool) (release func(), err error) {
-	if err := os.MkdirAll(filepath.Join(c.Out, workDir), 0o777); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(c.Out, workDir, name+".lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-	taken, err := lock.TryLock()
-	if err == nil && !taken && wait {
-		taken, err = lock.TryLockContext(ctx, lockPoll)
-	}
-	if !taken {
-		return nil, err
-	}
-	return func() { _ = lock.Close() }, nil
-}
-
-// install renames a whole run into place. A run that was there goes out the same way.
-func (c *Campaign) install(work, run string) error {
-	final, replaced := results.RunDir(c.Out, run), work+".replaced"
-	if err := os.RemoveAll(replaced); err != nil {
-		return err
-	}
-	if err := os.Rename(final, replaced); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return errors.Join(os.Rename(work, final), os.RemoveAll(replaced))
 }

@@ -3,7 +3,6 @@ package campaign
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -110,34 +109,6 @@ func ParseShard(text string) (Shard, error) {
 func shardOf(position, count int) int { return position%count + 1 }
 
 func (s Shard) has(position int) bool { return s.Count == 0 || shardOf(position, s.Count) == s.Index }
-
-// DefaultOut names the results folder after the scenario and its traces, so that experiments never mix.
-func DefaultOut(sc *scenariofile.Scenario, traces []string) string {
-	parts := []string{sc.Name}
-	for _, path := range traces {
-		name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")
-		parts = append(parts, name)
-	}
-	return filepath.Join("results", portableName(strings.Join(parts, "-")))
-}
-
-// portableName keeps a name to one short path element that Windows accepts too.
-func portableName(name string) string {
-	const longest = 100
-	runes := []rune(strings.Map(func(r rune) rune {
-		if r <= ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
-			return '_'
-		}
-		return r
-	}, strings.Trim(name, ".")))
-	if len(string(runes)) > longest {
-		return string(runes[:min(len(runes), longest/2)]) + "-" + digest.Bytes([]byte(name))[:8]
-	}
-	if len(runes) == 0 {
-		return "scenario"
-	}
-	return string(runes)
-}
 
 // SweptKeys name the entries of each point's labels.
 func (c *Campaign) SweptKeys() []string { return c.plan.SweptKeys }

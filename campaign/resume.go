@@ -48,6 +48,14 @@ func (c *Campaign) judge(j job) (verdict, *results.Record, error) {
 	return keep, record, nil
 }
 
+// wholeRun reports whether the folder holds a job's run with its whole log, whatever made it, and with a capture.
+func (c *Campaign) wholeRun(j job) (whole, captured bool) {
+	dir := results.RunDir(c.Out, j.Run)
+	record, err := results.ReadRecord(dir)
+	whole = err == nil && record.Run == j.Run && record.FileDigest != "" && logIsWhole(dir, record)
+	return whole, exists(filepath.Join(dir, results.CaptureFile))
+}
+
 func logIsWhole(dir string, record *results.Record) bool {
 	if record.FileDigest == "" {
 		return record.Status == results.Failed
@@ -77,7 +85,8 @@ func (c *Campaign) survey() (missing []int, kept Summary, err error) {
 		if err != nil {
 			return nil, kept, err
 		}
-		if counts[verdict]++; verdict == keep {
+		counts[verdict]++
+		if verdict == keep {
 			kept.add(j, record)
 		} else {
 			missing = append(missing, position)

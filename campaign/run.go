@@ -94,10 +94,11 @@ func (c *Campaign) ensure(ctx context.Context, j job, wait bool) (*results.Recor
 		return nil, err
 	}
 	defer release()
-	if verdict, record, err := c.judge(j); verdict == keep {
+	verdict, record, err := c.judge(j)
+	if verdict == keep {
 		return record, err
 	}
-	return c.execute(ctx, j)
+	return c.execute(ctx, j, verdict)
 }
 
 // inParallel does up to Jobs at a time, in order, and stops all at the first error.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"electsim/analysis"
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
 	"electsim/internal/results"
@@ -20,7 +21,8 @@ import (
 // Check is the result of doing a stored run again.
 type Check struct {
 	Run, Description string
-	// Problem is empty if the rerun, the stored log and the record all have one digest.
+	// Problem is empty if the rerun, the stored log and the record all have one digest, and the record
+	// has the metrics of that log.
 	Problem string
 	// Skipped says why there was nothing to compare.
 	Skipped string
@@ -122,11 +124,8 @@ func (c *Campaign) check(ctx context.Context, j job) (Check, error) {
 	if record.Versions.NS3Program != now.NS3Program {
 		return check, badinput.Errorf("give --ns3-program exactly when the runs in %s were made with one, and the same file", c.Out)
 	}
-	if stored, err := eventlog.Read(filepath.Join(dir, results.LogFile), discard{}); err != nil {
-		check.Problem = err.Error()
-		return check, nil
-	} else if stored != record.Digest {
-		check.Problem = "the stored log was altered: it does not have the digest in run.json"
+	check.Problem = storedProblem(dir, record)
+	if check.Problem != "" {
 		return check, nil
 	}
 	run, err := c.simulation(j)
@@ -140,6 +139,22 @@ func (c *Campaign) check(ctx context.Context, j job) (Check, error) {
 		check.Problem = "the rerun gives another log" + likelyCause(record.Versions, now)
 	}
 	return check, nil
+}
+
+// storedProblem says where a run's log, or the metrics kept beside it, are not what its record vouches for.
+func storedProblem(dir string, record *results.Record) string {
+	collector := analysis.NewCollector()
+	stored, err := eventlog.Read(filepath.Join(dir, results.LogFile), collector)
+	if err != nil {
+		return err.Error()
+	}
+	if stored != record.Digest {
+		return "the stored log was altered: it does not have the digest in run.json"
+	}
+	if err := collector.Confirm(record.Analysis); err != nil {
+		return "run.json was altered: " + err.Error()
+	}
+	return ""
 }
 
 func likelyCause(then, now results.Versions) string {

@@ -1,0 +1,43 @@
+package campaign
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"electsim/internal/wire"
+)
+
+// hopelessRuns is how many runs must fail alike before the campaign gives up.
+const hopelessRuns = 3
+
+// breakdown notices when ns-3, the broker or the agents fail under every run, so that the campaign
+// stops where it would otherwise fail thousands of runs one by one.
+type breakdown struct {
+	mutex sync.Mutex
+	// failures counts the runs that failed in every attempt, by their last error.
+	failures map[string]int
+	// working holds the radio models on which a run has come to its end. Failures there are the runs' own.
+	working map[string]bool
+}
+
+// note takes the end of a run's last attempt, and returns an error if the campaign should stop.
+func (b *breakdown) note(j job, failure error) error {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.failures == nil {
+		b.failures, b.working = map[string]int{}, map[string]bool{}
+	}
+	radio := j.point.Settings.Radio.Model
+	if failure == nil {
+		b.working[radio] = true
+	}
+	if b.working[radio] || errors.As(failure, new(*wire.AlgorithmError)) || errors.Is(failure, errNotTried) {
+		return nil
+	}
+	b.failures[failure.Error()]++
+	if b.failures[failure.Error()] < hopelessRuns {
+		return nil
+	}
+	return fmt.Errorf("stopped, since %d runs failed alike in every attempt and none came to its end: %w", hopelessRuns, failure)
+}
