@@ -65,6 +65,10 @@ func findUnder(prefix string) (*Installation, error) {
 		return nil, err
 	}
 	if _, err := os.Stat(filepath.Join(prefix, "include", "ns3", "wifi-phy.h")); err != nil {
+		// Before 3.36, as on Ubuntu 22.04, the headers' folder is named after the version.
+		for _, header := range glob(prefix, "include/ns3.*/ns3/wifi-phy.h") {
+			return nil, tooOld(prefix, strings.TrimPrefix(filepath.Base(filepath.Dir(filepath.Dir(header))), "ns"))
+		}
 		return nil, nil
 	}
 	var all []*Installation
@@ -80,10 +84,15 @@ func findUnder(prefix string) (*Installation, error) {
 	}
 	newest := slices.MaxFunc(all, func(a, b *Installation) int { return cmp.Compare(a.minor, b.minor) })
 	if newest.minor < oldestMinor {
-		return nil, badinput.Errorf("the ns-3 under %s is version %s, and electsim needs 3.%d or later; Debian 12 and Ubuntu 24.04 have one, "+
-			"or set %s to the prefix of one built from source", prefix, newest.Version, oldestMinor, PrefixVariable)
+		return nil, tooOld(prefix, newest.Version)
 	}
 	return newest, nil
+}
+
+func tooOld(prefix, version string) error {
+	return badinput.Errorf("the ns-3 under %s is version %s, and electsim needs 3.%d or later. Use `docker compose up`, "+
+		"move to Debian 12 or Ubuntu 24.04, or set %s to the prefix of one built from source",
+		prefix, version, oldestMinor, PrefixVariable)
 }
 
 // describe reads the version from the Wi-Fi library's name, since a build from source has no version header.

@@ -53,6 +53,15 @@ func TestAnUnusableNS3IsBadInput(t *testing.T) {
 	}
 }
 
+func TestUbuntu2204sNS3IsNamedAsTooOld(t *testing.T) {
+	prefix := t.TempDir()
+	must(t, os.CopyFS(prefix, fstest.MapFS{"include/ns3.35/ns3/wifi-phy.h": {}, "lib/x86_64-linux-gnu/libns3.35-wifi.so": {}}))
+	t.Setenv(PrefixVariable, prefix)
+	if _, err := Find(); err == nil || !strings.Contains(err.Error(), "version 3.35") || !strings.Contains(err.Error(), "docker compose up") {
+		t.Error(err)
+	}
+}
+
 // workshop has an empty cache, and a compiler that copies the source and counts its calls.
 type workshop struct {
 	*Installation
