@@ -2,23 +2,28 @@
 # The other services depend on the simulator because they end when it does; see docker/entrypoint.sh.
 
 x-service: &service
-  build:
-    context: .
-    args:
-      GO_IMAGE: ${GO_IMAGE:-golang:1.26-bookworm}
-      BASE_IMAGE: ${BASE_IMAGE:-debian:bookworm-slim}
+  # The simulator's service builds this image, and all of them run it.
+  image: ${COMPOSE_PROJECT_NAME:-electsim}-local
+  pull_policy: never
   init: true
+  # Under SELinux this lets the containers use the checkout and the trace without relabelling your files.
+  security_opt: ["label=disable"]
 
 services:
   electsim:
     <<: *service
+    build:
+      context: .
+      args:
+        GO_IMAGE: ${GO_IMAGE:-golang:1.26-bookworm}
+        BASE_IMAGE: ${BASE_IMAGE:-debian:bookworm-slim}
     command: [compose-simulator]
     environment:
       SCENARIO: ${SCENARIO:-thesis}
       TRACE: ${TRACE:-}
       FLAGS: ${FLAGS:-}
     volumes: [".:/work", "state:/state"]
-    secrets: [trace]
+    secrets: [trace, trace-dir]
 
   broker:
     <<: *service
@@ -43,6 +48,8 @@ services:
 secrets:
   trace:
     file: ${TRACE:-docker-compose.yml}
+  trace-dir:
+    file: ${TRACE_DIR:-docker-compose.yml}
 
 volumes:
   state:

@@ -1,6 +1,8 @@
 #!/bin/bash
 # Plays one of the Compose services, or passes its arguments to electsim.
 set -euo pipefail
+# shellcheck source=docker/settings.sh
+source "$(dirname "$0")/settings.sh"
 
 broker=tcp://broker:1883
 # The simulator holds this lock while it lives. The kernel lets go however it ends, so the other services always learn of it.
@@ -37,20 +39,9 @@ simulate() {
 	exec {held}>"$lock"
 	flock "$held"
 	: >"$printed"
-	local options
-	# xargs honours quotes and runs nothing that FLAGS holds.
-	mapfile -d '' options < <(xargs --no-run-if-empty printf '%s\0' <<<"$FLAGS")
-	wait $! || { echo "FLAGS has an unmatched quote: $FLAGS" >&2 && exit 2; }
-	if [[ -n $TRACE ]]; then
-		# The results folder and all messages take the trace's name, so it gets that back.
-		local named
-		named=$(mktemp -d)/$(basename -- "${TRACE//\\//}")
-		chmod a+rx "${named%/*}"
-		ln -s /run/secrets/trace "$named"
-		options+=(--trace "$named")
-	fi
+	apply_settings run "${SCENARIO//\\//}"
 	wait_for_broker
-	exec "${as_user[@]}" electsim run "${SCENARIO//\\//}" --broker "$broker" --agents external --no-report "${options[@]}" >"$printed"
+	exec "${as_user[@]}" electsim run --broker "$broker" --agents external --no-report "${arguments[@]:1}" >"$printed"
 }
 
 analyse() {
@@ -72,5 +63,8 @@ compose-simulator) simulate ;;
 compose-broker) run_while_simulator_lives mosquitto -c /opt/electsim/mosquitto.conf ;;
 compose-agent) run_while_simulator_lives electsim agent --broker "$broker" --wait 1m ;;
 compose-analysis) analyse ;;
-*) exec "${as_user[@]}" electsim "$@" ;;
+*)
+	apply_settings "$@"
+	exec "${as_user[@]}" electsim "${arguments[@]}"
+	;;
 esac

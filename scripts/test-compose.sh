@@ -16,7 +16,7 @@ else
 fi
 
 export BASE_IMAGE=electsim-stand-in-debian GO_IMAGE=electsim-stand-in-go COMPOSE_PROJECT_NAME=electsim-test-$$
-unset SCENARIO TRACE FLAGS
+unset SCENARIO TRACE TRACE_DIR FLAGS
 bash scripts/need.sh mmdebstrap
 if [[ -z ${KEEP_IMAGES:-} ]] || ! docker image inspect "$GO_IMAGE" >/dev/null 2>&1; then
 	echo "== making stand-in base images"
@@ -26,7 +26,7 @@ fi
 scratch=$(mktemp -d)
 project="$scratch/my project"
 clean_up() {
-	(cd "$project" && "${compose[@]}" down --volumes --rmi local --timeout 1) >/dev/null 2>&1 || true
+	(cd "$project" && "${compose[@]}" down --volumes --rmi all --timeout 1) >/dev/null 2>&1 || true
 	[[ -n ${KEEP_IMAGES:-} ]] || docker rmi "$GO_IMAGE" "$BASE_IMAGE" >/dev/null 2>&1 || true
 	rm -rf "$scratch"
 }
@@ -68,18 +68,18 @@ kill_midway() {
 	return 1
 }
 
-echo "== building"
-"${compose[@]}" build >"$log" 2>&1 || fail "the build failed"
+run() { "${compose[@]}" run --rm -T electsim "$@" >"$log" 2>&1 || fail "$* failed"; }
 
-echo "== the default experiment prints its table and leaves results that the user owns"
+echo "== the first up builds one image; the default experiment prints its table and leaves results that the user owns"
 up
+[[ $(docker images --format '{{.Repository}}' | grep -c "^${COMPOSE_PROJECT_NAME}[-_]") == 1 ]] || fail "there is not one image"
 expect_output 'analysis.*hatzis'
 [[ $(grep -c ',ok,' results/thesis/runs.csv) == 120 && -s results/thesis/report/chapter.tex ]] || fail "results are missing"
 [[ -z $(find results ! -uid "$(stat -c %u .)") ]] || fail "the user does not own the results"
 [[ -z $("${compose[@]}" config | grep -E '^ +ports:' || true) ]] || fail "a port is published"
 
 echo "== any other command runs, and confirms those results without a broker"
-"${compose[@]}" run --rm -T electsim verify results/thesis --sample 3 >"$log" 2>&1 || fail "verify failed"
+run verify results/thesis --sample 3
 expect_output '3 of 3 runs match'
 
 echo "== .env gives a trace that lies elsewhere, with spaces in its path"
@@ -93,6 +93,24 @@ rm .env
 echo "== a relative trace and a dry run"
 TRACE=scenarios/traces/setdest-20.tcl FLAGS=--dry-run up
 expect_output 'to do in results/thesis-setdest-20'
+
+echo "== a trace is read with its companion file, inside the checkout and elsewhere"
+town=(--set repetitions=1 --set duration=60s --set 'algorithms=[vkt]' --set radio.model=ideal)
+TRACE=scenarios/traces/town-mobility.tcl FLAGS="${town[*]} --out results\\inside" up
+expect_output 'also read town-activity.tcl'
+install -m 644 scenarios/traces/town-*.tcl "$scratch/my traces"
+elsewhere="$scratch/my traces/town-mobility.tcl"
+TRACE=$elsewhere TRACE_DIR="$scratch/my traces" FLAGS="${town[*]} --out results/outside" up
+cmp results/inside/runs.csv results/outside/runs.csv || fail "the companion file was lost"
+
+echo "== compose run applies TRACE and FLAGS too"
+TRACE=$elsewhere TRACE_DIR="$scratch/my traces" FLAGS="${town[*]}" run run thesis --out results/by-run
+cmp results/inside/runs.csv results/by-run/runs.csv || fail "TRACE or FLAGS was ignored"
+TRACE=$elsewhere run trace info
+expect_output 'set TRACE_DIR'
+expect_output '^nodes +[0-9]+'
+TRACE=$elsewhere run trace info "$elsewhere"
+expect_output '^nodes +[0-9]+'
 
 echo "== a mistyped trace or scenario is named, and up returns"
 TRACE="$scratch/no such.tcl" up
