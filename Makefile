@@ -9,7 +9,7 @@ TEST_PACKAGES = $(RUN_PACKAGES) mosquitto python3-paho-mqtt python3-scipy chromi
 	poppler-utils lmodern texlive-latex-recommended texlive-fonts-recommended texlive-lang-french
 GOLANGCI_LINT = bin/golangci-lint-v2.15.0
 
-.PHONY: run build go test test-long test-compose test-slurm test-trixie lint bench
+.PHONY: run build go test test-long test-compose test-slurm test-trixie test-dist lint bench dist
 
 run: build
 	@$(NEED) $(RUN_PACKAGES)
@@ -41,6 +41,14 @@ test-slurm: build
 test-trixie: go
 	@$(NEED) mmdebstrap
 	@bash scripts/test-ns3-trixie.sh
+
+dist: go
+	@bash scripts/dist.sh
+
+# The package, in a fresh Debian root. It needs root.
+test-dist: dist
+	@$(NEED) mmdebstrap
+	@bash scripts/test-dist.sh $(FLAGS)
 
 lint: $(GOLANGCI_LINT)
 	@$(NEED) clang-format shellcheck
