@@ -10,26 +10,28 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/internal/badinput"
+	"electsim/internal/lang"
 )
 
 // anyKind stands for a kind of message where none is named.
 const anyKind = "<kind>"
 
-var directions = map[metrics.Direction]metrics.Text{
-	metrics.Lower:  {EN: "; lower is better", FR: " ; plus bas est meilleur"},
-	metrics.Higher: {EN: "; higher is better", FR: " ; plus haut est meilleur"},
+var directions = map[metrics.Direction]lang.Message{
+	metrics.Lower:  lang.Text("; lower is better"),
+	metrics.Higher: lang.Text("; higher is better"),
 }
 
-// ExplainMetrics writes the definitions of the named metrics, or of all, in English or French ("en" or "fr").
-func ExplainMetrics(w io.Writer, lang string, names ...string) error {
+// ExplainMetrics writes the definitions of the named metrics, or of all, in a language such as "en" or "fr".
+func ExplainMetrics(w io.Writer, language string, names ...string) error {
 	const indent, width = "    ", 96
-	if langs := []string{"en", "fr"}; !slices.Contains(langs, lang) {
-		return badinput.Errorf("unknown language %q; choose from %s", lang, strings.Join(langs, ", "))
+	l := lang.Lang(language)
+	if !slices.Contains(lang.All(), l) {
+		return badinput.Errorf("unknown language %q; choose from %s", language, strings.Join(lang.Codes(), ", "))
 	}
 	var text strings.Builder
 	if len(names) == 0 {
 		names = metrics.Names(anyKind)
-		terms, _ := twwarp.WrapString(metrics.Terms.In(lang), len(indent)+width)
+		terms, _ := twwarp.WrapString(metrics.Terms.In(l), len(indent)+width)
 		fmt.Fprintf(&text, "%s\n\n", strings.Join(terms, "\n"))
 	}
 	for _, name := range names {
@@ -41,8 +43,8 @@ func ExplainMetrics(w io.Writer, lang string, names ...string) error {
 		if metric.Unit != "" {
 			unit = " [" + metric.Unit + "]"
 		}
-		lines, _ := twwarp.WrapString(metric.Definition.In(lang), width)
-		fmt.Fprintf(&text, "%-24s %s%s%s\n%s%s\n", metric.Name, metric.Title.In(lang), unit, directions[metric.Better].In(lang),
+		lines, _ := twwarp.WrapString(metric.Definition.In(l), width)
+		fmt.Fprintf(&text, "%-24s %s%s%s\n%s%s\n", metric.Name, metric.Title.In(l), unit, directions[metric.Better].In(l),
 			indent, strings.Join(lines, "\n"+indent))
 	}
 	_, err := io.WriteString(w, text.String())

@@ -90,8 +90,7 @@ func startReplays(workers *errgroup.Group, c *chapter.Chapter, replays []chapter
 	for i := range replays {
 		r := &replays[i]
 		if log, err := os.Stat(filepath.Join(r.Run.Dir, results.LogFile)); err == nil && log.Size() > room {
-			r.Page, r.Remark = "", c.Lang.Say("(too long to include: use electsim replay on the run %s)",
-				"(trop longue pour être incluse : utilisez electsim replay sur l'exécution %s)", r.Run.Run)
+			r.Page, r.Remark = "", c.Lang.Say("(too long to include: use electsim replay on the run %s)", r.Run.Run)
 			continue
 		} else if err == nil {
 			room -= log.Size()

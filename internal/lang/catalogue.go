@@ -112,6 +112,15 @@ func (all languages) add(name string) error {
 // All lists the languages of the catalogue.
 func All() []Lang { return slices.Sorted(maps.Keys(loaded().entries)) }
 
+// Codes is All as strings.
+func Codes() []string {
+	var codes []string
+	for _, l := range All() {
+		codes = append(codes, string(l))
+	}
+	return codes
+}
+
 // Has reports whether a text has an entry, for the tests of those who use Translate.
 func (l Lang) Has(text string) bool {
 	_, found := loaded().entries[l][text]

@@ -130,7 +130,7 @@ func TestEveryLanguageHasEveryTextAndNoOther(t *testing.T) {
 	for _, l := range All() {
 		missing := map[string]string{}
 		for _, format := range slices.Sorted(maps.Keys(source.formats)) {
-			if l != English && !l.Has(format) && !strings.HasPrefix(source.formats[format], "../../analysis/") {
+			if l != English && !l.Has(format) {
 				quoted, _ := json.Marshal(format)
 				missing[source.formats[format]] += fmt.Sprintf("  %s: \"\",\n", quoted)
 			}

@@ -80,20 +80,19 @@ func New(s *study.Study) (*Chapter, error) {
 	if t := tabulate.Tests(s); t != nil {
 		tests = append(tests, t)
 	}
-	c := &Chapter{Study: s, Title: s.Lang.Say("Evaluation", "Évaluation"), Shown: slices.Concat(tabulate.Compared(s), further)}
+	c := &Chapter{Study: s, Title: s.Lang.Say("Evaluation"), Shown: slices.Concat(tabulate.Compared(s), further)}
 	c.Comparison, c.figuresLeftOut = comparison, album.LeftOut
-	say := s.Lang.Say
 	findings, leads := c.findings(comparison[0])
 	c.Sections = slices.DeleteFunc([]Section{
-		{Title: say("Method", "Méthode"), Paragraphs: c.method(parameters), Tables: []*table.Table{parameters}},
-		{Title: say("Algorithms", "Algorithmes"), Items: c.algorithms(), Tables: []*table.Table{tabulate.Algorithms(s)}, EndsPage: true},
-		{Title: say("Results", "Résultats"), Paragraphs: findings, Items: leads, Tables: comparison, EndsPage: true},
+		{Title: s.Lang.Say("Method"), Paragraphs: c.method(parameters), Tables: []*table.Table{parameters}},
+		{Title: s.Lang.Say("Algorithms"), Items: c.algorithms(), Tables: []*table.Table{tabulate.Algorithms(s)}, EndsPage: true},
+		{Title: s.Lang.Say("Results"), Paragraphs: findings, Items: leads, Tables: comparison, EndsPage: true},
 		{Title: "Figures", Figures: album.Main, EndsPage: true},
-		{Title: say("Statistical tests", "Tests statistiques"), Tables: tests, EndsPage: true},
-		{Title: say("Further results", "Résultats complémentaires"), Tables: furtherTables, EndsPage: true},
-		{Title: say("Further figures", "Figures complémentaires"), Figures: album.Further, Supplement: true},
-		{Title: say("Metrics", "Métriques"), Paragraphs: []Paragraph{plain(metrics.Terms.In(string(s.Lang)))}, Items: c.definitions()},
-		{Title: say("Warnings", "Avertissements"), Paragraphs: c.warnings(), Supplement: true},
+		{Title: s.Lang.Say("Statistical tests"), Tables: tests, EndsPage: true},
+		{Title: s.Lang.Say("Further results"), Tables: furtherTables, EndsPage: true},
+		{Title: s.Lang.Say("Further figures"), Figures: album.Further, Supplement: true},
+		{Title: s.Lang.Say("Metrics"), Paragraphs: []Paragraph{plain(metrics.Terms.In(s.Lang))}, Items: c.definitions()},
+		{Title: s.Lang.Say("Warnings"), Paragraphs: c.warnings(), Supplement: true},
 	}, Section.empty)
 	c.settleNames()
 	return c, nil
@@ -135,7 +134,7 @@ func (c *Chapter) Figures() []*figure.Figure {
 func (c *Chapter) definitions() []Item {
 	var items []Item
 	for _, metric := range c.Shown {
-		items = append(items, Item{c.Study.Title(metric), plain(metric.Definition.In(string(c.Lang)))})
+		items = append(items, Item{c.Study.Title(metric), plain(metric.Definition.In(c.Lang))})
 	}
 	return items
 }
@@ -145,8 +144,7 @@ func (c *Chapter) Notices() []string {
 	notices := c.SetWarnings()
 	if c.figuresLeftOut > 0 {
 		notices = append(notices, c.Lang.Say(
-			"The sweep is too large to draw whole: %d figures are left out. Choose among them with --metrics and --filter.",
-			"Le balayage est trop grand pour être tracé en entier : %d figures sont omises. Choisissez avec --metrics et --filter.", c.figuresLeftOut))
+			"The sweep is too large to draw whole: %d figures are left out. Choose among them with --metrics and --filter.", c.figuresLeftOut))
 	}
 	return notices
 }

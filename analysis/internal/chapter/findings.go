@@ -29,11 +29,11 @@ func (c *Chapter) algorithms() []Item {
 		}
 		var text Paragraph
 		for _, d := range declared {
-			text = append(text, c.citing(c.Lang.Say("Runs the algorithm %s", "Exécute l'algorithme %s", d.Name), d.About.BibTeX), Span{Text: ". "})
+			text = append(text, c.citing(c.Lang.Say("Runs the algorithm %s", d.Name), d.About.BibTeX), Span{Text: ". "})
 		}
 		if promises != nil {
-			text = append(text, Span{Text: c.Lang.Say("It has converged when, in every component, %s.", "Il a convergé quand, dans chaque composante, %s.",
-				strings.Join(promises, c.Lang.Say("; or, by configuration, ", " ; ou, selon la configuration, ")))})
+			text = append(text, Span{Text: c.Lang.Say("It has converged when, in every component, %s.",
+				strings.Join(promises, c.Lang.Say("; or, by configuration, ")))})
 		}
 		items = append(items, Item{label, text})
 	}
@@ -43,15 +43,15 @@ func (c *Chapter) algorithms() []Item {
 func (c *Chapter) promise(d metrics.Details) string {
 	switch d.Promise {
 	case election.Uniqueness:
-		return c.Lang.Say("exactly one node names itself leader", "un seul nœud se désigne leader")
+		return c.Lang.Say("exactly one node names itself leader")
 	case election.Agreement:
-		return c.Lang.Say("all nodes name the same member as leader", "tous les nœuds désignent le même membre")
+		return c.Lang.Say("all nodes name the same member as leader")
 	}
-	return c.Lang.Say("all nodes name the member with %s", "tous les nœuds désignent le membre qui a %s", map[election.Criterion]string{
-		election.ByValue:      c.Lang.Say("the largest value", "la plus grande valeur"),
-		election.ByID:         c.Lang.Say("the largest id", "le plus grand identifiant"),
-		election.BySmallestID: c.Lang.Say("the smallest id", "le plus petit identifiant"),
-		election.ByCloseness:  c.Lang.Say("the fewest hops to the others", "le moins de sauts vers les autres"),
+	return c.Lang.Say("all nodes name the member with %s", map[election.Criterion]string{
+		election.ByValue:      c.Lang.Say("the largest value"),
+		election.ByID:         c.Lang.Say("the largest id"),
+		election.BySmallestID: c.Lang.Say("the smallest id"),
+		election.ByCloseness:  c.Lang.Say("the fewest hops to the others"),
 	}[d.Criterion])
 }
 
@@ -65,20 +65,20 @@ func (c *Chapter) findings(comparison *table.Table) ([]Paragraph, []Item) {
 		converged += int(run.Metrics[study.Converged])
 	}
 	opening := Paragraph{
-		{Text: c.Lang.Say("Convergence came in %s out of %d. The comparison", "La convergence est atteinte dans %s sur %d. La comparaison",
-			c.Lang.Count(converged, "run", "exécution"), len(all)), table: comparison},
-		{Text: c.Lang.Say(" gives the values.", " donne les valeurs.")},
+		{Text: c.Lang.Say("Convergence came in %s out of %d. The comparison",
+			c.Lang.Say("%d runs", converged), len(all)), table: comparison},
+		{Text: c.Lang.Say(" gives the values.")},
 	}
 	rivals := slices.DeleteFunc(slices.Clone(c.Algorithms), func(label string) bool { return label == c.Baseline })
 	if c.Baseline == "" || len(rivals) > mostRivals {
 		return []Paragraph{opening}, nil
 	}
-	opening = append(opening, Span{Text: c.Lang.Say(" Against %s, the paired tests find the following.", " Face à %s, les tests appariés donnent ce qui suit.", c.Baseline)})
+	opening = append(opening, Span{Text: c.Lang.Say(" Against %s, the paired tests find the following.", c.Baseline)})
 	var items []Item
 	for _, metric := range slices.DeleteFunc(slices.Clone(c.Metrics), study.IsVerdict) {
 		var sentences []string
 		for _, rival := range rivals {
-			sentences = append(sentences, c.Lang.Say("%s: %s.", "%s : %s.", rival, c.finding(rival, metric)))
+			sentences = append(sentences, c.Lang.Say("%s: %s.", rival, c.finding(rival, metric)))
 		}
 		items = append(items, Item{c.Study.Title(metric), plain(strings.Join(sentences, " "))})
 	}
@@ -97,21 +97,21 @@ func (c *Chapter) finding(rival string, metric metrics.Metric) string {
 		}
 	}
 	if compared == 0 {
-		return c.Lang.Say("no pair of runs to compare", "aucune paire d'exécutions à comparer")
+		return c.Lang.Say("no pair of runs to compare")
 	}
 	var parts []string
-	for i, side := range []string{c.Lang.Say("significantly lower", "valeur significativement plus basse"), c.Lang.Say("significantly higher", "valeur significativement plus haute")} {
+	for i, side := range []string{c.Lang.Say("significantly lower"), c.Lang.Say("significantly higher")} {
 		found := ratios[2*i-1]
 		if found == nil {
 			continue
 		}
 		if len(c.Points) > 1 {
-			side += c.Lang.Say(" in %s out of %d", " dans %s sur %d", c.Lang.Count(len(found), "configuration", "configuration"), compared)
+			side += c.Lang.Say(" in %s out of %d", c.Lang.Say("%d configurations", len(found)), compared)
 		}
 		parts = append(parts, side+c.ratioRange(found))
 	}
 	if parts == nil {
-		return c.Lang.Say("no significant difference", "pas d'écart significatif")
+		return c.Lang.Say("no significant difference")
 	}
 	return c.Lang.List(parts)
 }
@@ -125,5 +125,5 @@ func (c *Chapter) ratioRange(ratios []float64) string {
 	if least == most {
 		return " (×" + least + ")"
 	}
-	return c.Lang.Say(" (×%s to ×%s)", " (de ×%s à ×%s)", least, most)
+	return c.Lang.Say(" (×%s to ×%s)", least, most)
 }

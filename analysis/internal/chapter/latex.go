@@ -89,7 +89,7 @@ func (c *Chapter) latexParagraph(paragraph Paragraph) string {
 			fmt.Fprintf(&out, `~\cite{%s}`, span.cite)
 		}
 		if span.table != nil {
-			fmt.Fprintf(&out, ` (%s~\ref{%s})`, c.Lang.Say("Table", "tableau"), span.table.Label(c.prefix()))
+			fmt.Fprintf(&out, ` (%s~\ref{%s})`, c.Lang.Say("Table"), span.table.Label(c.prefix()))
 		}
 	}
 	return out.String()
@@ -139,5 +139,5 @@ func (c *Chapter) Main() string {
 	if len(c.sources) > 0 {
 		bibliography = "\\bibliographystyle{plain}\n\\bibliography{references}\n"
 	}
-	return fmt.Sprintf(mainDocument, c.Lang.Say("", "\\IfFileExists{french.ldf}{\\usepackage[french]{babel}}{}\n"), bibliography)
+	return fmt.Sprintf(mainDocument, fmt.Sprintf("\\IfFileExists{%[1]s.ldf}{\\usepackage[%[1]s]{babel}}{}\n", c.Lang.Say("english")), bibliography)
 }

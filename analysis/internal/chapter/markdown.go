@@ -46,4 +46,4 @@ func (c *Chapter) Markdown(replays []Replay) string {
 }
 
 // Heading is the title of the report as a document of its own.
-func (c *Chapter) Heading() string { return c.Lang.Say("%s: %s", "%s : %s", c.Title, c.Name) }
+func (c *Chapter) Heading() string { return c.Lang.Say("%s: %s", c.Title, c.Name) }

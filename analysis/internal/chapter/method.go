@@ -11,6 +11,7 @@ import (
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
 	"electsim/analysis/internal/table"
+	"electsim/internal/lang"
 	"electsim/internal/results"
 	"electsim/internal/units"
 )
@@ -21,13 +22,13 @@ const mostSpelt = 3
 // method says what was run and how it was judged, from the runs' own records.
 func (c *Chapter) method(parameters *table.Table) []Paragraph {
 	world := slices.Concat(
-		c.sentence(c.networkPhrase, "The nodes %s.", "Les nœuds %s."),
-		c.sentence(c.radioPhrase, "Messages travel %s.", "Les messages circulent %s."),
-		c.sentence(c.timePhrase, "A run lasts %s.", "Une exécution dure %s."),
+		c.sentence(c.networkPhrase, lang.Text("The nodes %s.")),
+		c.sentence(c.radioPhrase, lang.Text("Messages travel %s.")),
+		c.sentence(c.timePhrase, lang.Text("A run lasts %s.")),
 		c.faults(),
 	)
-	world = append(world, Span{Text: c.Lang.Say("The table of parameters", "Le tableau des paramètres"), table: parameters},
-		Span{Text: c.Lang.Say(" gives every setting.", " donne tous les réglages.")})
+	world = append(world, Span{Text: c.Lang.Say("The table of parameters"), table: parameters},
+		Span{Text: c.Lang.Say(" gives every setting.")})
 	return []Paragraph{slices.Concat(c.extent(), c.tools()), world, c.judging(), c.statistics()}
 }
 
@@ -42,18 +43,17 @@ func (c *Chapter) extent() Paragraph {
 		spelt = append(spelt, strconv.Itoa(size))
 	}
 	text := c.Lang.Say("The experiment “%s” has %s: %s in %s, with %s of each. Networks have %s nodes. ",
-		"L'expérience «\u00a0%s\u00a0» compte %s : %s dans %s, avec %s à chaque fois. Les réseaux ont %s nœuds. ",
-		c.Set.Name, c.Lang.Count(len(c.Runs()), "run", "exécution"), c.Lang.Count(len(c.Algorithms), "algorithm", "algorithme"),
-		c.Lang.Count(len(c.Points), "configuration", "configuration"), c.Repetitions(c.Groups), c.Lang.List(spelt))
+		c.Set.Name, c.Lang.Say("%d runs", len(c.Runs())), c.Lang.Say("%d algorithms", len(c.Algorithms)),
+		c.Lang.Say("%d configurations", len(c.Points)), c.Repetitions(c.Groups), c.Lang.List(spelt))
 	missing := 0
 	for _, group := range c.Groups {
 		missing += group.Missing
 	}
 	if missing > 0 {
-		text += c.Lang.Say("That leaves out %s, missing or damaged. ", "Ce total omet %s, faute de journal intact. ", c.Lang.Count(missing, "run", "exécution"))
+		text += c.Lang.Say("That leaves out %s, missing or damaged. ", c.Lang.Say("%d runs", missing))
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Filter)) {
-		text += c.Lang.Say("Only a part of the experiment is reported (%s). ", "Seule une partie de l'expérience est rapportée (%s). ",
+		text += c.Lang.Say("Only a part of the experiment is reported (%s). ",
 			c.Setting(key, strings.Join(c.Filter[key], ", ")))
 	}
 	return plain(text)
@@ -73,20 +73,19 @@ func (c *Chapter) tools() Paragraph {
 		return c.Lang.List(found)
 	}
 	short := func(digest string) string { return digest[:min(len(digest), 12)] }
-	tools := plain(c.Lang.Say("The runs were made by electsim %s (SHA-256 %s)", "Les exécutions ont été faites par electsim %s (SHA-256 %s)",
+	tools := plain(c.Lang.Say("The runs were made by electsim %s (SHA-256 %s)",
 		versions(func(v results.Versions) string { return v.Electsim }), versions(func(v results.Versions) string { return short(v.Executable) })))
 	if ns3 := versions(func(v results.Versions) string { return v.NS3 }); ns3 != "" {
-		tools = append(tools, c.citing(c.Lang.Say(" with ns-3 %s", " avec ns-3 %s", ns3), ns3Source))
+		tools = append(tools, c.citing(c.Lang.Say(" with ns-3 %s", ns3), ns3Source))
 	}
 	if program := versions(func(v results.Versions) string { return short(v.NS3Program) }); program != "" {
-		tools = append(tools, Span{Text: c.Lang.Say(", whose radio a separate program set up (SHA-256 %s)",
-			", dont un programme distinct a réglé la radio (SHA-256 %s)", program)})
+		tools = append(tools, Span{Text: c.Lang.Say(", whose radio a separate program set up (SHA-256 %s)", program)})
 	}
 	return append(tools, Span{Text: "."})
 }
 
 // sentence completes a sentence with what holds at each point, unless that varies too much for prose.
-func (c *Chapter) sentence(phrase func(*study.Point) string, english, french string) Paragraph {
+func (c *Chapter) sentence(phrase func(*study.Point) string, frame lang.Message) Paragraph {
 	var variants []string
 	for _, point := range c.Points {
 		variants = study.AppendNew(variants, phrase(point))
@@ -94,7 +93,7 @@ func (c *Chapter) sentence(phrase func(*study.Point) string, english, french str
 	if len(variants) > mostSpelt {
 		return nil
 	}
-	return plain(c.Lang.Say(english, french, strings.Join(variants, c.Lang.Say("; or ", " ; ou "))) + " ")
+	return plain(c.Lang.Say(frame.Format, strings.Join(variants, c.Lang.Say("; or "))) + " ")
 }
 
 func (c *Chapter) seconds(d units.Duration) string {
@@ -105,29 +104,29 @@ func (c *Chapter) networkPhrase(point *study.Point) string {
 	s, m := point.Settings, point.Settings.Mobility
 	switch {
 	case m == nil && s.Topology != nil && s.Topology.Shape != "":
-		return c.Lang.Say("are joined by given links (shape: %s)", "sont reliés par des liens donnés (forme : %s)", s.Topology.Shape)
+		return c.Lang.Say("are joined by given links (shape: %s)", s.Topology.Shape)
 	case m == nil:
-		return c.Lang.Say("are joined by given links", "sont reliés par des liens donnés")
+		return c.Lang.Say("are joined by given links")
 	case len(m.Trace) > 0:
-		return c.Lang.Say("follow the trace %s from its time %s", "suivent la trace %s à partir de son instant %s", c.traceName(point), c.seconds(m.Offset))
+		return c.Lang.Say("follow the trace %s from its time %s", c.traceName(point), c.seconds(m.Offset))
 	}
-	phrase := c.Lang.Say("move by the %s model", "se déplacent selon le modèle %s", m.Model)
+	phrase := c.Lang.Say("move by the %s model", m.Model)
 	if m.Model == "static" {
-		phrase = c.Lang.Say("stand still", "sont immobiles")
+		phrase = c.Lang.Say("stand still")
 	}
 	if len(m.Area) >= 2 {
-		phrase += c.Lang.Say(" on %s × %s\u00a0m", " sur %s × %s\u00a0m", c.Lang.Exact(m.Area[0]), c.Lang.Exact(m.Area[1]))
+		phrase += c.Lang.Say(" on %s × %s\u00a0m", c.Lang.Exact(m.Area[0]), c.Lang.Exact(m.Area[1]))
 	}
 	if speed := m.Speed; speed != nil && speed[0] == speed[1] {
-		phrase += c.Lang.Say(" at %s\u00a0m/s", " à %s\u00a0m/s", c.Lang.Exact(speed[0]))
+		phrase += c.Lang.Say(" at %s\u00a0m/s", c.Lang.Exact(speed[0]))
 	} else if speed != nil {
-		phrase += c.Lang.Say(" at %s to %s\u00a0m/s", " entre %s et %s\u00a0m/s", c.Lang.Exact(speed[0]), c.Lang.Exact(speed[1]))
+		phrase += c.Lang.Say(" at %s to %s\u00a0m/s", c.Lang.Exact(speed[0]), c.Lang.Exact(speed[1]))
 	}
 	if m.Pause > 0 {
-		phrase += c.Lang.Say(", with pauses of %s", ", avec des pauses de %s", c.seconds(m.Pause))
+		phrase += c.Lang.Say(", with pauses of %s", c.seconds(m.Pause))
 	}
 	if m.Connected {
-		phrase += c.Lang.Say(", and are connected when the algorithms start", ", et forment un réseau connexe au départ des algorithmes")
+		phrase += c.Lang.Say(", and are connected when the algorithms start")
 	}
 	return phrase
 }
@@ -142,22 +141,21 @@ func (c *Chapter) traceName(point *study.Point) string {
 
 func (c *Chapter) radioPhrase(point *study.Point) string {
 	s := point.Settings
-	phrase := c.Lang.Say("by IEEE %s in ad hoc mode", "par IEEE %s en mode ad hoc", s.Radio.Model)
+	phrase := c.Lang.Say("by IEEE %s in ad hoc mode", s.Radio.Model)
 	if s.Radio.Ideal() {
-		phrase = c.Lang.Say("over an ideal radio without collisions", "par une radio idéale sans collisions")
+		phrase = c.Lang.Say("over an ideal radio without collisions")
 	}
 	if s.Mobility != nil {
-		phrase += c.Lang.Say(", with a range of %s\u00a0m", ", avec une portée de %s\u00a0m", c.Lang.Exact(s.Radio.Range))
+		phrase += c.Lang.Say(", with a range of %s\u00a0m", c.Lang.Exact(s.Radio.Range))
 	}
 	if s.Radio.Fading != "" && s.Radio.Fading != "none" {
-		phrase += c.Lang.Say(", under %s fading", ", sous évanouissement %s", s.Radio.Fading)
+		phrase += c.Lang.Say(", under %s fading", s.Radio.Fading)
 	}
 	if s.Radio.Shadowing > 0 {
-		phrase += c.Lang.Say(", under %s\u00a0dB of shadowing", ", sous un effet de masque de %s\u00a0dB", c.Lang.Exact(s.Radio.Shadowing))
+		phrase += c.Lang.Say(", under %s\u00a0dB of shadowing", c.Lang.Exact(s.Radio.Shadowing))
 	}
 	if s.Radio.Loss > 0 {
-		phrase += c.Lang.Say(", and each reception is lost with an extra probability of %s",
-			", et chaque réception est perdue avec une probabilité ajoutée de %s", c.Lang.Exact(s.Radio.Loss))
+		phrase += c.Lang.Say(", and each reception is lost with an extra probability of %s", c.Lang.Exact(s.Radio.Loss))
 	}
 	return phrase
 }
@@ -165,7 +163,6 @@ func (c *Chapter) radioPhrase(point *study.Point) string {
 func (c *Chapter) timePhrase(point *study.Point) string {
 	s := point.Settings
 	return c.Lang.Say("%s of simulated time, in which the algorithms start at %s and the measured period at %s",
-		"%s de temps simulé, où les algorithmes partent à %s et la période de mesure à %s",
 		c.seconds(s.Duration), c.seconds(s.Start), c.seconds(max(s.Start, s.Warmup)))
 }
 
@@ -173,34 +170,27 @@ func (c *Chapter) faults() Paragraph {
 	if !slices.ContainsFunc(c.Points, func(p *study.Point) bool { return len(p.Settings.Faults) > 0 }) {
 		return nil
 	}
-	return plain(c.Lang.Say("Scripted faults strike during the runs. ", "Des pannes programmées surviennent pendant les exécutions. "))
+	return plain(c.Lang.Say("Scripted faults strike during the runs. "))
 }
 
 func (c *Chapter) judging() Paragraph {
 	return plain(strings.TrimSpace(c.Lang.Say(
 		"Results are worked out from each run's log against the true graph, which joins the live nodes that are within range or linked; no algorithm is taken at its word. "+
 			"Within a repetition, all algorithms meet the same placement, motion and node values. %s",
-		"Les résultats sont calculés à partir du journal de chaque exécution et du graphe réel, qui relie les nœuds actifs à portée ou liés ; aucun algorithme n'est cru sur parole. "+
-			"Dans une répétition, tous les algorithmes rencontrent le même placement, les mêmes mouvements et les mêmes valeurs de nœuds. %s",
 		strings.Join(append(c.Caveats(c.Groups, c.Shown), c.SharedMotion(c.Groups)), " "))))
 }
 
 func (c *Chapter) statistics() Paragraph {
-	estimate := c.Lang.Say("Each value is a mean with its 95%% confidence interval (Student's t)",
-		"Chaque valeur est une moyenne avec son intervalle de confiance à 95 %% (loi de Student)")
+	estimate := c.Lang.Say("Each value is a mean with its 95%% confidence interval (Student's t)")
 	if c.Median {
-		estimate = c.Lang.Say("Each value is a median with a confidence interval of at least 95%% from the order statistics",
-			"Chaque valeur est une médiane avec un intervalle de confiance d'au moins 95 %% tiré des statistiques d'ordre")
+		estimate = c.Lang.Say("Each value is a median with a confidence interval of at least 95%% from the order statistics")
 	}
-	paragraph := plain(estimate + c.Lang.Say(", over the runs that gave one; where some did not, the number that did is shown.",
-		", sur les exécutions qui en ont donné une ; si certaines n'en ont pas donné, le nombre de celles qui restent est indiqué."))
+	paragraph := plain(estimate + c.Lang.Say(", over the runs that gave one; where some did not, the number that did is shown."))
 	if c.Baseline == "" {
 		return paragraph
 	}
 	return append(paragraph,
-		c.citing(c.Lang.Say(" Each algorithm is compared with %s, paired by repetition, by Wilcoxon's two-sided signed-rank test",
-			" Chaque algorithme est comparé à %s, répétition par répétition, par le test bilatéral des rangs signés de Wilcoxon", c.Baseline), wilcoxonSource),
-		c.citing(c.Lang.Say(": zero differences are dropped, ties share their rank, and p is exact up to %d pairs. Holm's correction",
-			" : les écarts nuls sont ignorés, les ex æquo partagent leur rang et p est exact jusqu'à %d paires. La correction de Holm", stats.ExactPairs), holmSource),
-		Span{Text: c.Lang.Say(" covers all comparisons of one metric, at a level of 5%%.", " porte sur toutes les comparaisons d'une métrique, au seuil de 5 %%.")})
+		c.citing(c.Lang.Say(" Each algorithm is compared with %s, paired by repetition, by Wilcoxon's two-sided signed-rank test", c.Baseline), wilcoxonSource),
+		c.citing(c.Lang.Say(": zero differences are dropped, ties share their rank, and p is exact up to %d pairs. Holm's correction", stats.ExactPairs), holmSource),
+		Span{Text: c.Lang.Say(" covers all comparisons of one metric, at a level of 5%%.")})
 }

@@ -37,12 +37,12 @@ func (c *Chapter) Replays() []Replay {
 		slices.SortStableFunc(ranked, worse)
 		name := names.New(label)
 		add := func(run *runs.Run, file, kind string) {
-			title := c.Lang.Say("%s: %s, repetition %d", "%s : %s, répétition %d", c.Describe(chosen), kind, run.Repetition)
+			title := c.Lang.Say("%s: %s, repetition %d", c.Describe(chosen), kind, run.Repetition)
 			replays = append(replays, Replay{Run: run, Title: title, Page: "replays/" + name + "." + file + ".html"})
 		}
-		add(ranked[(len(ranked)-1)/2], "typical", c.Lang.Say("typical run", "exécution typique"))
+		add(ranked[(len(ranked)-1)/2], "typical", c.Lang.Say("typical run"))
 		if len(ranked) > 1 {
-			add(ranked[len(ranked)-1], "worst", c.Lang.Say("worst run", "pire exécution"))
+			add(ranked[len(ranked)-1], "worst", c.Lang.Say("worst run"))
 		}
 	}
 	return replays
@@ -66,7 +66,6 @@ func orNever(run *runs.Run, metric string) float64 {
 
 // ReplaysIntro heads the list of replays.
 func (c *Chapter) ReplaysIntro() (title, text string) {
-	return c.Lang.Say("Replays", "Animations"), c.Lang.Say(
-		"In each algorithm's largest network, the typical run has the median time to agreement, and the worst the longest or none.",
-		"Dans le plus grand réseau de chaque algorithme, l'exécution typique a le délai d'accord médian, et la pire le plus long, ou aucun.")
+	return c.Lang.Say("Replays"), c.Lang.Say(
+		"In each algorithm's largest network, the typical run has the median time to agreement, and the worst the longest or none.")
 }

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/plot"
 
-	"electsim/analysis/internal/lang"
+	"electsim/internal/lang"
 )
 
 // How many times its smallest value the largest must be for an axis to turn logarithmic.

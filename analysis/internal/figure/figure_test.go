@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/plot"
 	"pgregory.net/rapid"
 
-	"electsim/analysis/internal/lang"
 	"electsim/analysis/internal/logtest"
+	"electsim/internal/lang"
 )
 
 func TestAxesHoldEveryValue(t *testing.T) {

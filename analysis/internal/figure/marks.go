@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"electsim/analysis/internal/lang"
+	"electsim/internal/lang"
 )
 
 const (
@@ -131,7 +131,7 @@ func (m marks) plotRows(c draw.Canvas) {
 		place := func(y float64) vg.Point { return vg.Point{X: toX(y), Y: c.Y(m.x.share(-float64(i)))} }
 		if math.IsNaN(p.Y) {
 			// An empty row would pass for 0.
-			writeAfter(c, place(m.y.min), m.lang.Say("no value", "aucune valeur"))
+			writeAfter(c, place(m.y.min), m.lang.Say("no value"))
 			continue
 		}
 		if m.y.log {

@@ -22,7 +22,7 @@ func (p painter) predicted(groups []*study.Group, s sweep) []figure.Series {
 		estimate := p.overPredicted(group, func(d metrics.Details) float64 {
 			formula := relationSigns[d.Prediction.Relation] + d.Prediction.Text
 			if kinds := d.Prediction.Kinds; len(kinds) > 0 {
-				formula += p.Lang.Say(" (%s only)", " (%s seulement)", strings.Join(kinds, ", "))
+				formula += p.Lang.Say(" (%s only)", strings.Join(kinds, ", "))
 			}
 			formulas = study.AppendNew(formulas, formula)
 			return d.Prediction.Messages
@@ -32,7 +32,7 @@ func (p painter) predicted(groups []*study.Group, s sweep) []figure.Series {
 	if formulas == nil {
 		return nil
 	}
-	line.Name = p.Lang.Say("%s, formula: %s", "%s, formule : %s", groups[0].Label, strings.Join(formulas, p.Lang.Semicolon()))
+	line.Name = p.Lang.Say("%s, formula: %s", groups[0].Label, strings.Join(formulas, p.Lang.Semicolon()))
 	return []figure.Series{line}
 }
 
@@ -49,8 +49,7 @@ func (p painter) explainFormulas(f *figure.Figure) {
 		return slices.ContainsFunc(panel.Series, func(series figure.Series) bool { return series.Reference })
 	}) {
 		f.Caption += p.Lang.Say(
-			" A wide pale line is an algorithm's formula for a static network without loss or upkeep, worked out on the n nodes, m links and k initiators that each run starts with.",
-			" Un large trait pâle est la formule d'un algorithme pour un réseau statique sans perte ni entretien, calculée sur les n nœuds, m liens et k initiateurs du départ de chaque exécution.")
+			" A wide pale line is an algorithm's formula for a static network without loss or upkeep, worked out on the n nodes, m links and k initiators that each run starts with.")
 	}
 }
 
@@ -66,9 +65,9 @@ func (p painter) formulas() []family {
 			continue
 		}
 		lists := p.byCast(s.lines, s.key, func(groups []*study.Group) []figure.Series { return p.countedAndPredicted(groups, s) })
-		title := p.Lang.Say("Messages that the formulas count", "Messages comptés par les formules")
+		title := p.Lang.Say("Messages that the formulas count")
 		model := figure.Figure{
-			Name: "formula-by-" + s.key, Title: p.Lang.Say("%s, by %s", "%s, selon %s", title, p.KeyPhrase(s.key)),
+			Name: "formula-by-" + s.key, Title: p.Lang.Say("%s, by %s", title, p.KeyPhrase(s.key)),
 			Caption: p.intervalCaption(), XTitle: s.xTitle, YTitle: "Messages",
 		}
 		bound := p.bind(model, nil, figure.MostPanels, lists...)

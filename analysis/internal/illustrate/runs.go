@@ -28,7 +28,7 @@ func (p painter) kinds() family {
 		sheets = append(sheets, rowSheets(p.Where(point), rows, point.Groups)...)
 	}
 	return p.bind(figure.Figure{
-		Name: "messages-by-kind", Title: p.Lang.Say("Messages by kind, over the whole run", "Messages par type, sur toute l'exécution"),
+		Name: "messages-by-kind", Title: p.Lang.Say("Messages by kind, over the whole run"),
 		Caption: p.intervalCaption(), Kind: figure.Rows, YTitle: "Messages",
 	}, nil, rowsPerFigure(sheets), sheets)
 }
@@ -44,10 +44,9 @@ func (p painter) agreementTimes() family {
 		return cumulative(groups[0], counts, len(groups[0].Runs))
 	})
 	return p.bind(figure.Figure{
-		Name: "agreement-time-distribution", Title: p.Lang.Say("Distribution of the time to agreement", "Distribution du délai jusqu'à l'accord"),
-		Caption: p.Lang.Say("A line ends below 100%% when some runs never agreed or failed.",
-			"Une courbe finit sous 100 %% quand des exécutions ont échoué ou n'ont jamais atteint l'accord."),
-		Kind: figure.Steps, Ceiling: 100, XTitle: p.Heading(shown[0]), YTitle: p.Lang.Say("Runs agreed (%%)", "Exécutions en accord (%%)"),
+		Name: "agreement-time-distribution", Title: p.Lang.Say("Distribution of the time to agreement"),
+		Caption: p.Lang.Say("A line ends below 100%% when some runs never agreed or failed."),
+		Kind:    figure.Steps, Ceiling: 100, XTitle: p.Heading(shown[0]), YTitle: p.Lang.Say("Runs agreed (%%)"),
 	}, shown, figure.MostPanels, lists...)
 }
 
@@ -66,11 +65,10 @@ func (p painter) electionTimes() family {
 		return cumulative(groups[0], counts, total)
 	})
 	return p.bind(figure.Figure{
-		Name: "election-time-distribution", Title: p.Lang.Say("Distribution of election time", "Distribution de la durée d'élection"),
-		Caption: p.Lang.Say("Each time that a node entered an election and finished it, in all runs together, in ten classes to a decade.",
-			"Chaque élection commencée puis terminée par un nœud, toutes exécutions confondues, en dix classes par décade."),
-		Kind: figure.Steps, Ceiling: 100, XTitle: p.Lang.Say("Time in the election (s)", "Temps passé en élection (s)"),
-		YTitle: p.Lang.Say("Finished (%%)", "Terminées (%%)"),
+		Name: "election-time-distribution", Title: p.Lang.Say("Distribution of election time"),
+		Caption: p.Lang.Say("Each time that a node entered an election and finished it, in all runs together, in ten classes to a decade."),
+		Kind:    figure.Steps, Ceiling: 100, XTitle: p.Lang.Say("Time in the election (s)"),
+		YTitle: p.Lang.Say("Finished (%%)"),
 	}, nil, figure.MostPanels, lists...)
 }
 
@@ -90,7 +88,7 @@ func (p painter) leaders() family {
 		group := groups[0]
 		leaders := figure.Series{Name: group.Label, Points: timeline(group, func(t metrics.Timeline) []int { return t.Leaders })}
 		components := figure.Series{
-			Name: p.Lang.Say("components (%s)", "composantes (%s)", group.Label), Reference: true,
+			Name: p.Lang.Say("components (%s)", group.Label), Reference: true,
 			Points: timeline(group, func(t metrics.Timeline) []int { return t.Components }),
 		}
 		return []figure.Series{leaders, components}
@@ -101,12 +99,11 @@ func (p painter) leaders() family {
 		}
 	}
 	return p.bind(figure.Figure{
-		Name: "leaders-over-time", Title: p.Lang.Say("Leaders over time", "Leaders au cours du temps"),
+		Name: "leaders-over-time", Title: p.Lang.Say("Leaders over time"),
 		Caption: p.Lang.Say(
 			"Nodes that name themselves, sampled at even steps: means over %s, with 95%% confidence intervals. There should be one for each component of the true graph.",
-			"Nœuds qui se désignent, relevés à intervalles réguliers : moyennes sur %s, avec intervalles de confiance à 95 %%. Il en faudrait un par composante du graphe réel.",
 			p.Repetitions(p.Groups)),
-		XTitle: p.Lang.Say("Time (s)", "Temps (s)"), YTitle: "Leaders",
+		XTitle: p.Lang.Say("Time (s)"), YTitle: "Leaders",
 	}, study.Lookup("most_leaders"), figure.MostPanels, lists...)
 }
 
@@ -124,7 +121,7 @@ func (p painter) mergeComponents(panel *figure.Panel) {
 			return
 		}
 	}
-	merged.Name, merged.Style = p.Lang.Say("components", "composantes"), 0
+	merged.Name, merged.Style = p.Lang.Say("components"), 0
 	panel.Series = append(slices.DeleteFunc(panel.Series, isReference), merged)
 }
 

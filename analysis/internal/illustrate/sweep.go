@@ -99,7 +99,7 @@ func (p painter) model(metric metrics.Metric, s sweep) figure.Figure {
 	f := figure.Figure{Name: metric.Name, Title: p.Title(metric), Caption: p.intervalCaption(), XTitle: s.xTitle, YTitle: p.Heading(metric)}
 	if s.key != "" {
 		f.Name += "-by-" + s.key
-		f.Title = p.Lang.Say("%s, by %s", "%s, selon %s", f.Title, p.KeyPhrase(s.key))
+		f.Title = p.Lang.Say("%s, by %s", f.Title, p.KeyPhrase(s.key))
 	}
 	if metric.Share {
 		f.Ceiling = 100
@@ -108,11 +108,11 @@ func (p painter) model(metric metrics.Metric, s sweep) figure.Figure {
 }
 
 func (p painter) intervalCaption() string {
-	statistic := p.Lang.Say("Means", "Moyennes")
+	statistic := p.Lang.Say("Means")
 	if p.Median {
-		statistic = p.Lang.Say("Medians", "Médianes")
+		statistic = p.Lang.Say("Medians")
 	}
-	return p.Lang.Say("%s over %s; error bars are 95%% confidence intervals.", "%s sur %s ; les barres d'erreur sont les intervalles de confiance à 95 %%.",
+	return p.Lang.Say("%s over %s; error bars are 95%% confidence intervals.",
 		statistic, p.Repetitions(p.Groups))
 }
 
@@ -170,7 +170,7 @@ func (p painter) warnOfGaps(f *figure.Figure) {
 				if series.Reference || point.N == point.Runs {
 					continue
 				}
-				name := cmp.Or(point.Label, p.Lang.Say("%s at %s", "%s à %s", series.Name, p.Lang.Exact(point.X)))
+				name := cmp.Or(point.Label, p.Lang.Say("%s at %s", series.Name, p.Lang.Exact(point.X)))
 				if panel.Title != "" {
 					name += " (" + panel.Title + ")"
 				}
@@ -179,8 +179,7 @@ func (p painter) warnOfGaps(f *figure.Figure) {
 		}
 	}
 	if partial != nil {
-		f.Warnings = slices.Insert(f.Warnings, 0, p.Lang.Say("Not every run gave a value: %s.",
-			"Toutes les exécutions n'ont pas donné de valeur : %s.", p.Lang.Some(partial, mostNamed)))
+		f.Warnings = slices.Insert(f.Warnings, 0, p.Lang.Say("Not every run gave a value: %s.", p.Lang.Some(partial, mostNamed)))
 	}
 }
 

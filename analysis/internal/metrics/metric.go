@@ -2,24 +2,14 @@
 package metrics
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"electsim/internal/lang"
 )
 
 // Version changes whenever a log would give other metrics or Details, which outdates cached ones.
 const Version = 1
-
-// Text is prose in each language of the reports.
-type Text struct{ EN, FR string }
-
-// In returns the French for "fr", and else the English.
-func (t Text) In(lang string) string {
-	if lang == "fr" {
-		return t.FR
-	}
-	return t.EN
-}
 
 // Direction says which end of a metric is the good one.
 type Direction int
@@ -36,7 +26,7 @@ type Metric struct {
 	Name string
 	// Unit is a symbol that both languages share, or empty for counts and shares.
 	Unit              string
-	Title, Definition Text
+	Title, Definition lang.Message
 	Better            Direction
 	// Share marks values from 0 to 1.
 	Share bool
@@ -106,11 +96,8 @@ func fixed(name string) (Metric, bool) {
 
 func ofKind(kind string) Metric {
 	return Metric{
-		Name:  KindName(kind),
-		Title: Text{fmt.Sprintf("Messages: %s", kind), fmt.Sprintf("Messages : %s", kind)},
-		Definition: Text{
-			fmt.Sprintf("Messages of kind %s over the whole run; 0 for an algorithm without that kind.", kind),
-			fmt.Sprintf("Messages de type %s sur toute l'exécution ; 0 pour un algorithme qui n'a pas ce type.", kind),
-		},
+		Name:       KindName(kind),
+		Title:      lang.Text("Messages: %s", kind),
+		Definition: lang.Text("Messages of kind %s over the whole run; 0 for an algorithm without that kind.", kind),
 	}
 }

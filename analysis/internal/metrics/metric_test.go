@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,13 +23,13 @@ func TestDocsAreCurrent(t *testing.T) {
 	for _, metric := range metrics.All("<kind>") {
 		dagger := map[bool]string{true: " †"}[metric.TrueGraph]
 		better := map[metrics.Direction]string{metrics.Lower: "lower", metrics.Higher: "higher"}[metric.Better]
-		text := strings.ReplaceAll(fmt.Sprintf("**%s.** %s", metric.Title.EN, metric.Definition.EN), "<kind>", "`<kind>`")
+		text := strings.ReplaceAll(fmt.Sprintf("**%s.** %s", metric.Title, metric.Definition), "<kind>", "`<kind>`")
 		fmt.Fprintf(&table, "\n| `%s`%s | %s | %s | %s |", metric.Name, dagger, metric.Unit, better, text)
 	}
 	stored, err := os.ReadFile(path)
 	logtest.Must(t, err)
 	current := string(stored)
-	for name, text := range map[string]string{"terms": metrics.Terms.EN, "definitions": table.String()} {
+	for name, text := range map[string]string{"terms": metrics.Terms.String(), "definitions": table.String()} {
 		part := regexp.MustCompile(`(?s)(<!-- ` + name + `:.*?-->\n).*?(<!-- end -->)`)
 		if !part.MatchString(current) {
 			t.Fatalf("%s has no place for the %s", path, name)
@@ -45,10 +46,10 @@ func TestDocsAreCurrent(t *testing.T) {
 func TestEveryColumnHasOneNameAndBothLanguages(t *testing.T) {
 	var names []string
 	for _, metric := range metrics.All("ack", "per_election") {
-		if slices.Contains(names, metric.Name) || slices.Contains([]string{metric.Title.EN, metric.Title.FR, metric.Definition.EN, metric.Definition.FR}, "") {
+		if slices.Contains(names, metric.Name) || slices.Contains([]string{metric.Title.Format, metric.Definition.Format}, "") {
 			t.Errorf("%+v is incomplete or comes twice", metric)
 		}
-		if found, _ := metrics.Lookup(metric.Name); found != metric {
+		if found, _ := metrics.Lookup(metric.Name); !reflect.DeepEqual(found, metric) {
 			t.Errorf("%s is looked up as %+v", metric.Name, found)
 		}
 		names = append(names, metric.Name)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 )
 
@@ -59,9 +60,9 @@ func (s *Set) labelPoints(folders []folder) [][][]string {
 		if len(differing) == 0 {
 			differing = []string{"..."}
 		}
-		s.warn("The folders differ in their settings (%s). Their runs are not pooled, but told apart by %s.",
-			"Les dossiers n'ont pas les mêmes réglages (%s). Leurs exécutions ne sont pas regroupées, mais distinguées par %s.",
-			firstFew(differing, ", "), strings.Join(added, ", "))
+		s.warn(lang.Warning("settings-differ",
+			"The folders differ in their settings (%s). Their runs are not pooled, but told apart by %s.",
+			firstFew(differing, ", "), strings.Join(added, ", ")))
 	}
 	return labels
 }

@@ -2,7 +2,6 @@ package runs
 
 import (
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/internal/badinput"
+	"electsim/internal/lang"
 	"electsim/internal/results"
 )
 
@@ -118,10 +118,10 @@ func (s *Set) completeKinds() {
 }
 
 // describe names a run as people know it, such as "vkt, nodes=20, repetition 3", given that last word.
-func (s *Set) describe(run results.PlannedRun, repetition string) string {
+func (s *Set) describe(run results.PlannedRun) lang.Message {
 	parts := []string{run.Algorithm}
 	for i, key := range s.SweptKeys {
 		parts = append(parts, key+"="+s.Points[run.Point].Labels[i])
 	}
-	return fmt.Sprintf("%s, %s %d", strings.Join(parts, ", "), repetition, run.Repetition)
+	return lang.Text("%s, repetition %d", strings.Join(parts, ", "), run.Repetition)
 }

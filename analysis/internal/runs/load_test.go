@@ -115,7 +115,7 @@ func expectWarnings(t *testing.T, set *runs.Set, parts ...string) {
 		t.Fatalf("warnings %q, want %q", set.Warnings, parts)
 	}
 	for i, warning := range set.Warnings {
-		if !strings.Contains(warning.EN, parts[i]) || strings.Contains(warning.EN+warning.FR, "%!") || warning.FR == warning.EN {
+		if !strings.Contains(warning.String(), parts[i]) || strings.Contains(warning.String()+warning.In("fr"), "%!") || warning.In("fr") == warning.String() {
 			t.Errorf("warning %q, want %q in both languages", warning, parts[i])
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"electsim/election"
+	"electsim/internal/lang"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
 )
@@ -107,9 +108,9 @@ func (m *merger) relabel(choice scenario.Choice, f folder, point int) scenario.C
 		label := choice.Label
 		if place = len(known); place > 0 {
 			label = fmt.Sprintf("%s (%s)", choice.Label, f.dir)
-			m.set.warn("%s has other parameters in %s than in an earlier folder, so its runs there are shown as %s.",
-				"%s a d'autres paramètres dans %s que dans un dossier précédent ; ses exécutions y figurent sous le nom %s.",
-				choice.Label, f.dir, label)
+			m.set.warn(lang.Warning("settings-differ",
+				"%s has other parameters in %s than in an earlier folder, so its runs there are shown as %s.",
+				choice.Label, f.dir, label))
 		}
 		m.meanings[scope] = append(known, meaning{choice, label})
 	}

@@ -4,6 +4,7 @@ package runs
 import (
 	"electsim/analysis/internal/metrics"
 	"electsim/election"
+	"electsim/internal/lang"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
 )
@@ -26,7 +27,7 @@ type Set struct {
 	// Gaps are the planned runs that are not in Runs: damaged, or not yet done.
 	Gaps []results.PlannedRun
 	// Warnings must reach whoever reads a table of these runs. They cover the Gaps too.
-	Warnings []metrics.Text
+	Warnings []lang.Message
 }
 
 // Run is one row of runs.csv. Point indexes Set.Points, and Algorithm is the label.

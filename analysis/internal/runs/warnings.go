@@ -5,45 +5,51 @@ import (
 	"slices"
 	"strings"
 
-	"electsim/analysis/internal/metrics"
+	"electsim/internal/lang"
 	"electsim/internal/results"
 )
 
-// warn adds a warning in both languages, which take the same arguments.
-func (s *Set) warn(english, french string, args ...any) {
-	s.Warnings = append(s.Warnings, metrics.Text{EN: fmt.Sprintf(english, args...), FR: fmt.Sprintf(french, args...)})
-}
+func (s *Set) warn(warning lang.Message) { s.Warnings = append(s.Warnings, warning) }
 
 func (s *Set) warnOfGaps(slots []*slot) {
-	var english, french []string
+	const mostNamed = 8
+	var missing lang.List
 	for _, slot := range slots {
 		switch {
 		case slot.damage != nil && slot.run != nil:
-			s.warn("%v. Another folder's copy of the run is used.", "%v. La copie d'un autre dossier est utilisée.", slot.damage)
+			s.warn(lang.Warning("damaged-run", "%v. Another folder's copy of the run is used.", slot.damage))
 		case slot.damage != nil:
-			s.warn("%[1]v. This run (%[2]s) is left out.", "Exécution écartée (%[3]s) : %[1]v.",
-				slot.damage, s.describe(slot.PlannedRun, "repetition"), s.describe(slot.PlannedRun, "répétition"))
+			s.warn(lang.Warning("damaged-run", "%v. This run (%s) is left out.", slot.damage, s.describe(slot.PlannedRun)))
 		case slot.run == nil:
-			english, french = append(english, s.describe(slot.PlannedRun, "repetition")), append(french, s.describe(slot.PlannedRun, "répétition"))
+			missing = append(missing, s.describe(slot.PlannedRun))
 		}
 	}
-	if len(english) > 0 {
-		s.warn("%[1]d of %[2]d planned runs are missing: %[3]s.", "Il manque %[1]d des %[2]d exécutions prévues : %[4]s.",
-			len(english), len(slots), firstFew(english, "; "), firstFew(french, " ; "))
+	if len(missing) == 0 {
+		return
 	}
+	named := missing[0]
+	for _, run := range missing[1:min(len(missing), mostNamed)] {
+		named = lang.Text("%s; %s", named, run)
+	}
+	if len(missing) > mostNamed {
+		named = lang.Text("%s; and %d more", named, len(missing)-mostNamed)
+	}
+	s.warn(lang.Warning("missing-runs", "%d of %d planned runs are missing: %s.", len(missing), len(slots), named))
 }
 
 func (s *Set) warnOfVersions(slots []*slot) {
 	if versions := s.distinct(func(r *results.Record) string { return r.Versions.NS3 }); len(versions) > 1 {
-		s.warn("These runs were made with different versions of ns-3 (%s), whose results can differ.",
-			"Ces exécutions proviennent de versions différentes de ns-3 (%s), dont les résultats peuvent différer.", firstFew(versions, ", "))
+		s.warn(lang.Warning("versions-differ",
+			"These runs were made with different versions of ns-3 (%s), whose results can differ.",
+			firstFew(versions, ", ")))
 	}
 	builds := s.distinct(func(r *results.Record) string {
 		return fmt.Sprintf("%s %.8s", r.Versions.Electsim, r.Versions.Executable)
 	})
 	if len(builds) > 1 {
-		s.warn("These runs were made by different builds of electsim (%s).",
-			"Ces exécutions proviennent de compilations différentes d'electsim (%s).", firstFew(builds, ", "))
+		s.warn(lang.Warning("versions-differ",
+			"These runs were made by different builds of electsim (%s).",
+			firstFew(builds, ", ")))
 	}
 	for _, algorithm := range s.Algorithms {
 		agents := s.distinct(func(r *results.Record) string {
@@ -53,15 +59,16 @@ func (s *Set) warnOfVersions(slots []*slot) {
 			return r.Versions.Agent
 		})
 		if len(agents) > 1 {
-			s.warn("The runs of %s were made by %d different agent programs.",
-				"Les exécutions de %s proviennent de %d programmes d'agent différents.", algorithm.Name, len(agents))
+			s.warn(lang.Warning("versions-differ",
+				"The runs of %s were made by %d different agent programs.",
+				algorithm.Name, len(agents)))
 		}
 	}
 	rivalled := slices.DeleteFunc(slices.Clone(slots), func(s *slot) bool { return s.rival == nil })
 	if len(rivalled) > 0 {
-		s.warn("%d runs have different logs in different folders, such as %s and %s. The first folder's are used.",
-			"%d exécutions ont des journaux différents selon le dossier, par exemple %s et %s. Ceux du premier dossier sont utilisés.",
-			len(rivalled), rivalled[0].run.Dir, rivalled[0].rival.Dir)
+		s.warn(lang.Warning("logs-differ",
+			"%d runs have different logs in different folders, such as %s and %s. The first folder's are used.",
+			len(rivalled), rivalled[0].run.Dir, rivalled[0].rival.Dir))
 	}
 }
 

@@ -1,70 +1,75 @@
 package study
 
-// keyTitle names a setting in English and French, with the unit of its bare numbers.
-type keyTitle struct{ english, french, unit string }
+import "electsim/internal/lang"
+
+// keyTitle names a setting, with the unit of its bare numbers.
+type keyTitle struct {
+	title lang.Message
+	unit  string
+}
 
 var keyTitles = map[string]keyTitle{
-	AlgorithmKey: {"Algorithm", "Algorithme", ""},
-	MetricKey:    {"Metric", "Métrique", ""},
+	AlgorithmKey: {lang.Text("Algorithm"), ""},
+	MetricKey:    {lang.Text("Metric"), ""},
 
-	"duration":   {"Duration", "Durée", ""},
-	"start":      {"Start of the algorithms", "Départ des algorithmes", ""},
-	"warmup":     {"Warm-up", "Mise en régime", ""},
-	"seed":       {"Seed", "Graine", ""},
-	"nodes":      {"Nodes", "Nœuds", ""},
-	"values":     {"Node values", "Valeurs des nœuds", ""},
-	"initiators": {"Initiators", "Initiateurs", ""},
-	"faults":     {"Faults", "Pannes", ""},
+	"duration":   {lang.Text("Duration"), ""},
+	"start":      {lang.Text("Start of the algorithms"), ""},
+	"warmup":     {lang.Text("Warm-up"), ""},
+	"seed":       {lang.Text("Seed"), ""},
+	"nodes":      {lang.Text("Nodes"), ""},
+	"values":     {lang.Text("Node values"), ""},
+	"initiators": {lang.Text("Initiators"), ""},
+	"faults":     {lang.Text("Faults"), ""},
 
-	"mobility":              {"Mobility", "Mobilité", ""},
-	"mobility.model":        {"Mobility model", "Modèle de mobilité", ""},
-	"mobility.area":         {"Area", "Terrain", "m"},
-	"mobility.speed":        {"Speed", "Vitesse", "m/s"},
-	"mobility.pause":        {"Pause", "Pause", ""},
-	"mobility.connected":    {"Connected at the start", "Connexe au départ", ""},
-	"mobility.positions":    {"Positions", "Positions", "m"},
-	"mobility.placement":    {"Placement", "Placement", ""},
-	"mobility.step":         {"Time between turns", "Temps entre deux virages", ""},
-	"mobility.alpha":        {"Gauss-Markov memory", "Mémoire de Gauss-Markov", ""},
-	"mobility.blocks":       {"City blocks", "Pâtés de maisons", ""},
-	"mobility.groups":       {"Groups", "Groupes", ""},
-	"mobility.group_radius": {"Group radius", "Rayon des groupes", "m"},
-	"mobility.trace":        {"Mobility trace", "Trace de mobilité", ""},
-	"mobility.offset":       {"Offset into the trace", "Décalage dans la trace", ""},
-	"mobility.format":       {"Trace format", "Format de la trace", ""},
-	"topology":              {"Topology", "Topologie", ""},
-	"topology.shape":        {"Shape", "Forme", ""},
-	"topology.order":        {"Order of the nodes", "Ordre des nœuds", ""},
-	"topology.edges":        {"Links", "Liens", ""},
+	"mobility":              {lang.Text("Mobility"), ""},
+	"mobility.model":        {lang.Text("Mobility model"), ""},
+	"mobility.area":         {lang.Text("Area"), "m"},
+	"mobility.speed":        {lang.Text("Speed"), "m/s"},
+	"mobility.pause":        {lang.Text("Pause"), ""},
+	"mobility.connected":    {lang.Text("Connected at the start"), ""},
+	"mobility.positions":    {lang.Text("Positions"), "m"},
+	"mobility.placement":    {lang.Text("Placement"), ""},
+	"mobility.step":         {lang.Text("Time between turns"), ""},
+	"mobility.alpha":        {lang.Text("Gauss-Markov memory"), ""},
+	"mobility.blocks":       {lang.Text("City blocks"), ""},
+	"mobility.groups":       {lang.Text("Groups"), ""},
+	"mobility.group_radius": {lang.Text("Group radius"), "m"},
+	"mobility.trace":        {lang.Text("Mobility trace"), ""},
+	"mobility.offset":       {lang.Text("Offset into the trace"), ""},
+	"mobility.format":       {lang.Text("Trace format"), ""},
+	"topology":              {lang.Text("Topology"), ""},
+	"topology.shape":        {lang.Text("Shape"), ""},
+	"topology.order":        {lang.Text("Order of the nodes"), ""},
+	"topology.edges":        {lang.Text("Links"), ""},
 
-	"radio":                  {"Radio", "Radio", ""},
-	"radio.model":            {"Radio", "Radio", ""},
-	"radio.range":            {"Range", "Portée", "m"},
-	"radio.loss":             {"Extra loss", "Pertes ajoutées", ""},
-	"radio.delay":            {"Delay per hop", "Délai par saut", ""},
-	"radio.propagation":      {"Propagation", "Propagation", ""},
-	"radio.exponent":         {"Path-loss exponent", "Exposant d'atténuation", ""},
-	"radio.shadowing":        {"Shadowing", "Effet de masque", "dB"},
-	"radio.fading":           {"Fading", "Évanouissement", ""},
-	"radio.nakagami_m":       {"Nakagami m", "m de Nakagami", ""},
-	"radio.rate":             {"Data rate", "Débit", "Mb/s"},
-	"radio.rts_cts":          {"RTS/CTS", "RTS/CTS", ""},
-	"radio.background.rate":  {"Background frames", "Trames de fond", "1/s"},
-	"radio.background.bytes": {"Background frame bytes", "Octets par trame de fond", ""},
+	"radio":                  {lang.Text("Radio"), ""},
+	"radio.model":            {lang.Text("Radio"), ""},
+	"radio.range":            {lang.Text("Range"), "m"},
+	"radio.loss":             {lang.Text("Extra loss"), ""},
+	"radio.delay":            {lang.Text("Delay per hop"), ""},
+	"radio.propagation":      {lang.Text("Propagation"), ""},
+	"radio.exponent":         {lang.Text("Path-loss exponent"), ""},
+	"radio.shadowing":        {lang.Text("Shadowing"), "dB"},
+	"radio.fading":           {lang.Text("Fading"), ""},
+	"radio.nakagami_m":       {lang.Text("Nakagami m"), ""},
+	"radio.rate":             {lang.Text("Data rate"), "Mb/s"},
+	"radio.rts_cts":          {lang.Text("RTS/CTS"), ""},
+	"radio.background.rate":  {lang.Text("Background frames"), "1/s"},
+	"radio.background.bytes": {lang.Text("Background frame bytes"), ""},
 
-	"link.hello":      {"Hello period", "Période des hellos", ""},
-	"link.max_missed": {"Hellos missed at most", "Hellos manqués au plus", ""},
-	"link.reliable":   {"Reliable unicast", "Point à point fiable", ""},
-	"link.jitter":     {"Broadcast jitter", "Gigue des diffusions", ""},
-	"link.fifo":       {"FIFO links", "Liens FIFO", ""},
-	"link.notices":    {"Notice of lost links", "Avis de perte de lien", ""},
+	"link.hello":      {lang.Text("Hello period"), ""},
+	"link.max_missed": {lang.Text("Hellos missed at most"), ""},
+	"link.reliable":   {lang.Text("Reliable unicast"), ""},
+	"link.jitter":     {lang.Text("Broadcast jitter"), ""},
+	"link.fifo":       {lang.Text("FIFO links"), ""},
+	"link.notices":    {lang.Text("Notice of lost links"), ""},
 
-	"energy.transmit_w": {"Transmit draw", "Puissance en émission", "W"},
-	"energy.receive_w":  {"Receive draw", "Puissance en réception", "W"},
-	"energy.idle_w":     {"Idle draw", "Puissance au repos", "W"},
-	"energy.battery_j":  {"Initial charge", "Charge initiale", "J"},
-	"limits.messages":   {"Message limit", "Limite de messages", ""},
-	"limits.in_flight":  {"Limit of messages in flight", "Limite en transit", ""},
+	"energy.transmit_w": {lang.Text("Transmit draw"), "W"},
+	"energy.receive_w":  {lang.Text("Receive draw"), "W"},
+	"energy.idle_w":     {lang.Text("Idle draw"), "W"},
+	"energy.battery_j":  {lang.Text("Initial charge"), "J"},
+	"limits.messages":   {lang.Text("Message limit"), ""},
+	"limits.in_flight":  {lang.Text("Limit of messages in flight"), ""},
 }
 
 // KeyHeading names a dimension or a setting for readers. One without a title keeps its key.
@@ -73,16 +78,16 @@ func (s *Study) KeyHeading(key string) string {
 	if !ok {
 		return key
 	}
-	return withUnit(s.Lang.Say(title.english, title.french), title.unit)
+	return withUnit(title.title.In(s.Lang), title.unit)
 }
 
 // KeyPhrase names a setting inside a sentence.
 func (s *Study) KeyPhrase(key string) string {
 	if key == "nodes" {
-		return s.Lang.Say("number of nodes", "le nombre de nœuds")
+		return s.Lang.Say("number of nodes")
 	}
 	if title, ok := keyTitles[key]; ok {
-		return s.Lang.Say("“%s”", "le paramètre «\u00a0%s\u00a0»", s.Lang.Say(title.english, title.french))
+		return s.Lang.Say("“%s”", title.title.In(s.Lang))
 	}
 	return key
 }

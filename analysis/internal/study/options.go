@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"electsim/analysis/internal/lang"
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/runs"
 	"electsim/internal/badinput"
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 	"electsim/internal/units"
 )
@@ -46,7 +46,7 @@ type Options struct {
 // Resolve checks a report block against what a set holds. Its errors name the block's keys.
 func Resolve(set *runs.Set, block scenario.Report) (Options, error) {
 	o := Options{Name: cmp.Or(block.Name, set.Name)}
-	language, err := choose("lang", cmp.Or(block.Lang, "en"), []string{string(lang.English), string(lang.French)})
+	language, err := choose("lang", cmp.Or(block.Lang, "en"), lang.Codes())
 	if err != nil {
 		return o, err
 	}
@@ -104,6 +104,22 @@ func AppendNew[T comparable](list []T, item T) []T {
 		return list
 	}
 	return append(list, item)
+}
+
+// Union appends the metrics that a list lacks.
+func Union(list []metrics.Metric, more ...metrics.Metric) []metrics.Metric {
+	list = slices.Clip(list)
+	for _, metric := range more {
+		if !Among(list, metric.Name) {
+			list = append(list, metric)
+		}
+	}
+	return list
+}
+
+// Among reports whether a list has the metric of this name.
+func Among(list []metrics.Metric, name string) bool {
+	return slices.ContainsFunc(list, func(metric metrics.Metric) bool { return metric.Name == name })
 }
 
 func (o *Options) resolveMetrics(set *runs.Set, block scenario.Report) error {

@@ -18,8 +18,7 @@ const mostQuoted = 3
 func (s *Study) Warnings(groups []*Group, shown []metrics.Metric) []string {
 	warnings := s.SetWarnings()
 	if len(warnings) > mostQuoted+1 {
-		warnings = append(warnings[:mostQuoted], s.Lang.Say("%d more warnings are listed in report.md.",
-			"%d autres avertissements figurent dans report.md.", len(warnings)-mostQuoted))
+		warnings = append(warnings[:mostQuoted], s.Lang.Say("%d more warnings are listed in report.md.", len(warnings)-mostQuoted))
 	}
 	return withoutEmpty(slices.Concat(warnings, s.Caveats(groups, shown), []string{s.tooFewRuns(groups, shown), s.runWarnings(runsOf(groups))}))
 }
@@ -34,7 +33,7 @@ func (s *Study) Caveats(groups []*Group, shown []metrics.Metric) []string {
 func (s *Study) SetWarnings() []string {
 	var warnings []string
 	for _, warning := range s.Set.Warnings {
-		warnings = append(warnings, warning.In(string(s.Lang)))
+		warnings = append(warnings, warning.In(s.Lang))
 	}
 	return warnings
 }
@@ -56,7 +55,6 @@ func (s *Study) failures(all []*runs.Run) string {
 		return ""
 	}
 	return s.Lang.Say("%d of %d runs failed (%s). They count as not converged and give no value.",
-		"%d exécutions sur %d ont échoué (%s). Elles comptent comme non convergées et ne donnent aucune valeur.",
 		failed, len(all), s.Lang.Some(causes, mostQuoted))
 }
 
@@ -80,13 +78,11 @@ func (s *Study) tooFewRuns(groups []*Group, shown []metrics.Metric) string {
 	}
 	var sentences []string
 	if noInterval {
-		sentences = append(sentences, s.Lang.Say("A value with no interval comes from too few runs to give one.",
-			"Une valeur sans intervalle provient de trop peu d'exécutions pour en donner un."))
+		sentences = append(sentences, s.Lang.Say("A value with no interval comes from too few runs to give one."))
 	}
 	if noTest {
 		sentences = append(sentences, s.Lang.Say(
-			"Some comparisons have too few runs to tell: even a clear difference needs up to %d pairs to be significant.",
-			"Certaines comparaisons ont trop peu d'exécutions pour conclure : même un écart net demande jusqu'à %d paires pour être significatif.", needed))
+			"Some comparisons have too few runs to tell: even a clear difference needs up to %d pairs to be significant.", needed))
 	}
 	return strings.Join(sentences, " ")
 }
@@ -116,8 +112,7 @@ func (s *Study) nominal(all []*runs.Run, shown []metrics.Metric) string {
 		return ""
 	}
 	return s.Lang.Say(
-		"The true graph is only nominal: with fading, shadowing or your own ns-3 program, nodes within range may not hear each other, and others may.",
-		"Le graphe réel n'est que nominal : avec évanouissement, effet de masque ou programme ns-3 tiers, des nœuds à portée peuvent ne pas s'entendre, et inversement.")
+		"The true graph is only nominal: with fading, shadowing or your own ns-3 program, nodes within range may not hear each other, and others may.")
 }
 
 // runWarnings quotes the warnings that most runs carry.
@@ -136,7 +131,7 @@ func (s *Study) runWarnings(all []*runs.Run) string {
 	}
 	slices.SortStableFunc(texts, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
 	for i, text := range texts {
-		texts[i] = fmt.Sprintf("%s (%s)", strings.TrimSuffix(text, "."), s.Lang.Count(counts[text], "run", "exécution"))
+		texts[i] = fmt.Sprintf("%s (%s)", strings.TrimSuffix(text, "."), s.Lang.Say("%d runs", counts[text]))
 	}
 	return s.Lang.Some(texts, mostQuoted) + "."
 }
@@ -146,6 +141,5 @@ func (s *Study) SharedMotion(groups []*Group) string {
 	if !slices.ContainsFunc(groups, func(g *Group) bool { return g.Point.OnTrace() && g.Planned() > 1 }) {
 		return ""
 	}
-	return s.Lang.Say("Repetitions on one trace share its motion, so their intervals hold for that trace alone.",
-		"Les répétitions sur une même trace partagent ses mouvements : leurs intervalles ne valent que pour cette trace.")
+	return s.Lang.Say("Repetitions on one trace share its motion, so their intervals hold for that trace alone.")
 }

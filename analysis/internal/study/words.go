@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"electsim/analysis/internal/lang"
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/table"
+	"electsim/internal/lang"
 )
 
 // Scale is what a metric is multiplied by for people to read: shares become percentages.
@@ -26,7 +26,7 @@ func IsVerdict(metric metrics.Metric) bool {
 }
 
 // Title names a metric in the report's language.
-func (s *Study) Title(metric metrics.Metric) string { return metric.Title.In(string(s.Lang)) }
+func (s *Study) Title(metric metrics.Metric) string { return metric.Title.In(s.Lang) }
 
 // Heading is a metric's title with its unit.
 func (s *Study) Heading(metric metrics.Metric) string {
@@ -62,7 +62,7 @@ func (s *Study) Written(e stats.Estimate, scale float64, symmetric bool) (value,
 	case symmetric:
 		return value, "± " + s.Lang.Fixed(margin, decimals)
 	}
-	return value, "[" + s.Lang.Fixed(low, decimals) + s.Lang.Say(", ", " ; ") + s.Lang.Fixed(high, decimals) + "]"
+	return value, "[" + s.Lang.Fixed(low, decimals) + s.Lang.Say(", ") + s.Lang.Fixed(high, decimals) + "]"
 }
 
 // WrittenRatio returns a ratio, or nothing when it has no value.
@@ -100,15 +100,15 @@ func (s *Study) Where(point *Point, except ...string) string {
 
 // Setting spells one key with its value.
 func (s *Study) Setting(key, value string) string {
-	return s.Lang.Say("%s: %s", "%s : %s", s.KeyHeading(key), value)
+	return s.Lang.Say("%s: %s", s.KeyHeading(key), value)
 }
 
 // StatisticPhrase says what an estimate and its interval are.
 func (s *Study) StatisticPhrase() string {
 	if s.Median {
-		return s.Lang.Say("Median [95%% confidence interval]", "Médiane [intervalle de confiance à 95 %%]")
+		return s.Lang.Say("Median [95%% confidence interval]")
 	}
-	return s.Lang.Say("Mean ± 95%% confidence interval", "Moyenne ± intervalle de confiance à 95 %%")
+	return s.Lang.Say("Mean ± 95%% confidence interval")
 }
 
 // Repetitions says how many runs the groups should have: one number, or a range.
@@ -117,11 +117,11 @@ func (s *Study) Repetitions(groups []*Group) string {
 	for _, group := range groups {
 		least, most = min(least, group.Planned()), max(most, group.Planned())
 	}
-	count := s.Lang.Count(most, "repetition", "répétition")
+	count := s.Lang.Say("%d repetitions", most)
 	if least == most {
 		return count
 	}
-	return s.Lang.Say("%d to %s", "%d à %s", least, count)
+	return s.Lang.Say("%d to %s", least, count)
 }
 
 // Describe names a group by its label and its settings.

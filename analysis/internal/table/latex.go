@@ -27,7 +27,7 @@ func (t *Table) LaTeX(prefix string) []string {
 	for i, page := range pages {
 		caption, label := t.fullCaption(), t.Label(prefix)
 		if i > 0 {
-			caption = t.Title + t.Lang.Say(" (continued).", " (suite).")
+			caption = t.Title + t.Lang.Say(" (continued).")
 			label += fmt.Sprintf(":%d", i+1)
 		}
 		size := `\small`

@@ -46,8 +46,8 @@ func (t *Table) lines() []line {
 			labels[k-t.Headed] = row.Labels[k].Text
 		}
 		lines = append(lines, line{opensGroup: opens, labels: labels, cells: row.Cells})
-		lines = t.appendMinor(lines, row, t.Lang.Say("runs", "exécutions"), func(c Cell) Cell { return Cell{Value: c.Count} })
-		lines = t.appendMinor(lines, row, t.Lang.Say("ratio", "rapport"), func(c Cell) Cell { return Cell{Value: c.Ratio, Spread: c.star()} })
+		lines = t.appendMinor(lines, row, t.Lang.Say("runs"), func(c Cell) Cell { return Cell{Value: c.Count} })
+		lines = t.appendMinor(lines, row, t.Lang.Say("ratio"), func(c Cell) Cell { return Cell{Value: c.Ratio, Spread: c.star()} })
 	}
 	return lines
 }
@@ -67,7 +67,7 @@ func (t *Table) appendMinor(lines []line, row Row, label string, pick func(Cell)
 func (t *Table) heading(row Row) string {
 	var parts []string
 	for k, key := range t.Keys[:t.Headed] {
-		parts = append(parts, t.Lang.Say("%s: %s", "%s : %s", key.Heading, row.Labels[k].Text))
+		parts = append(parts, t.Lang.Say("%s: %s", key.Heading, row.Labels[k].Text))
 	}
 	return strings.Join(parts, t.Lang.Semicolon())
 }

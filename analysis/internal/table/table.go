@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"electsim/analysis/internal/lang"
+	"electsim/internal/lang"
 )
 
 // Table holds text that is worded and rounded but not escaped.
@@ -95,16 +95,15 @@ func (t *Table) footnotes(bestMark string) []string {
 	lines := slices.Clone(t.Notes)
 	if t.Any(func(c Cell) bool { return c.Best }) {
 		lines = append(lines, t.Lang.Say(
-			"%s: significantly better than every other algorithm under the same settings.",
-			"%s : significativement meilleur que tout autre algorithme dans les mêmes conditions.", bestMark))
+			"%s: significantly better than every other algorithm under the same settings.", bestMark))
 	}
 	for _, warning := range t.Warnings {
-		lines = append(lines, t.Lang.Say("Warning: %s", "Attention : %s", warning))
+		lines = append(lines, t.Lang.Say("Warning: %s", warning))
 	}
 	return lines
 }
 
-func (t *Table) boldFootnotes() []string { return t.footnotes(t.Lang.Say("Bold", "En gras")) }
+func (t *Table) boldFootnotes() []string { return t.footnotes(t.Lang.Say("Bold")) }
 
 // Any reports whether something holds for some cell.
 func (t *Table) Any(holds func(Cell) bool) bool {

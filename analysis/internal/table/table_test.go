@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"electsim/analysis/internal/lang"
+	"electsim/internal/lang"
 )
 
 func example() *Table {

@@ -52,23 +52,21 @@ func Cell(s *study.Study, group *study.Group, metric metrics.Metric) table.Cell 
 // annotate gives a table the caption, notes and warnings that its entries call for.
 func (p pivot) annotate(t *table.Table, entries []entry) {
 	groups, shown := subjects(entries)
-	t.Caption = strings.TrimSpace(p.Lang.Say("%s over %s. %s", "%s sur %s. %s", p.StatisticPhrase(), p.Repetitions(groups), p.SharedMotion(groups)))
+	t.Caption = strings.TrimSpace(p.Lang.Say("%s over %s. %s", p.StatisticPhrase(), p.Repetitions(groups), p.SharedMotion(groups)))
 	if !slices.ContainsFunc(shown, func(metric metrics.Metric) bool { return !study.IsVerdict(metric) }) {
-		t.Caption = p.Lang.Say("Runs in which it held, out of those done.", "Exécutions où c'est le cas, sur celles effectuées.")
+		t.Caption = p.Lang.Say("Runs in which it held, out of those done.")
 	}
 	if t.Any(func(c table.Cell) bool { return c.Ratio != "" }) {
 		t.Notes = append(t.Notes, p.Lang.Say(
 			"×: ratio to %s, over the repetitions in which both have a value. *: the difference is significant (paired Wilcoxon test, Holm's correction, p < 0.05).",
-			"× : rapport à %s, sur les répétitions où les deux ont une valeur. * : l'écart est significatif (test apparié de Wilcoxon, correction de Holm, p < 0,05).",
 			p.Baseline))
 	}
 	if t.Any(func(c table.Cell) bool { return c.Value == table.Blank }) {
-		t.Notes = append(t.Notes, p.Lang.Say("%s: no run gave a value.", "%s : aucune exécution n'a donné de valeur.", table.Blank))
+		t.Notes = append(t.Notes, p.Lang.Say("%s: no run gave a value.", table.Blank))
 	}
 	if t.Any(func(c table.Cell) bool { return c.Count != "" }) {
 		t.Warnings = append(t.Warnings, p.Lang.Say(
-			"A value with a count of runs covers only those that gave one. Leaving out runs that never got there flatters an algorithm.",
-			"Une valeur suivie d'un nombre d'exécutions ne porte que sur celles qui en ont donné une. Omettre celles qui n'ont pas abouti avantage un algorithme."))
+			"A value with a count of runs covers only those that gave one. Leaving out runs that never got there flatters an algorithm."))
 	}
 	t.Warnings = append(t.Warnings, p.Warnings(groups, shown)...)
 }
@@ -81,21 +79,17 @@ func subjects(entries []entry) (groups []*study.Group, shown []metrics.Metric) {
 			seen[e.group] = true
 			groups = append(groups, e.group)
 		}
-		shown = study.AppendNew(shown, e.metric)
+		shown = study.Union(shown, e.metric)
 	}
 	return groups, shown
 }
 
 // Compared lists the main table's metrics: how many runs converged, and those chosen.
 func Compared(s *study.Study) []metrics.Metric {
-	shown := study.Lookup(study.Converged)
-	for _, metric := range s.Metrics {
-		shown = study.AppendNew(shown, metric)
-	}
-	return shown
+	return study.Union(study.Lookup(study.Converged), s.Metrics...)
 }
 
 // Comparison is the main table.
 func Comparison(s *study.Study, layout Layout) []*table.Table {
-	return Results(s, layout, "comparison", s.Lang.Say("Comparison of the algorithms", "Comparaison des algorithmes"), Compared(s))
+	return Results(s, layout, "comparison", s.Lang.Say("Comparison of the algorithms"), Compared(s))
 }

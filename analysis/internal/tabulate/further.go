@@ -6,29 +6,31 @@ import (
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
 	"electsim/analysis/internal/table"
+	"electsim/internal/lang"
 )
 
 // theme is a table of further metrics.
 type theme struct {
-	name, english, french string
-	metrics               []string
+	name    string
+	title   lang.Message
+	metrics []string
 }
 
 var themes = []theme{
-	{"cost", "Cost over the whole run", "Coût sur toute l'exécution", []string{
+	{"cost", lang.Text("Cost over the whole run"), []string{
 		"messages", "message_rate", "upkeep_rate", "frames", "hello_frames", "bytes", "energy_j", "first_death_s",
 	}},
-	{"stability", "Stability of the leader", "Stabilité du leader", []string{
+	{"stability", lang.Text("Stability of the leader"), []string{
 		"promise_at_end", "settled_s", "instability", "split_fraction", "most_leaders", "leader_changes", "leader_hops",
 	}},
-	{"elections", "Elections", "Élections", []string{
+	{"elections", lang.Text("Elections"), []string{
 		"electing_fraction", "election_rate", "election_time_s", "messages_per_election", "false_elections",
 	}},
-	{"recovery", "Recovery from crashes", "Reprise après panne", []string{"leader_crashes", "unrecovered_crashes", "recovery_s"}},
-	{"losses", "Losses", "Pertes", []string{
+	{"recovery", lang.Text("Recovery from crashes"), []string{"leader_crashes", "unrecovered_crashes", "recovery_s"}},
+	{"losses", lang.Text("Losses"), []string{
 		"lost_range", "lost_collision", "lost_queue", "lost_retries", "lost_injected", "false_link_downs",
 	}},
-	{"network", "The network", "Le réseau", []string{"links", "connected_fraction", "background_frames"}},
+	{"network", lang.Text("The network"), []string{"links", "connected_fraction", "background_frames"}},
 }
 
 // Further tabulates, by theme, the metrics that the comparison leaves out and that are not always 0.
@@ -39,7 +41,7 @@ func Further(s *study.Study) (tables []*table.Table, shown []metrics.Metric) {
 	}
 	for _, theme := range themes {
 		if informative := s.Informative(study.Lookup(theme.metrics...)); len(informative) > 0 {
-			tables = append(tables, Results(s, Chosen(s), theme.name, s.Lang.Say(theme.english, theme.french), informative)...)
+			tables = append(tables, Results(s, Chosen(s), theme.name, theme.title.In(s.Lang), informative)...)
 			shown = slices.Concat(shown, informative)
 		}
 	}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/goccy/go-yaml"
 
-	"electsim/analysis/internal/lang"
 	"electsim/analysis/internal/study"
 	"electsim/analysis/internal/table"
 	"electsim/election"
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 )
 
@@ -22,9 +22,9 @@ const mostListed = 16
 
 // Parameters tabulates every setting. It goes through their JSON, so that none can be forgotten.
 func Parameters(s *study.Study) (*table.Table, error) {
-	t := proseTable(s, "parameters", s.Lang.Say("Simulation parameters", "Paramètres de simulation"),
-		table.Key{Name: "key", Heading: s.Lang.Say("Parameter", "Paramètre")})
-	t.Columns = []table.Column{{Heading: s.Lang.Say("Value", "Valeur"), Fields: []string{"value"}, Prose: true}}
+	t := proseTable(s, "parameters", s.Lang.Say("Simulation parameters"),
+		table.Key{Name: "key", Heading: s.Lang.Say("Parameter")})
+	t.Columns = []table.Column{{Heading: s.Lang.Say("Value"), Fields: []string{"value"}, Prose: true}}
 	sheet := parameterSheet{Study: s, values: map[table.Label][]string{}}
 	for _, point := range s.Points {
 		data, err := json.Marshal(point.Settings)
@@ -41,9 +41,9 @@ func Parameters(s *study.Study) (*table.Table, error) {
 	for _, row := range sheet.rows {
 		t.Rows = append(t.Rows, proseRow(row, s.Lang.Some(sheet.values[row], mostListed)))
 	}
-	t.Rows = append(t.Rows, proseRow(table.Label{Raw: "repetitions", Text: s.Lang.Say("Runs", "Exécutions")}, s.Repetitions(s.Groups)))
+	t.Rows = append(t.Rows, proseRow(table.Label{Raw: "repetitions", Text: s.Lang.Say("Runs")}, s.Repetitions(s.Groups)))
 	if len(s.Points) > 1 {
-		t.Caption = s.Lang.Say("Semicolons separate the values of a parameter that varies.", "Des points-virgules séparent les valeurs d'un paramètre qui varie.")
+		t.Caption = s.Lang.Say("Semicolons separate the values of a parameter that varies.")
 	}
 	return t, nil
 }
@@ -97,17 +97,23 @@ func (p *parameterSheet) add(point *study.Point, key string, value any) {
 		}
 	default:
 		text := spell(p.Lang, value)
-		if french, ok := frenchWords[key+"="+text]; ok {
-			text = p.Lang.Say(text, french)
+		if word, ok := plainWords[key+"="+text]; ok {
+			text = word.In(p.Lang)
 		}
 		p.note(table.Label{Raw: key, Text: p.KeyHeading(key)}, text)
 	}
 }
 
-// frenchWords translates the values that are plain words, unlike the names of models.
-var frenchWords = map[string]string{
-	"initiators=one": "un seul", "initiators=all": "tous", "values=id": "identifiant", "values=random": "aléatoires",
-	"values=battery": "batterie", "radio.model=ideal": "idéale", "radio.fading=none": "aucun", "link.hello=off": "aucune",
+// plainWords are the values that are plain words, unlike the names of models.
+var plainWords = map[string]lang.Message{
+	"initiators=one":    lang.Text("one"),
+	"initiators=all":    lang.Text("all"),
+	"values=id":         lang.Text("id"),
+	"values=random":     lang.Text("random"),
+	"values=battery":    lang.Text("battery"),
+	"radio.model=ideal": lang.Text("ideal"),
+	"radio.fading=none": lang.Text("none"),
+	"link.hello=off":    lang.Text("off"),
 }
 
 // applies reports whether a setting has any effect under the others.
@@ -145,15 +151,15 @@ func spell(l lang.Lang, value any) string {
 			parts = append(parts, spell(l, item))
 		}
 		if len(v) > mostListed {
-			parts = append(parts, l.Say("… %d in all", "… %d en tout", len(v)))
+			parts = append(parts, l.Say("… %d in all", len(v)))
 		}
-		separator := l.Say(", ", " ; ")
+		separator := l.Say(", ")
 		if _, blocks := first(v).(yaml.MapSlice); blocks {
 			separator = l.Semicolon()
 		}
 		return "[" + strings.Join(parts, separator) + "]"
 	case bool:
-		return map[bool]string{true: l.Say("yes", "oui"), false: l.Say("no", "non")}[v]
+		return map[bool]string{true: l.Say("yes"), false: l.Say("no")}[v]
 	case float64:
 		return l.Exact(v)
 	case string:
@@ -173,11 +179,11 @@ func first(list []any) any {
 
 // Algorithms tabulates what each label runs, with every parameter.
 func Algorithms(s *study.Study) *table.Table {
-	t := proseTable(s, "algorithms", s.Lang.Say("Algorithms and their parameters", "Algorithmes et leurs paramètres"),
-		table.Key{Name: "label", Heading: s.Lang.Say("Label", "Nom")})
+	t := proseTable(s, "algorithms", s.Lang.Say("Algorithms and their parameters"),
+		table.Key{Name: "label", Heading: s.Lang.Say("Label")})
 	t.Columns = []table.Column{
 		{Heading: s.KeyHeading(study.AlgorithmKey), Fields: []string{"use"}, Prose: true},
-		{Heading: s.Lang.Say("Parameters", "Paramètres"), Fields: []string{"params"}, Prose: true},
+		{Heading: s.Lang.Say("Parameters"), Fields: []string{"params"}, Prose: true},
 	}
 	for _, label := range s.Algorithms {
 		var uses, params []string
@@ -189,12 +195,12 @@ func Algorithms(s *study.Study) *table.Table {
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(values)) {
-			params = append(params, name+"\u00a0=\u00a0"+strings.Join(values[name], s.Lang.Say(" or ", " ou ")))
+			params = append(params, name+"\u00a0=\u00a0"+strings.Join(values[name], s.Lang.Say(" or ")))
 		}
 		if params == nil {
 			params = []string{table.Blank}
 		}
-		t.Rows = append(t.Rows, proseRow(table.Label{Raw: label, Text: label}, strings.Join(uses, ", "), strings.Join(params, s.Lang.Say(", ", " ; "))))
+		t.Rows = append(t.Rows, proseRow(table.Label{Raw: label, Text: label}, strings.Join(uses, ", "), strings.Join(params, s.Lang.Say(", "))))
 	}
 	return t
 }

@@ -15,7 +15,7 @@ import (
 func Runs(s *study.Study, group *study.Group, shown []metrics.Metric) *table.Table {
 	t := &table.Table{
 		Lang: s.Lang, Name: Anchor(group), Title: s.Describe(group),
-		Keys: []table.Key{{Heading: s.Lang.Say("Repetition", "Répétition")}, {Heading: s.Lang.Say("Run", "Exécution")}},
+		Keys: []table.Key{{Heading: s.Lang.Say("Repetition")}, {Heading: s.Lang.Say("Run")}},
 	}
 	for _, metric := range shown {
 		t.Columns = append(t.Columns, table.Column{Heading: pivot{Study: s}.label(entry{group, metric}, study.MetricKey).Text})
@@ -27,15 +27,15 @@ func Runs(s *study.Study, group *study.Group, shown []metrics.Metric) *table.Tab
 		}
 		t.Rows = append(t.Rows, row)
 		if !run.OK() {
-			t.Warnings = append(t.Warnings, s.Lang.Say("Repetition %d failed: %s. %s", "La répétition %d a échoué : %s. %s",
+			t.Warnings = append(t.Warnings, s.Lang.Say("Repetition %d failed: %s. %s",
 				run.Repetition, run.Record.Outcome, run.Record.Error))
 		}
 		for _, warning := range run.Record.Warnings {
-			t.Notes = append(t.Notes, s.Lang.Say("Repetition %d: %s", "Répétition %d : %s", run.Repetition, warning))
+			t.Notes = append(t.Notes, s.Lang.Say("Repetition %d: %s", run.Repetition, warning))
 		}
 	}
 	if group.Missing > 0 {
-		t.Warnings = append(t.Warnings, s.Lang.Say("Missing or damaged runs: %d.", "Exécutions manquantes ou endommagées : %d.", group.Missing))
+		t.Warnings = append(t.Warnings, s.Lang.Say("Missing or damaged runs: %d.", group.Missing))
 	}
 	return t
 }
@@ -46,9 +46,9 @@ func runValue(s *study.Study, run *runs.Run, metric metrics.Metric) string {
 	case !ok:
 		return table.Blank
 	case study.IsVerdict(metric) && value == 0:
-		return s.Lang.Say("no", "non")
+		return s.Lang.Say("no")
 	case study.IsVerdict(metric):
-		return s.Lang.Say("yes", "oui")
+		return s.Lang.Say("yes")
 	}
 	text, _ := s.Written(stats.Estimate{N: 1, Value: value, Low: math.NaN(), High: math.NaN()}, study.Scale(metric), true)
 	return text

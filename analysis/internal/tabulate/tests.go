@@ -21,14 +21,13 @@ func Tests(s *study.Study) *table.Table {
 	dimensions := slices.Concat([]string{study.MetricKey}, s.Set.SweptKeys, []string{study.AlgorithmKey})
 	t := &table.Table{
 		Lang: s.Lang, Name: "paired-tests", Keys: p.keys(dimensions), Headed: 1,
-		Title: s.Lang.Say("Paired comparisons with %s", "Comparaisons appariées avec %s", s.Baseline),
+		Title: s.Lang.Say("Paired comparisons with %s", s.Baseline),
 		Caption: s.Lang.Say(
-			"Mean difference from the baseline ± 95%% confidence interval, over the repetitions in which both have a value, and Wilcoxon's two-sided signed-rank test.",
-			"Écart moyen à la référence ± intervalle de confiance à 95 %%, sur les répétitions où les deux ont une valeur, et test bilatéral des rangs signés de Wilcoxon."),
+			"Mean difference from the baseline ± 95%% confidence interval, over the repetitions in which both have a value, and Wilcoxon's two-sided signed-rank test."),
 		Columns: []table.Column{
-			{Heading: s.Lang.Say("Pairs", "Paires"), Fields: []string{"pairs"}},
-			{Heading: s.Lang.Say("Difference", "Écart"), Fields: []string{"difference", "ci_low", "ci_high"}},
-			{Heading: s.Lang.Say("Ratio", "Rapport"), Fields: []string{"ratio"}},
+			{Heading: s.Lang.Say("Pairs"), Fields: []string{"pairs"}},
+			{Heading: s.Lang.Say("Difference"), Fields: []string{"difference", "ci_low", "ci_high"}},
+			{Heading: s.Lang.Say("Ratio"), Fields: []string{"ratio"}},
 			{Heading: "p", Fields: []string{"p"}},
 			{Heading: "p\u00a0(Holm)", Fields: []string{"p_holm"}},
 		},
@@ -37,8 +36,7 @@ func Tests(s *study.Study) *table.Table {
 		t.Rows = append(t.Rows, table.Row{Labels: p.labels(part[0], dimensions), Cells: p.testCells(part[0])})
 	}
 	if t.Any(func(c table.Cell) bool { return c.Spread == "*" }) {
-		t.Notes = append(t.Notes, s.Lang.Say("*: significant at 5%% after Holm's correction over the metric's comparisons.",
-			"* : significatif à 5 %% après correction de Holm sur les comparaisons de la métrique."))
+		t.Notes = append(t.Notes, s.Lang.Say("*: significant at 5%% after Holm's correction over the metric's comparisons."))
 	}
 	groups, shown := subjects(entries)
 	t.Caption, t.Warnings = t.Caption+" "+s.SharedMotion(groups), s.Warnings(groups, shown)
