@@ -1,8 +1,3 @@
-// Package election is the interface between electsim and a leader-election algorithm.
-//
-// An algorithm is a state machine with no I/O. It is told what happened through [Node]
-// and acts through [Env]. It must not read the wall clock, use a global random source or
-// let the order of a map decide what it sends: a run has to repeat exactly.
 package election
 
 import (

@@ -102,8 +102,8 @@ func ScanFields(data []byte, targets ...any) (rest []byte) {
 	return data
 }
 
-// Node values are usually small whole numbers, so those travel doubled in a byte or two,
-// and the odd number fullFloat announces any other.
+// Node values are usually small whole numbers, which should take a byte or two. A whole number x is
+// packed as the even integer 2x. Any other is packed as fullFloat, which is odd, and then its 64 bits.
 const fullFloat = 1
 
 func appendFloat(data []byte, value float64) []byte {

@@ -105,7 +105,8 @@ func (c *checker) tryAll(ctx context.Context) (map[string]breaches, error) {
 			if t.rule != "" {
 				found[t.rule] = found[t.rule].with(t, index)
 			}
-			if done++; c.Progress != nil {
+			done++
+			if c.Progress != nil {
 				c.Progress(done, c.Runs)
 			}
 			return err

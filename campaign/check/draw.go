@@ -19,7 +19,10 @@ const (
 
 // delays run from lockstep to wildly uneven. The longest is still short beside a usual time-out.
 var delays = []units.DurationInterval{
-	{5 * millisecond, 5 * millisecond}, {2 * millisecond, 10 * millisecond}, {millisecond, 30 * millisecond}, {millisecond, 80 * millisecond},
+	{5 * millisecond, 5 * millisecond},
+	{2 * millisecond, 10 * millisecond},
+	{millisecond, 30 * millisecond},
+	{millisecond, 80 * millisecond},
 }
 
 // drawing is a schedule in the making.
@@ -142,11 +145,13 @@ func (d *drawing) pause() units.Duration {
 	return units.Duration(d.random.Int64N(int64(longest/millisecond)+1)) * millisecond
 }
 
-// linkChange draws the graph towards as many links as a tree has, where splits and merges are common.
+// linkChange cuts more often in a dense graph and joins more often in a sparse one. That keeps about
+// n-1 links, at which splits and merges are common.
 func (d *drawing) linkChange(at units.Duration) scenario.Fault {
 	pairs, cut := allPairs(d.nodes), d.random.IntN(len(d.linked)+d.nodes-1) < len(d.linked)
 	pair := pick(d.random, pairs...)
-	if fitting := slices.DeleteFunc(pairs, func(pair []int) bool { return d.linked[[2]int(pair)] != cut }); len(fitting) > 0 {
+	fitting := slices.DeleteFunc(pairs, func(pair []int) bool { return d.linked[[2]int(pair)] != cut })
+	if len(fitting) > 0 {
 		pair = pick(d.random, fitting...)
 	}
 	if d.linked[[2]int(pair)] {

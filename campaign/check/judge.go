@@ -65,7 +65,8 @@ func (c *checker) judge(s schedule, settings *scenario.Settings, w *witness) (ru
 	}
 	metrics := w.collector.Result().Metrics
 	// A promise that comes and goes could hold at the very end by luck.
-	if settled := start + units.Duration(units.Seconds(metrics["settled_s"])); w.end-settled < units.Duration(c.Settle)/4 {
+	settled := start + units.Duration(units.Seconds(metrics["settled_s"]))
+	if w.end-settled < units.Duration(c.Settle)/4 {
 		return ruleUnsteady, fmt.Sprintf("the promise is still broken just before %v, and the run ends at %v", settled, w.end)
 	}
 	// Under mere uniqueness, a node need never learn that the election is over.
@@ -126,14 +127,16 @@ func (w *witness) Record(event *eventlog.Event) {
 		w.electing[event.Node] = false
 	case eventlog.Leader:
 		if event.Peer != eventlog.Nobody {
-			if w.lastNamed = *event; w.firstNamed.Type == "" {
+			w.lastNamed = *event
+			if w.firstNamed.Type == "" {
 				w.firstNamed = *event
 			}
 		}
 	case eventlog.Note:
 		if event.Text == "count" {
 			w.total += event.Value - w.counts[event.Node]
-			w.counts[event.Node], w.highestTotal = event.Value, max(w.highestTotal, w.total)
+			w.counts[event.Node] = event.Value
+			w.highestTotal = max(w.highestTotal, w.total)
 		}
 	}
 }
@@ -147,8 +150,10 @@ func (w *witness) breach(invariant election.Invariant, s schedule, metrics map[s
 			return fmt.Sprintf("%v nodes name themselves leader at once", most)
 		}
 	case election.FirstLeaderStays:
-		if first := w.firstNamed; unchanging && len(s.initiators) == 1 && s.connected() && first.Peer != w.lastNamed.Peer {
-			return fmt.Sprintf("at %v node %d names %d, but the leader in the end is %d", units.Duration(first.T), first.Node, first.Peer, w.lastNamed.Peer)
+		first := w.firstNamed
+		if unchanging && len(s.initiators) == 1 && s.connected() && first.Peer != w.lastNamed.Peer {
+			return fmt.Sprintf("at %v node %d names %d, but the leader in the end is %d",
+				units.Duration(first.T), first.Node, first.Peer, w.lastNamed.Peer)
 		}
 	case election.CountsAddUp:
 		if nodes := float64(s.nodes); w.highestTotal > nodes || w.total != nodes {

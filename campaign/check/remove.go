@@ -7,17 +7,19 @@ import (
 	"electsim/internal/scenario"
 )
 
-// nobody is the heir of a node whose links and faults go with it.
+// nobody, as an heir, drops the links and faults of the removed node.
 const nobody = -1
 
 func (s schedule) pairsEverLinked() [][]int {
 	return slices.DeleteFunc(allPairs(s.nodes), func(pair []int) bool {
 		named := refs(pair...)
-		return !s.hasEdge(pair) && !slices.ContainsFunc(s.faults, func(f scenario.Fault) bool { return slices.Equal(f.Join, named) })
+		joined := slices.ContainsFunc(s.faults, func(f scenario.Fault) bool { return slices.Equal(f.Join, named) })
+		return !s.hasEdge(pair) && !joined
 	})
 }
 
 // removal takes a node out, and moves the larger ids down so that they keep their order.
+// The heir is the node that takes over its links and faults.
 type removal struct{ node, heir int }
 
 // removeNode hands the node's links and faults to its heir.
@@ -31,7 +33,8 @@ func (s *schedule) removeNode(node, heir int) {
 	if edges := s.edges; edges != nil {
 		s.edges = [][]int{}
 		for _, edge := range edges {
-			if edge = r.set(edge); len(edge) == 2 {
+			edge = r.set(edge)
+			if len(edge) == 2 {
 				s.edges = append(s.edges, edge)
 			}
 		}
@@ -66,7 +69,7 @@ func (r removal) set(ids []int) []int {
 	return slices.Compact(slices.Sorted(slices.Values(r.list(ids))))
 }
 
-// refs relies on a schedule naming the leader only on its own.
+// refs renumbers a list of nodes. A schedule never mixes "leader" with ids, so such a list stays as it is.
 func (r removal) refs(list ...scenario.NodeRef) []scenario.NodeRef {
 	var ids []int
 	for _, ref := range list {

@@ -92,10 +92,15 @@ func (c *checker) settings(s schedule) scenario.Settings {
 	}
 	switch {
 	case c.declared.Needs.Mobility != "":
-		// Motion never stops, so it is kept inside the range and faults make every change.
-		// No link depends on it then, and slow motion has the fewest turns to simulate.
+		// The algorithm demands a mobility model, but a check needs the changes to stop. So the nodes move
+		// in an area smaller than the range, and faults make every change. Slow motion is the cheapest.
 		side := all.Radio.Range / 2
-		all.Mobility = &mobility.Spec{Model: c.declared.Needs.Mobility, Area: []float64{side, side}, Speed: &units.Interval{0.5, 0.5}, Step: 60 * second}
+		all.Mobility = &mobility.Spec{
+			Model: c.declared.Needs.Mobility,
+			Area:  []float64{side, side},
+			Speed: &units.Interval{0.5, 0.5},
+			Step:  60 * second,
+		}
 		s.faults = slices.Concat(s.cutsOfMissingEdges(), s.faults)
 	case s.ring != nil:
 		all.Topology = &scenario.Topology{Shape: string(c.declared.Needs.Topology), Order: scenario.Order{List: s.ring}}
@@ -135,5 +140,8 @@ func everyoneMeets(nodes int, at units.Duration) []scenario.Fault {
 // stormLimits are far above what an election needs, and low enough to end a livelock soon.
 func stormLimits(nodes int, duration time.Duration) scenario.Limits {
 	pairs := int64(nodes * nodes)
-	return scenario.Limits{Messages: max(20*pairs*int64(duration.Seconds()), 20_000), InFlight: max(20*pairs*int64(nodes), 5000)}
+	return scenario.Limits{
+		Messages: max(20*pairs*int64(duration.Seconds()), 20_000),
+		InFlight: max(20*pairs*int64(nodes), 5000),
+	}
 }

@@ -52,7 +52,7 @@ func Classes() []string {
 // Describe says in words what an algorithm that tolerates a class is tried on.
 func Describe(class election.Changes) string { return classTexts[cmp.Or(class, static)] }
 
-// settable are the keys that a schedule does not decide, or that can be held still.
+// settable are the scenario keys that --set may fix. The schedules decide all others.
 var settable = []string{"params", "nodes", "radio.delay", "radio.loss", "link.fifo", "link.reliable", "limits"}
 
 // checker is a check with everything resolved.
@@ -113,7 +113,7 @@ func (c *checker) pinned(key string) bool {
 	return slices.ContainsFunc(c.Sets, func(set string) bool { return sets(set, key) })
 }
 
-// readSets lets the scenario reader judge the flags, on a world that suits the algorithm.
+// readSets validates the --set flags by applying them to a small scenario that the algorithm accepts.
 func (c *checker) readSets() error {
 	world := "topology: {shape: complete}"
 	if model := c.algorithm.Needs.Mobility; model != "" {

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// shrinkEvents bounds the work of shrinking by something that repeats exactly, unlike time.
+	// shrinkEvents limits shrinking by simulated events. A limit in time would give another result on another machine.
 	shrinkEvents = 20_000_000
-	// reseeds is how many draws of the delays a candidate gets, since any edit moves them all.
+	// reseeds is how many seeds a simpler schedule is tried with, since any edit changes all the random delays.
 	reseeds = 6
 )
 
@@ -29,7 +29,8 @@ search:
 				if err != nil {
 					return trial{}, err
 				}
-				if budget -= t.events; t.rule == failed.rule {
+				budget -= t.events
+				if t.rule == failed.rule {
 					failed = t
 					continue search
 				}
@@ -48,7 +49,8 @@ type edits struct {
 }
 
 func (e *edits) add(when bool, change func(*schedule)) {
-	if candidate := e.from; when {
+	if when {
+		candidate := e.from
 		change(&candidate)
 		e.candidates = append(e.candidates, candidate)
 	}
@@ -89,7 +91,7 @@ func (e *edits) simplerTimes(mayLast bool) {
 			s.faults = slices.Clone(s.faults)
 			s.faults[i].For, s.faults[i].RestartAfter = 0, 0
 		})
-		// Shortening by whole seconds does not undo the rounding.
+		// Shorten a long wait by whole seconds, so that round times stay round. Otherwise round the time up.
 		if idle := (fault.At - previous - e.from.calm()) / second * second; idle > 0 {
 			e.add(true, func(s *schedule) { s.shift(i, -idle) })
 		} else if fault.At > previous && fault.At%second != 0 {

@@ -66,11 +66,14 @@ func (n *cel) Receive(from election.ID, message election.Message) {
 	readViews(message, func(id election.ID, theirs view) {
 		held := n.known.of(id)
 		merged := merge(held, theirs)
-		if same := slices.Equal(merged.neighbours, held.neighbours); same && merged.clock == held.clock {
+		same := slices.Equal(merged.neighbours, held.neighbours)
+		if same && merged.clock == held.clock {
 			return
-		} else if !same && id == n.env.ID() {
+		}
+		if !same && id == n.env.ID() {
 			// Only the node itself knows its neighbours. It overrules another's guess, or a view from before it crashed.
-			merged, corrected = view{clock: merged.clock + 1, neighbours: held.neighbours}, true
+			merged = view{clock: merged.clock + 1, neighbours: held.neighbours}
+			corrected = true
 		}
 		n.known.set(id, merged)
 		learnt = true

@@ -55,7 +55,8 @@ faults: [{at: 10s, cut: [4, 5]}]`)[0].Of(eventlog.Send) {
 			}
 		}
 		slices.Sort(senders)
-		if senders = slices.Compact(senders); !slices.Equal(senders, want) {
+		senders = slices.Compact(senders)
+		if !slices.Equal(senders, want) {
 			t.Errorf("with gossip %s the nodes %v sent, want %v", gossip, senders, want)
 		}
 	}

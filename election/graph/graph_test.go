@@ -62,7 +62,8 @@ func spanningTree(t *testing.T, run *simtest.Result, root int) []link {
 	t.Helper()
 	parents := map[int]link{}
 	for _, event := range run.Of(eventlog.Parent) {
-		if parents[event.Node] = linkOf(event.Node, event.Peer); event.Peer == eventlog.Nobody {
+		parents[event.Node] = linkOf(event.Node, event.Peer)
+		if event.Peer == eventlog.Nobody {
 			delete(parents, event.Node)
 		}
 	}
@@ -119,7 +120,8 @@ func TestMegaMergerBuildsKruskalsTree(t *testing.T) {
 		wantCount(t, run, "messages_announce", n-1)
 		run.MeetsPrediction(t)
 		for _, level := range run.Of(eventlog.Note) {
-			if highest = max(highest, level.Value); level.Value > math.Log2(float64(n)) {
+			highest = max(highest, level.Value)
+			if level.Value > math.Log2(float64(n)) {
 				t.Errorf("level %v among %d nodes", level.Value, n)
 			}
 		}

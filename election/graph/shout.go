@@ -64,7 +64,8 @@ func (n *shout) Receive(from election.ID, message election.Message) {
 	case message.Kind == questionKind && !n.plus:
 		n.env.Send(from, election.NewMessage(noKind))
 	default:
-		if n.unanswered--; n.unanswered == 0 {
+		n.unanswered--
+		if n.unanswered == 0 {
 			n.env.SetState(election.Idle)
 		}
 	}

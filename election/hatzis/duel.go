@@ -6,12 +6,29 @@ import (
 	"electsim/election"
 )
 
-// seekDuel challenges a neighbour, at once or after the pause that the rules ask for.
+// This file brings two hosts to rule H2 with the same pair of tickets. A duel only decides who loses
+// to whom. That no count is lost or doubled rests on the hand-over alone.
+
+// duels is what a host knows of whom to challenge.
+type duels struct {
+	// challenged is the neighbour whose answer is awaited, or None.
+	challenged election.ID
+	// knownInactive are the peers that are never challenged again.
+	knownInactive map[election.ID]bool
+	// busy are the peers that are not challenged until the duel timer runs out.
+	busy map[election.ID]bool
+}
+
+func newDuels() duels {
+	return duels{challenged: election.None, knownInactive: map[election.ID]bool{}, busy: map[election.ID]bool{}}
+}
+
+// seekDuel challenges a neighbour, at once or after the pause that anonymous hosts need.
 func (h *host) seekDuel() {
 	if !h.mayChallenge() || len(h.rivals()) == 0 {
 		return
 	}
-	if pause := h.rules.pause(); pause > 0 {
+	if pause := h.tickets.pause(); pause > 0 {
 		h.env.SetTimer(duelTimer, pause)
 	} else {
 		h.challenge()
@@ -32,19 +49,20 @@ func (h *host) challenge() {
 	if !h.mayChallenge() {
 		return
 	}
-	if h.challenged = h.rules.choose(h.rivals()); h.challenged != election.None {
+	h.challenged = h.tickets.choose(h.rivals())
+	if h.challenged != election.None {
 		h.sendDuel()
 	}
 }
 
 func (h *host) sendDuel() {
-	h.env.Send(h.challenged, election.NewMessage(kindDuel, h.rules.ticket()))
+	h.env.Send(h.challenged, election.NewMessage(kindDuel, h.tickets.ticket()))
 	h.lookAgainLater()
 }
 
 // lookAgainLater adds the pause, or two hosts whose challenges crossed would cross them again.
 func (h *host) lookAgainLater() {
-	h.env.SetTimer(duelTimer, h.retry+h.rules.pause())
+	h.env.SetTimer(duelTimer, h.retry+h.tickets.pause())
 }
 
 func (h *host) mayDuel() bool      { return h.stage == participating && !h.over }
@@ -52,12 +70,14 @@ func (h *host) mayChallenge() bool { return h.mayDuel() && h.challenged == elect
 
 // rivals are the neighbours that may still be participating.
 func (h *host) rivals() []election.ID {
-	return slices.DeleteFunc(h.env.Neighbours(), func(id election.ID) bool { return h.retired[id] || h.busy[id] })
+	return slices.DeleteFunc(h.env.Neighbours(), func(id election.ID) bool {
+		return h.knownInactive[id] || h.busy[id]
+	})
 }
 
-// onDuel answers with both tickets, so that the two hosts reach one verdict whatever else is on the way.
+// onDuel answers with both tickets, so that the two hosts compare the same pair whatever else is on the way.
 func (h *host) onDuel(from election.ID, duel election.Message) {
-	if !h.mayDuel() || h.challenged != election.None && h.rules.oneDuelAtATime() {
+	if !h.mayDuel() || h.challenged != election.None && h.tickets.oneDuelAtATime() {
 		h.env.Send(from, election.NewMessage(kindDecline, h.stage == inactive || h.over))
 		delete(h.informed, from) // a challenger has not heard the result, or has restarted since
 		h.tellResult(from)
@@ -65,9 +85,9 @@ func (h *host) onDuel(from election.ID, duel election.Message) {
 	}
 	var theirs int
 	duel.Scan(&theirs)
-	mine := h.rules.ticket()
+	mine := h.tickets.ticket()
 	h.env.Send(from, election.NewMessage(kindAnswer, theirs, mine))
-	h.decide(from, mine, theirs)
+	h.compare(from, mine, theirs)
 }
 
 func (h *host) onAnswer(from election.ID, answer election.Message) {
@@ -76,12 +96,12 @@ func (h *host) onAnswer(from election.ID, answer election.Message) {
 	}
 	var mine, theirs int
 	answer.Scan(&mine, &theirs)
-	if mine == theirs {
+	if mine == theirs { // H6
 		h.sendDuel()
 		return
 	}
 	h.challenged = election.None
-	h.decide(from, mine, theirs)
+	h.compare(from, mine, theirs)
 }
 
 // onDecline asks an inactive host no more. A busy one is asked again when the duel timer runs out.
@@ -89,26 +109,16 @@ func (h *host) onDecline(from election.ID, decline election.Message) {
 	var forGood bool
 	decline.Scan(&forGood)
 	if forGood {
-		h.retired[from] = true
+		h.knownInactive[from] = true
 	}
 	if from == h.challenged {
 		h.challenged = election.None
-		h.passOver(from)
+		h.skipForNow(from)
 	}
 }
 
-func (h *host) decide(peer election.ID, mine, theirs int) {
-	switch {
-	case mine > theirs:
-		h.debtors[peer] = true
-		h.passOver(peer)
-	case mine < theirs:
-		h.giveWay(peer)
-	}
-}
-
-// passOver leaves a peer alone for a while, and turns to the others.
-func (h *host) passOver(peer election.ID) {
+// skipForNow leaves a peer alone for a while, and turns to the others.
+func (h *host) skipForNow(peer election.ID) {
 	h.busy[peer] = true
 	if h.mayChallenge() {
 		h.lookAgainLater()

@@ -20,13 +20,24 @@ type ending struct {
 	informed map[election.ID]bool
 }
 
-// onDeadline makes a leader of whoever still participates. With the chosen probability that is several hosts.
+func newEnding(params election.Params) ending {
+	return ending{announces: params.Bool(announceParam.Name), result: election.None, informed: map[election.ID]bool{}}
+}
+
+// onDeadline is rule H5. With at most the chosen probability, several hosts still participate.
 func (h *host) onDeadline() {
 	h.over = true
 	switch {
 	case !h.announces:
 		h.env.SetState(election.Idle)
 	case h.stage == participating:
+		h.learn(h.env.ID())
+	}
+}
+
+// announceIfAllCounted is our addition: a host that stands for all n knows that it has won.
+func (h *host) announceIfAllCounted() {
+	if h.announces && h.deadline == 0 && h.count == h.env.Size() {
 		h.learn(h.env.ID())
 	}
 }
@@ -43,7 +54,8 @@ func (h *host) learn(leader election.ID) {
 	if h.result != election.None {
 		return
 	}
-	h.over, h.result = true, leader
+	h.over = true
+	h.result = leader
 	h.env.SetLeader(leader)
 	h.env.SetState(election.Idle)
 	h.env.Broadcast(election.NewMessage(kindAnnounce, leader))

@@ -1,8 +1,3 @@
-// Package hatzis is the family of Hatzis, Pentaris, Spirakis, Tampakas and Tan (SPAA 1999), in which
-// motion does the work: hosts duel when they meet, and the loser hands over its count and retires.
-//
-// The messages that make a meeting safe on a radio are our reconstruction. A duel takes four: duel
-// and answer exchange the tickets, handover carries the count, and receipt confirms it.
 package hatzis
 
 import (
@@ -34,7 +29,8 @@ func nonCompulsory() election.Algorithm {
 		Summary:     "Participants duel when they meet; the smaller id hands over its count and retires.",
 		Assumptions: "Unique ids, no crash, and every two participants meet in the end. With announce, n is known.",
 	})
-	algorithm.Adjust, algorithm.Formula = sizeToAnnounce, allInRange
+	algorithm.Adjust = sizeToAnnounce
+	algorithm.Formula = allInRange
 	algorithm.New = func(env election.Env, params election.Params) election.Node {
 		return newHost(env, params, named{env.ID()})
 	}
@@ -47,7 +43,8 @@ func lasVegas() election.Algorithm {
 		Assumptions:   "Unique ids, no crash, a common clock, and all hosts walk at random.",
 		KnownFailures: "With up to the failure probability, several leaders remain for good. ",
 	}, failureParam, expectedTimeParam)
-	algorithm.Needs.Mobility, algorithm.Formula = "random-walk", allInRange
+	algorithm.Needs.Mobility = "random-walk"
+	algorithm.Formula = allInRange
 	algorithm.New = func(env election.Env, params election.Params) election.Node {
 		h := newHost(env, params, named{env.ID()})
 		// By Markov's inequality, an election outlasts its mean divided by p with probability at most p.

@@ -22,55 +22,43 @@ const (
 	deadlineTimer = "deadline" // Las Vegas: the election is over
 )
 
-// stage is a host's progress towards giving up. Only a refused hand-over leads back.
+// stage is the paper's participating or inactive, with two steps between them that a radio needs.
+// From those two a host can still go back to participating.
 type stage int
 
 const (
 	participating stage = iota
-	beaten              // it has lost a duel, and waits for the counts of those that it beat before
-	handingOver         // its count is on the way, and the victor's receipt is not back
+	lost                // it has lost a duel, and waits for the counts of those that it beat before
+	handingOver         // its count is on the way, and the winner's receipt is not back
 	inactive
 )
 
-// host is one mobile host. Duels (duel.go) only decide who gives way to whom; that no count is ever
-// lost or doubled rests on the hand-over (handover.go) alone.
+// host is one mobile host.
 type host struct {
 	election.Base
-	env   election.Env
-	rules rules
-	retry time.Duration
+	env     election.Env
+	tickets tickets
+	retry   time.Duration
+
+	// The paper's variables.
+	stage stage
+	count int // the hosts that this one stands for, itself included
+
 	ending
 
-	stage stage
-	// count is the number of hosts that this one answers for, itself included.
-	count int
-
-	// challenged is the neighbour whose answer is awaited, or None.
-	challenged election.ID
-	// retired are the peers known to be inactive, and busy those passed over until the duel timer.
-	retired, busy map[election.ID]bool
-
-	// victor is the host that beat this one, and debtors those that this one beat and has no count from.
-	victor  election.ID
-	debtors map[election.ID]bool
-	// attempt numbers this host's hand-overs, and receipts holds its verdict on each peer's latest.
-	attempt  int64
-	receipts map[election.ID]receipt
+	// The variables of the defences.
+	duels
+	handOvers
 }
 
-func newHost(env election.Env, params election.Params, rules rules) *host {
+func newHost(env election.Env, params election.Params, tickets tickets) *host {
 	return &host{
-		env:        env,
-		rules:      rules,
-		retry:      params.Duration(retryParam.Name),
-		ending:     ending{announces: params.Bool(announceParam.Name), result: election.None, informed: map[election.ID]bool{}},
-		challenged: election.None,
-		retired:    map[election.ID]bool{},
-		busy:       map[election.ID]bool{},
-		victor:     election.None,
-		debtors:    map[election.ID]bool{},
-		attempt:    int64(env.Incarnation()) << 32,
-		receipts:   map[election.ID]receipt{},
+		env:       env,
+		tickets:   tickets,
+		retry:     params.Duration(retryParam.Name),
+		ending:    newEnding(params),
+		duels:     newDuels(),
+		handOvers: newHandOvers(env),
 	}
 }
 
@@ -81,11 +69,7 @@ func (h *host) Start() {
 	if h.deadline > 0 {
 		h.env.SetTimer(deadlineTimer, h.deadline)
 	}
-	// A restarted host may have been counted already. Counting it twice could make a rival reach n.
-	if h.env.Incarnation() == 0 {
-		h.collect(1)
-	}
-	h.seekDuel()
+	h.participate()
 }
 
 func (h *host) Receive(from election.ID, message election.Message) {
@@ -121,20 +105,20 @@ func (h *host) Timer(name string) {
 // LinkUp is a meeting.
 func (h *host) LinkUp(peer election.ID) {
 	h.tellResult(peer)
-	if h.stage == handingOver && peer == h.victor {
+	if h.stage == handingOver && peer == h.winner {
 		h.handOver()
 	}
 	h.seekDuel()
 }
 
 func (h *host) LinkDown(peer election.ID) {
-	if h.stage == beaten && peer == h.victor {
-		h.resume() // nothing was sent, so the duel can be forgotten
+	if h.stage == lost && peer == h.winner {
+		h.participateAgain() // nothing was sent, so the duel can be forgotten
 	}
-	if h.stage == handingOver && peer == h.victor {
+	if h.stage == handingOver && peer == h.winner {
 		h.env.CancelTimer(handOverTimer) // until they meet again
 	}
-	h.settleDebt(peer)
+	h.stopAwaitingCount(peer)
 	if peer == h.challenged {
 		h.challenged = election.None
 		h.seekDuel()

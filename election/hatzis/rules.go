@@ -1,60 +1,42 @@
 package hatzis
 
-import (
-	"math/rand/v2"
-	"slices"
-	"time"
+import "electsim/election"
 
-	"electsim/election"
-)
+// This file is the paper's protocol. duel.go and handover.go call these rules once a step is safe.
 
-// rules is where named and anonymous hosts differ.
-type rules interface {
-	// ticket is what the host shows in a duel. The larger wins, and a tie is played again.
-	ticket() int
-	// choose picks whom to challenge among rivals in ascending order, or None.
-	choose(rivals []election.ID) election.ID
-	// pause is the wait before a challenge.
-	pause() time.Duration
-	// oneDuelAtATime reports whether the host declines challenges while its own is unanswered.
-	oneDuelAtATime() bool
-}
+// countNote logs each host's count, so that anyone can check their sum.
+const countNote = "count"
 
-// named hosts show their ids. The smaller of a pair opens the duel, so it is fought once, and only
-// a challenger can lose, so a host may answer many challenges at a time.
-type named struct{ id election.ID }
-
-func (n named) ticket() int        { return int(n.id) }
-func (named) pause() time.Duration { return 0 }
-func (named) oneDuelAtATime() bool { return false }
-
-// choose takes the largest rival, which is the likeliest to be still participating.
-func (n named) choose(rivals []election.ID) election.ID {
-	if len(rivals) == 0 || slices.Max(rivals) < n.id {
-		return election.None
+// participate is rule H1.
+func (h *host) participate() {
+	// A restarted host may have been counted already. Counting it twice could make a rival reach n.
+	if h.env.Incarnation() == 0 {
+		h.addCount(1)
 	}
-	return slices.Max(rivals)
+	h.seekDuel()
 }
 
-// anonymous hosts draw a new ticket for each duel. To them a neighbour's id is only an address.
-// Either side can lose, so they fight one duel at a time, and a random pause keeps two hosts from
-// declining each other for ever.
-type anonymous struct {
-	random       *rand.Rand
-	tickets      int
-	longestPause time.Duration
-}
-
-func (a anonymous) ticket() int        { return a.random.IntN(a.tickets) }
-func (anonymous) oneDuelAtATime() bool { return true }
-
-func (a anonymous) pause() time.Duration {
-	return election.ProcessingDelay + time.Duration(a.random.Int64N(int64(a.longestPause)))
-}
-
-func (a anonymous) choose(rivals []election.ID) election.ID {
-	if len(rivals) == 0 {
-		return election.None
+// compare is rule H2. Each of the two hosts applies it to the same pair of tickets.
+func (h *host) compare(peer election.ID, mine, theirs int) {
+	switch {
+	case mine > theirs:
+		h.awaitCountFrom(peer) // H3 follows when the count arrives
+	case mine < theirs:
+		h.loseTo(peer) // H4 follows when the winner has taken the count
 	}
-	return rivals[a.random.IntN(len(rivals))]
+}
+
+// addCount is rule H3.
+func (h *host) addCount(count int) {
+	h.count += count
+	h.env.Note(countNote, float64(h.count))
+	h.announceIfAllCounted()
+}
+
+// becomeInactive is rule H4.
+func (h *host) becomeInactive(winner election.ID) {
+	h.stage = inactive
+	h.count = 0
+	h.env.SetParent(winner)
+	h.env.SetLeader(h.result)
 }

@@ -34,7 +34,7 @@ func changRobertsAlgorithm() election.Algorithm {
 
 type changRoberts struct{ *member }
 
-func (n changRoberts) stand() { n.send(forward, token(n.env.ID())) }
+func (n changRoberts) compete() { n.send(forward, token(n.env.ID())) }
 
 func (n changRoberts) receive(message election.Message) {
 	if id := readToken(message); id == n.env.ID() {

@@ -36,7 +36,7 @@ type franklin struct {
 	waiting [2][]election.ID
 }
 
-func (n *franklin) stand() {
+func (n *franklin) compete() {
 	n.active = true
 	n.pass(forward, n.env.ID())
 	n.pass(backward, n.env.ID())
@@ -71,7 +71,7 @@ func (n *franklin) endRound(behind, ahead election.ID) {
 	case behind == own:
 		n.announce(own)
 	case n.beats(own, behind) && n.beats(own, ahead):
-		n.stand()
+		n.compete()
 	default:
 		n.active = false
 		for way, ids := range n.waiting {

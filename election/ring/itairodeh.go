@@ -40,7 +40,7 @@ type itaiRodeh struct {
 	drawn  election.ID
 }
 
-func (n *itaiRodeh) stand() {
+func (n *itaiRodeh) compete() {
 	n.active = true
 	n.round++
 	n.drawn = election.ID(n.env.Rand().IntN(cmp.Or(n.params.Int("identities"), n.env.Size())))
@@ -62,7 +62,7 @@ func (n *itaiRodeh) receive(message election.Message) {
 		n.announce(n.env.ID())
 		return
 	case home:
-		n.stand()
+		n.compete()
 		return
 	case round == n.round && drawn == n.drawn:
 		unique = false

@@ -33,7 +33,7 @@ type leLann struct {
 	best election.ID
 }
 
-func (n *leLann) stand() { n.send(forward, token(n.env.ID())) }
+func (n *leLann) compete() { n.send(forward, token(n.env.ID())) }
 
 func (n *leLann) receive(message election.Message) {
 	switch id := readToken(message); {

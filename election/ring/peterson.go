@@ -55,9 +55,9 @@ type peterson struct {
 	held, nearer election.ID
 }
 
-func (n *peterson) stand() { n.standFor(n.env.ID()) }
+func (n *peterson) compete() { n.competeFor(n.env.ID()) }
 
-func (n *peterson) standFor(id election.ID) {
+func (n *peterson) competeFor(id election.ID) {
 	n.active, n.held, n.nearer = true, id, election.None
 	n.send(forward, token(id))
 }
@@ -72,7 +72,7 @@ func (n *peterson) receive(message election.Message) {
 		n.nearer = id
 		n.send(forward, message)
 	case n.beats(n.nearer, n.held) && n.beats(n.nearer, id):
-		n.standFor(n.nearer)
+		n.competeFor(n.nearer)
 	default:
 		n.active = false
 	}

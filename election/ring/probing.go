@@ -73,7 +73,7 @@ type probing struct {
 	phase, awaited int
 }
 
-func (n *probing) stand() {
+func (n *probing) compete() {
 	ways := n.ways(n.phase)
 	n.awaited = len(ways)
 	for _, way := range ways {
@@ -93,9 +93,10 @@ func (n *probing) receive(message election.Message) {
 	case id != n.env.ID():
 		n.send(way, message)
 	default:
-		if n.awaited--; n.awaited == 0 {
+		n.awaited--
+		if n.awaited == 0 {
 			n.phase++
-			n.stand()
+			n.compete()
 		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package ring holds the classic elections on a static ring.
 //
-// Only initiators stand; the other nodes relay. Every election ends with one round of
+// Only initiators are candidates; the other nodes relay. Every election ends with one round of
 // announcements, so its count is the textbook's plus n. In formulas n is the number of nodes,
 // k the number of initiators, and log is to base 2.
 package ring
@@ -32,8 +32,8 @@ func Algorithms() []election.Algorithm {
 
 // rules is the part of an election that comes before the announcement.
 type rules interface {
-	// stand is called at an initiator, before any message.
-	stand()
+	// compete is called at an initiator, before any message.
+	compete()
 	receive(message election.Message)
 }
 
@@ -76,7 +76,7 @@ type member struct {
 func (m *member) Start() {
 	if m.env.Initiator() {
 		m.env.SetState(election.Electing)
-		m.rules.stand()
+		m.rules.compete()
 	}
 }
 

@@ -14,7 +14,8 @@ type level struct {
 }
 
 func (l level) compare(other level) int {
-	if order := cmp.Or(cmp.Compare(l.began, other.began), cmp.Compare(l.origin, other.origin)); order != 0 || l.reflected == other.reflected {
+	order := cmp.Or(cmp.Compare(l.began, other.began), cmp.Compare(l.origin, other.origin))
+	if order != 0 || l.reflected == other.reflected {
 		return order
 	}
 	if l.reflected {
@@ -42,5 +43,10 @@ type height struct {
 }
 
 func (h height) compare(other height) int {
-	return cmp.Or(h.reign.compare(other.reign), h.level.compare(other.level), cmp.Compare(h.delta, other.delta), cmp.Compare(h.id, other.id))
+	return cmp.Or(
+		h.reign.compare(other.reign),
+		h.level.compare(other.level),
+		cmp.Compare(h.delta, other.delta),
+		cmp.Compare(h.id, other.id),
+	)
 }

@@ -28,7 +28,8 @@ func (r *router) LinkUp(peer election.ID) { r.tell(peer) }
 
 func (r *router) tell(peers ...election.ID) {
 	h := r.height
-	update := election.NewMessage(updateKind, h.reign.leader, h.reign.elected, h.level.began, h.level.origin, h.level.reflected, h.delta)
+	update := election.NewMessage(updateKind,
+		h.reign.leader, h.reign.elected, h.level.began, h.level.origin, h.level.reflected, h.delta)
 	if r.logical {
 		update.Data = election.AppendFields(update.Data, r.clock)
 	}
@@ -43,7 +44,8 @@ func (r *router) takeUpdate(from election.ID, update election.Message, rule func
 		return // no LinkDown would ever remove this height
 	}
 	h := height{id: from}
-	rest := election.ScanFields(update.Data, &h.reign.leader, &h.reign.elected, &h.level.began, &h.level.origin, &h.level.reflected, &h.delta)
+	rest := election.ScanFields(update.Data,
+		&h.reign.leader, &h.reign.elected, &h.level.began, &h.level.origin, &h.level.reflected, &h.delta)
 	if r.logical {
 		var sent int64
 		election.ScanFields(rest, &sent)

@@ -13,7 +13,7 @@ const childTimer = "child"
 // children make themselves known, and a node waits a fixed time for them.
 //
 // A lost Election or a late Child leaves a subtree out of the count. That costs time, not the
-// promise: the subtree answers a worse result with its own, as in any merge.
+// promise: the subtree answers a worse result with its own (D2).
 type broadcast struct {
 	*node
 	childTimeout time.Duration
@@ -26,7 +26,8 @@ func newBroadcast(env election.Env, params election.Params) election.Node {
 }
 
 func (b *broadcast) init(env election.Env, params election.Params, variant variant) {
-	b.node, b.childTimeout = newNode(env, params, variant), params.Duration(childTimeoutParam.Name)
+	b.node = newNode(env, params, variant)
+	b.childTimeout = params.Duration(childTimeoutParam.Name)
 }
 
 func (b *broadcast) Receive(from election.ID, message election.Message) {
@@ -36,7 +37,7 @@ func (b *broadcast) Receive(from election.ID, message election.Message) {
 	}
 	var src index
 	message.Scan(&src.num, &src.id)
-	b.enlist(from, src)
+	b.addChild(from, src)
 }
 
 func (b *broadcast) Timer(name string) {
@@ -44,35 +45,35 @@ func (b *broadcast) Timer(name string) {
 		b.node.Timer(name)
 		return
 	}
-	b.enlisting = false
+	b.awaitingChildren = false
 	b.shrink(election.None)
 }
 
-func (b *broadcast) staysOut(call) bool { return false }
+func (b *broadcast) staysOut(electionMessage) bool { return false }
 
-func (b *broadcast) invite(call call) {
+func (b *broadcast) sendElection(e electionMessage) {
 	if b.parent != election.None {
 		b.env.Send(b.parent, election.NewMessage(kindChild, b.src.num, b.src.id))
 	}
-	b.callForChildren(call.message())
+	b.broadcastElection(e.message())
 }
 
-func (b *broadcast) callForChildren(message election.Message) {
+func (b *broadcast) broadcastElection(message election.Message) {
 	b.env.Broadcast(message)
-	b.enlisting = true
+	b.awaitingChildren = true
 	b.env.SetTimer(childTimer, b.childTimeout)
 }
 
-// enlist takes even a late child, for as long as its Ack can still be passed on.
-func (b *broadcast) enlist(child election.ID, src index) {
-	if b.owesAck && src == b.src && !slices.Contains(b.awaited, child) {
-		b.awaited = append(b.awaited, child)
+// addChild takes even a late child, for as long as its Ack can still be passed on.
+func (b *broadcast) addChild(child election.ID, src index) {
+	if b.owesAck && src == b.src && !slices.Contains(b.awaitedAcks, child) {
+		b.awaitedAcks = append(b.awaitedAcks, child)
 	}
 }
 
-// decline is silent, since the sender awaits only those that say they are its children.
-func (b *broadcast) decline(election.ID, call) {}
+// refuseElection is silent, since the sender awaits only those that say they are its children.
+func (b *broadcast) refuseElection(election.ID, electionMessage) {}
 
-func (b *broadcast) announce(election.ID) {
+func (b *broadcast) sendLeader(election.ID) {
 	b.env.Broadcast(b.leaderMessage(kindLeader))
 }

@@ -7,37 +7,44 @@ import (
 )
 
 // This file is one diffusing computation: Elections grow a spanning tree, and Acks shrink it again,
-// each carrying the best node of its subtree.
+// each carrying the most-valued node of its subtree.
 
-// startElection gives up the present leader, if any, and makes this node a source.
+// startElection is rule V1. It gives up the present leader, if any, and makes this node a source.
 func (n *node) startElection() {
 	n.num++
-	n.join(election.None, call{
+	n.join(election.None, electionMessage{
 		src:      index{n.num, n.env.ID()},
 		departed: n.leader,
 		lastSeq:  n.newest[n.leader].seq,
 	})
 }
 
-// onElection joins only a computation above the last one. So a node joins each at most once, parent
-// pointers form a tree, and of concurrent computations the highest meets no resistance.
-func (n *node) onElection(from election.ID, call call) {
-	n.num = max(n.num, call.src.num)
-	if call.src.above(n.src) && !n.variant.staysOut(call) {
-		call.depth++
-		n.join(from, call)
+// onElection is rule V2. A node joins each computation at most once, so parent pointers form a
+// tree, and of concurrent computations only the highest completes.
+func (n *node) onElection(from election.ID, e electionMessage) {
+	n.num = max(n.num, e.src.num)
+	if e.src.above(n.src) && !n.variant.staysOut(e) {
+		e.depth++
+		n.join(from, e)
 	} else {
-		n.variant.decline(from, call)
+		n.variant.refuseElection(from, e)
 	}
 }
 
 // join drops whatever the node was doing. Its former parent need not be told: the higher
 // computation reaches that node too, or else its Probe shows that no Ack is coming.
-func (n *node) join(parent election.ID, call call) {
-	n.giveUp(call.departed, call.lastSeq)
-	n.stand()
-	n.electing, n.owesAck, n.src, n.parent, n.depth = true, true, call.src, parent, call.depth
-	n.leader, n.best, n.awaited = election.None, n.env.ID(), nil
+func (n *node) join(parent election.ID, e electionMessage) {
+	n.markDeparted(e.departed, e.lastSeq) // D1
+	n.renewCandidacy()
+
+	n.inElection = true
+	n.parent = parent
+	n.owesAck = true
+	n.leader = election.None
+	n.awaitedAcks = nil
+	n.src = e.src
+	n.best = n.env.ID()
+	n.depth = e.depth
 	clear(n.unanswered)
 
 	n.env.SetState(election.Electing)
@@ -47,34 +54,56 @@ func (n *node) join(parent election.ID, call call) {
 	n.env.CancelTimer(silenceTimer)
 	n.env.SetTimer(probeTimer, n.probeInterval)
 
-	n.variant.invite(call)
+	n.variant.sendElection(e)
 	n.shrink(election.None)
 }
 
-func (n *node) onAck(from election.ID, ack report) {
-	if !n.electing || ack.src != n.src {
+// onAck is rule V3.
+func (n *node) onAck(from election.ID, ack candidateMessage) {
+	if !n.inElection || ack.src != n.src {
 		return
 	}
-	n.hear(ack.candidate)
-	n.consider(ack.id)
+	n.record(ack.candidate)
+	n.keepIfBest(ack.id)
 	n.stopAwaiting(from)
 	n.shrink(election.None)
 }
 
-func (n *node) consider(id election.ID) {
-	if n.eligible(id) && n.better(id, n.best) {
-		n.best = id
+// shrink is rule V4, which is Dijkstra and Scholten's: a node leaves the tree when it expects no more
+// children AND has every Ack. By induction best then covers its whole subtree, and at the source the
+// whole component. heardFrom is the neighbour that has just sent best as its Leader, or None.
+func (n *node) shrink(heardFrom election.ID) {
+	if n.awaitingChildren || len(n.awaitedAcks) > 0 {
+		return
+	}
+	if n.parent == election.None {
+		n.leaveElection()
+		n.adopt(n.best, heardFrom)
+	} else if n.owesAck {
+		n.owesAck = false
+		n.env.Send(n.parent, candidateMessage{n.src, n.newest[n.best]}.message(kindAck))
+		n.env.SetParent(election.None) // for the replay only: the node still probes its parent
 	}
 }
 
-func (n *node) stopAwaiting(peer election.ID) {
-	n.awaited = slices.DeleteFunc(n.awaited, func(id election.ID) bool { return id == peer })
+// onLeaderInElection is rule V5. The leader of another computation only counts as a candidate.
+func (n *node) onLeaderInElection(from election.ID, offer candidateMessage) {
+	n.keepIfBest(offer.id)
+	if !n.endsComputation(from, offer) { // D5
+		return
+	}
+	n.parent = election.None
+	if offer.id == n.best {
+		n.shrink(from)
+	} else {
+		n.shrink(election.None) // the sender has yet to hear of the better one
+	}
 }
 
-// lose stops counting on a peer. A lost child's subtree finishes by itself, since the child sees
-// that it has lost its parent and becomes a root; the two results merge if the parts meet again.
-func (n *node) lose(peer election.ID) {
-	if !n.electing {
+// onDisconnected is rule V6. A lost child's subtree finishes by itself, since the child sees that it
+// has lost its parent and becomes a root. The two results merge if the parts meet again.
+func (n *node) onDisconnected(peer election.ID) {
+	if !n.inElection {
 		return
 	}
 	n.stopAwaiting(peer)
@@ -85,37 +114,20 @@ func (n *node) lose(peer election.ID) {
 	n.shrink(election.None)
 }
 
-// shrink is Dijkstra and Scholten's rule: a node leaves the tree when it has invited all that it
-// will AND every one of them has answered. By induction best then covers its whole subtree, and at
-// the source the whole component. told is the neighbour that has just announced best, or None.
-func (n *node) shrink(told election.ID) {
-	switch {
-	case n.enlisting || len(n.awaited) > 0:
-	case n.parent == election.None:
-		n.electing, n.owesAck = false, false
-		n.env.CancelTimer(probeTimer)
-		n.env.SetParent(election.None)
-		n.env.SetState(election.Idle)
-		n.adopt(n.best, told)
-	case n.owesAck:
-		n.owesAck = false
-		n.env.Send(n.parent, report{n.src, n.newest[n.best]}.message(kindAck))
-		n.env.SetParent(election.None) // for the replay only: the node still watches its parent
+func (n *node) leaveElection() {
+	n.inElection = false
+	n.owesAck = false
+	n.env.CancelTimer(probeTimer)
+	n.env.SetParent(election.None)
+	n.env.SetState(election.Idle)
+}
+
+func (n *node) keepIfBest(id election.ID) {
+	if n.eligible(id) && n.better(id, n.best) {
+		n.best = id
 	}
 }
 
-// onLeaderWhileElecting keeps another's leader as a candidate. The announcement also ends the wait
-// for a result if it shows that this computation is over, since no other result will then come.
-func (n *node) onLeaderWhileElecting(from election.ID, offer report) {
-	n.consider(offer.id)
-	parentIsDone := from == n.parent && !n.src.above(offer.src)
-	resultIsOut := offer.src == n.src && !n.owesAck
-	if !parentIsDone && !resultIsOut {
-		return
-	}
-	n.parent = election.None
-	if offer.id != n.best {
-		from = election.None // it has yet to hear of the better one
-	}
-	n.shrink(from)
+func (n *node) stopAwaiting(peer election.ID) {
+	n.awaitedAcks = slices.DeleteFunc(n.awaitedAcks, func(id election.ID) bool { return id == peer })
 }

@@ -10,7 +10,7 @@ func WithOrForAnd() election.Algorithm {
 	return planted(func(u *unicast) election.Node { return orForAnd{u} })
 }
 
-// WithoutProbeTimeout still probes and heeds Replies, but bears any silence.
+// WithoutProbeTimeout still probes and heeds Replies, but waits through any silence.
 func WithoutProbeTimeout() election.Algorithm {
 	return planted(func(u *unicast) election.Node { return withoutProbeTimeout{u} })
 }
@@ -27,8 +27,8 @@ type orForAnd struct{ *unicast }
 
 func (f orForAnd) Receive(from election.ID, message election.Message) {
 	if message.Kind == kindAck {
-		if ack, _ := readReport(message); ack.src == f.src {
-			f.awaited = nil
+		if ack, _ := readCandidate(message); ack.src == f.src {
+			f.awaitedAcks = nil
 		}
 	}
 	f.unicast.Receive(from, message)

@@ -2,10 +2,10 @@ package vkt
 
 import "electsim/election"
 
-// This file is life between elections: announcing a leader, merging, and heartbeats.
+// This file is what a node does between elections: it merges leaders, and watches its own.
 
-// adopt names a leader and passes the news on. told is the neighbour that it came from, or None.
-func (n *node) adopt(leader, told election.ID) {
+// adopt names a leader and passes the news on. heardFrom is the neighbour that sent it, or None.
+func (n *node) adopt(leader, heardFrom election.ID) {
 	n.leader = leader
 	n.env.SetLeader(leader)
 	if n.leads() {
@@ -13,71 +13,63 @@ func (n *node) adopt(leader, told election.ID) {
 		n.env.SetTimer(heartbeatTimer, n.heartbeat)
 	} else {
 		n.env.CancelTimer(heartbeatTimer)
-		n.env.SetTimer(silenceTimer, n.patience)
+		n.env.SetTimer(silenceTimer, n.leaderTimeout)
 	}
-	n.variant.announce(told)
+	n.variant.sendLeader(heardFrom)
 }
 
-// onLeader takes a Leader or a heartbeat. Outside elections a node only ever moves to a better
-// leader, so the floods end. Heartbeats count as offers too, which repairs any lost Leader.
-func (n *node) onLeader(from election.ID, offer report) {
-	n.num = max(n.num, offer.src.num)
-	isNews := n.hear(offer.candidate)
-	switch {
-	case n.electing:
-		n.onLeaderWhileElecting(from, offer)
-	case !n.eligible(offer.id):
-	case offer.id == n.leader:
-		if isNews {
-			n.env.SetTimer(silenceTimer, n.patience)
-			n.variant.relayHeartbeat()
-		}
-	case n.leader == election.None || n.better(offer.id, n.leader):
-		n.acceptOrStand(from, offer.id)
-	default:
-		n.offerLeader(from)
-	}
-}
-
-// acceptOrStand never follows a node worse than this one. The best node of a component therefore
-// ends up leading even if no election counted it.
-func (n *node) acceptOrStand(from, offered election.ID) {
-	n.stand()
-	if self := n.env.ID(); offered == self || n.better(self, offered) {
-		n.adopt(self, election.None)
-	} else {
-		n.adopt(offered, from)
-	}
-}
-
+// offerLeader begins rule V7. A node in an election has no leader to offer: the election ends first,
+// and its result then goes to the new neighbour too.
 func (n *node) offerLeader(to election.ID) {
 	if n.leader != election.None {
 		n.env.Send(to, n.leaderMessage(kindLeader))
 	}
 }
 
-func (n *node) leaderMessage(kind string) election.Message {
-	return report{n.src, n.newest[n.leader]}.message(kind)
+// onLeader takes a Leader or a heartbeat. Outside elections a node only ever moves to a better
+// leader, so the floods end. A heartbeat counts as a Leader too, which makes good any that was lost.
+func (n *node) onLeader(from election.ID, offer candidateMessage) {
+	n.num = max(n.num, offer.src.num)
+	isNews := n.record(offer.candidate)
+	switch {
+	case n.inElection: // V5
+		n.onLeaderInElection(from, offer)
+	case !n.eligible(offer.id): // D1
+	case offer.id == n.leader: // V8
+		if isNews {
+			n.env.SetTimer(silenceTimer, n.leaderTimeout)
+			n.variant.relayHeartbeat()
+		}
+	case n.leader == election.None || n.better(offer.id, n.leader): // V7
+		n.adoptUnlessWorse(offer.id, from)
+	default: // D2
+		n.offerLeader(from)
+	}
 }
 
-func (n *node) beat() {
+// sendHeartbeat is the leader's part of rule V8.
+func (n *node) sendHeartbeat() {
 	if n.mustResign() { // its value fell while it was being elected
 		n.startElection()
 		return
 	}
-	n.stand()
+	n.renewCandidacy()
 	n.variant.relayHeartbeat()
 	n.env.SetTimer(heartbeatTimer, n.heartbeat)
 }
 
-// relayHeartbeat floods: one broadcast per node and seq.
+// relayHeartbeat floods: one broadcast per node and sequence number.
 func (n *node) relayHeartbeat() {
 	n.env.Broadcast(n.leaderMessage(kindHeartbeat))
 }
 
+func (n *node) leaderMessage(kind string) election.Message {
+	return candidateMessage{n.src, n.newest[n.leader]}.message(kind)
+}
+
 func (n *node) leads() bool { return n.leader == n.env.ID() }
 
-// mustResign is true of a leader whose value has crossed the threshold since it last stated it. One
+// mustResign is true of a leader whose value has crossed the threshold since it last sent it. One
 // that was elected below the threshold stays, or a network of weak nodes would elect for ever.
 func (n *node) mustResign() bool {
 	return n.leads() && n.newest[n.leader].value >= n.threshold && n.env.Value() < n.threshold

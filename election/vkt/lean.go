@@ -27,9 +27,9 @@ type lean struct {
 	invited []election.ID
 	// leaf is true from joining a computation until a child shows up or the result is known.
 	leaf bool
-	// reached are the nodes in range of some sender of the leader's statement.
+	// reached are the nodes in range of some sender of reachedBy, the latest Leader or heartbeat.
 	reached   map[election.ID]bool
-	statement candidate
+	reachedBy candidate
 }
 
 func newLean(env election.Env, params election.Params) election.Node {
@@ -43,15 +43,15 @@ func newLean(env election.Env, params election.Params) election.Node {
 func (l *lean) Receive(from election.ID, message election.Message) {
 	switch message.Kind {
 	case kindElection:
-		call, rest := readCall(message)
+		e, rest := readElection(message)
 		var parent election.ID
 		election.ScanFields(rest, &parent, &l.invited)
-		if parent == l.env.ID() && call.src == l.src {
+		if parent == l.env.ID() && e.src == l.src {
 			l.leaf = false
-			l.enlist(from, call.src)
+			l.addChild(from, e.src)
 		}
 	case kindAck:
-		if ack, _ := readReport(message); ack.src == l.src {
+		if ack, _ := readCandidate(message); ack.src == l.src {
 			l.leaf = false
 		}
 	case kindLeader, kindHeartbeat:
@@ -68,7 +68,7 @@ func (l *lean) Timer(name string) {
 	}
 }
 
-// LinkUp spares a peer that the leader's last statement has reached anyway.
+// LinkUp spares a peer that the leader's last heartbeat has reached anyway.
 func (l *lean) LinkUp(peer election.ID) {
 	if !l.hasReached(peer) {
 		l.offerLeader(peer)
@@ -85,36 +85,37 @@ func (l *lean) LinkDown(peer election.ID) {
 
 // staysOut also holds where the node has heard from the leader since the source last did. Pruned
 // floods miss a node more often than full ones, and this keeps its false alarm local.
-func (l *lean) staysOut(call call) bool {
-	return l.opt.staysOut(call) || l.leader != election.None && l.newest[l.leader].seq > call.lastSeq
+func (l *lean) staysOut(e electionMessage) bool {
+	return l.opt.staysOut(e) || l.leader != election.None && l.newest[l.leader].seq > e.lastSeq
 }
 
-// invite has nobody to invite if the parent's Election reached every neighbour. The node then
+// sendElection has nobody to invite if the parent's Election reached every neighbour. The node then
 // acknowledges at once, well within the parent's wait for children.
-func (l *lean) invite(call call) {
+func (l *lean) sendElection(e electionMessage) {
 	l.leaf = true
 	if l.parent != election.None && l.everyNeighbour(l.wasInvited) {
-		l.enlisting = false
+		l.awaitingChildren = false
 		l.env.CancelTimer(childTimer)
 		return
 	}
-	message := call.message()
+	message := e.message()
 	message.Data = election.AppendFields(message.Data, l.parent, l.env.Neighbours())
-	l.callForChildren(message)
+	l.broadcastElection(message)
 }
 
 func (l *lean) wasInvited(id election.ID) bool {
 	return id == l.parent || slices.Contains(l.invited, id)
 }
 
-// announce does not relay a neighbour's Leader from a leaf, or to nodes that have all heard it.
+// sendLeader does not relay a neighbour's Leader from a leaf, or to nodes that have all heard it.
 // What the node has decided itself it always says, unless it is all alone.
-func (l *lean) announce(told election.ID) {
+func (l *lean) sendLeader(heardFrom election.ID) {
 	needless := l.leaf || l.allReached()
-	if told == election.None {
+	if heardFrom == election.None {
 		needless = l.leaf && len(l.env.Neighbours()) == 0
 	}
-	if l.leaf = false; !needless {
+	l.leaf = false
+	if !needless {
 		l.broadcastLeader(kindLeader)
 	}
 }
@@ -140,14 +141,14 @@ func (l *lean) broadcastLeader(kind string) {
 	l.env.CancelTimer(relayTimer)
 }
 
-// noteReached adds a sender's list, which a unicast Leader lacks, to those of the same statement.
+// noteReached adds a sender's list, which a unicast Leader lacks, to those of the same heartbeat.
 func (l *lean) noteReached(from election.ID, message election.Message) {
-	offer, rest := readReport(message)
-	if offer.candidate != l.statement {
-		if offer.id == l.statement.id && offer.seq < l.statement.seq {
+	offer, rest := readCandidate(message)
+	if offer.candidate != l.reachedBy {
+		if offer.id == l.reachedBy.id && offer.seq < l.reachedBy.seq {
 			return
 		}
-		l.statement = offer.candidate
+		l.reachedBy = offer.candidate
 		clear(l.reached)
 	}
 	var inRange []election.ID
@@ -160,7 +161,7 @@ func (l *lean) noteReached(from election.ID, message election.Message) {
 }
 
 func (l *lean) hasReached(id election.ID) bool {
-	return l.reached[id] && l.statement == l.newest[l.leader]
+	return l.reached[id] && l.reachedBy == l.newest[l.leader]
 }
 
 func (l *lean) allReached() bool { return l.everyNeighbour(l.hasReached) }

@@ -16,7 +16,8 @@ const (
 	kindHeartbeat = "heartbeat"
 )
 
-// index names a diffusing computation. Of two that meet, the higher goes on.
+// index is the paper's computation-index, which names a diffusing computation.
+// Of two that meet, the higher goes on.
 type index struct {
 	num int
 	id  election.ID
@@ -26,39 +27,40 @@ func (a index) above(b index) bool {
 	return cmp.Or(cmp.Compare(a.num, b.num), cmp.Compare(a.id, b.id)) > 0
 }
 
-// call is the body of an Election.
-type call struct {
+// electionMessage is the body of an Election.
+type electionMessage struct {
 	src index
-	// depth is the sender's.
+	// depth is the sender's number of hops from the source.
 	depth int
-	// departed is the leader that the source gave up, or None, and lastSeq the last it heard of it.
+	// departed is the leader that the source gave up, or None.
 	departed election.ID
-	lastSeq  int64
+	// lastSeq is the last sequence number that the source had from that leader.
+	lastSeq int64
 }
 
-func (c call) message() election.Message {
-	return election.NewMessage(kindElection, c.src.num, c.src.id, c.depth, c.departed, c.lastSeq)
+func (e electionMessage) message() election.Message {
+	return election.NewMessage(kindElection, e.src.num, e.src.id, e.depth, e.departed, e.lastSeq)
 }
 
-// readCall also returns the bytes that a variant has appended.
-func readCall(message election.Message) (c call, rest []byte) {
-	rest = election.ScanFields(message.Data, &c.src.num, &c.src.id, &c.depth, &c.departed, &c.lastSeq)
-	return c, rest
+// readElection also returns the bytes that a variant has appended.
+func readElection(message election.Message) (e electionMessage, rest []byte) {
+	rest = election.ScanFields(message.Data, &e.src.num, &e.src.id, &e.depth, &e.departed, &e.lastSeq)
+	return e, rest
 }
 
-// report is the body of an Ack, a Leader and a heartbeat: a candidate, and the computation that the
-// sender answers or was last in.
-type report struct {
+// candidateMessage is the body of an Ack, a Leader and a heartbeat.
+type candidateMessage struct {
+	// src is the computation that the sender answers, or was last in.
 	src index
 	candidate
 }
 
-func (r report) message(kind string) election.Message {
-	return election.NewMessage(kind, r.src.num, r.src.id, r.id, r.value, r.seq)
+func (c candidateMessage) message(kind string) election.Message {
+	return election.NewMessage(kind, c.src.num, c.src.id, c.id, c.value, c.seq)
 }
 
-// readReport also returns the bytes that a variant has appended.
-func readReport(message election.Message) (r report, rest []byte) {
-	rest = election.ScanFields(message.Data, &r.src.num, &r.src.id, &r.id, &r.value, &r.seq)
-	return r, rest
+// readCandidate also returns the bytes that a variant has appended.
+func readCandidate(message election.Message) (c candidateMessage, rest []byte) {
+	rest = election.ScanFields(message.Data, &c.src.num, &c.src.id, &c.id, &c.value, &c.seq)
+	return c, rest
 }

@@ -6,29 +6,31 @@ import (
 	"electsim/election"
 )
 
-// node holds what every variant shares. The paper's name for a variable is in brackets.
+// node holds what every variant shares.
 type node struct {
 	env     election.Env
 	variant variant
 	settings
-	roll
 
-	leader   election.ID   // [lid] None at boot and during an election
-	electing bool          // [δ]
-	parent   election.ID   // [p] None at a root: the source, or a node that has lost its parent
-	owesAck  bool          // [Δ]
-	awaited  []election.ID // [S]
-	src      index         // [src] the last computation joined
-	num      int           // [num] the largest heard of, so that a new computation outranks all of them
+	// The paper's variables, with its names in brackets. Its N is env.Neighbours.
+	inElection  bool          // [δ]
+	parent      election.ID   // [p] None at a root: the source, or a node that has lost its parent
+	owesAck     bool          // [Δ] the Ack to the parent is still to be sent
+	leader      election.ID   // [lid] None at boot and during an election
+	awaitedAcks []election.ID // [S]
+	src         index         // [src] the index of the last computation joined
+	num         int           // [num] the largest heard of, so that a new computation outranks all of them
 
-	// best is the best node heard of in this computation.
+	// best is the most-valued node heard of in this computation.
 	best election.ID
-	// depth is the number of hops from the source.
-	depth int
-	// enlisting is true while more children may come, in the variants that learn of them by waiting.
-	enlisting bool
+	// awaitingChildren is true until the paper's CHILD-TIMEOUT, in the variants that broadcast.
+	awaitingChildren bool
 	// unanswered holds the time of the oldest Probe that a peer has not answered.
 	unanswered map[election.ID]time.Duration
+
+	// The variables of the defences.
+	candidates
+	depth int // hops from the source, for D4
 }
 
 // variant is where the family's members differ: who takes part, and how a message is passed on.
@@ -36,13 +38,13 @@ type node struct {
 type variant interface {
 	election.Node
 	// staysOut reports whether the node keeps its leader rather than join a higher computation.
-	staysOut(call call) bool
-	// invite passes on the Election of the computation just joined, and says whom to await.
-	invite(call call)
-	// decline answers an Election that the node does not join.
-	decline(from election.ID, call call)
-	// announce passes on the leader just adopted. told is the neighbour that it came from, or None.
-	announce(told election.ID)
+	staysOut(e electionMessage) bool
+	// sendElection passes on the Election of the computation just joined, and sets whom to await.
+	sendElection(e electionMessage)
+	// refuseElection answers an Election that the node does not join.
+	refuseElection(from election.ID, e electionMessage)
+	// sendLeader passes on the leader just adopted. heardFrom is the neighbour that sent it, or None.
+	sendLeader(heardFrom election.ID)
 	// relayHeartbeat passes on the leader's newest heartbeat.
 	relayHeartbeat()
 }
@@ -50,7 +52,7 @@ type variant interface {
 const (
 	heartbeatTimer = "heartbeat" // at the leader: the next heartbeat is due
 	silenceTimer   = "silence"   // elsewhere: the leader has been silent for too long
-	probeTimer     = "probe"
+	probeTimer     = "probe"     // in an election: the next Probes are due
 )
 
 func newNode(env election.Env, params election.Params, variant variant) *node {
@@ -58,7 +60,7 @@ func newNode(env election.Env, params election.Params, variant variant) *node {
 		env:        env,
 		variant:    variant,
 		settings:   readSettings(params),
-		roll:       newRoll(env),
+		candidates: newCandidates(env),
 		leader:     election.None,
 		parent:     election.None,
 		unanswered: map[election.ID]time.Duration{},
@@ -68,51 +70,49 @@ func newNode(env election.Env, params election.Params, variant variant) *node {
 // Start leaves the node without a leader. Any but an initiator listens for one first, so that a
 // restart does not throw a settled network into an election.
 func (n *node) Start() {
-	n.stand()
+	n.renewCandidacy()
 	if n.env.Initiator() {
 		n.startElection()
 	} else {
-		n.env.SetTimer(silenceTimer, n.patience)
+		n.env.SetTimer(silenceTimer, n.leaderTimeout)
 	}
 }
 
 func (n *node) Receive(from election.ID, message election.Message) {
 	switch message.Kind {
 	case kindElection:
-		call, _ := readCall(message)
-		n.onElection(from, call)
+		e, _ := readElection(message)
+		n.onElection(from, e) // V2
 	case kindAck:
-		report, _ := readReport(message)
-		n.onAck(from, report)
+		ack, _ := readCandidate(message)
+		n.onAck(from, ack) // V3
 	case kindLeader, kindHeartbeat:
-		report, _ := readReport(message)
-		n.onLeader(from, report)
+		offer, _ := readCandidate(message)
+		n.onLeader(from, offer) // V5, V7, V8
 	case kindProbe:
-		n.onProbe(from, message)
+		n.onProbe(from, message) // V9
 	case kindReply:
-		n.onReply(from, message)
+		n.onReply(from, message) // V9
 	}
 }
 
 func (n *node) Timer(name string) {
 	switch name {
 	case heartbeatTimer:
-		n.beat()
+		n.sendHeartbeat() // V8
 	case silenceTimer:
-		n.startElection()
+		n.startElection() // V1
 	case probeTimer:
-		n.probe()
+		n.probe() // V9
 	}
 }
 
-// LinkUp may have merged two components, so the ends compare leaders. A node in an election has
-// none to offer: the election ends first, and its result then goes to the new neighbour too.
 func (n *node) LinkUp(peer election.ID) {
-	n.offerLeader(peer)
+	n.offerLeader(peer) // V7
 }
 
 func (n *node) LinkDown(peer election.ID) {
-	n.lose(peer)
+	n.onDisconnected(peer) // V6
 }
 
 func (n *node) ValueChanged() {

@@ -3,7 +3,7 @@ package vkt
 import "electsim/election"
 
 // opt is broadcast in which a node that still has a leader stays out of other people's elections.
-// It later takes the winner only if that is better, as in any merge.
+// It later takes the winner only if that is better, as in any merge (V7).
 type opt struct{ broadcast }
 
 func newOpt(env election.Env, params election.Params) election.Node {
@@ -13,17 +13,17 @@ func newOpt(env election.Env, params election.Params) election.Node {
 }
 
 // staysOut holds unless the departed leader is this node's own. A leader knows that it has not departed.
-func (o *opt) staysOut(call call) bool {
-	return o.leader != election.None && (o.leader != call.departed || o.leads())
+func (o *opt) staysOut(e electionMessage) bool {
+	return o.leader != election.None && (o.leader != e.departed || o.leads())
 }
 
-// decline acknowledges at once with the leader that the node keeps, so that the election counts it.
-func (o *opt) decline(from election.ID, call call) {
-	if !call.src.above(o.src) {
+// refuseElection acknowledges at once with the leader that the node keeps, so that the election counts it.
+func (o *opt) refuseElection(from election.ID, e electionMessage) {
+	if !e.src.above(o.src) {
 		return
 	}
-	if o.leads() && call.departed == o.leader && call.lastSeq >= o.newest[o.leader].seq {
-		o.stand() // only a newer statement makes it eligible again
+	if o.leads() && e.departed == o.leader && e.lastSeq >= o.newest[o.leader].seq {
+		o.renewCandidacy() // D1: only a newer sequence number makes it eligible again
 	}
-	o.env.Send(from, report{call.src, o.newest[o.leader]}.message(kindAck))
+	o.env.Send(from, candidateMessage{e.src, o.newest[o.leader]}.message(kindAck))
 }

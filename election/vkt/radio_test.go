@@ -97,7 +97,8 @@ func timeToBest(run *simtest.Result, from time.Duration) (time.Duration, bool) {
 func largestInReach(links []eventlog.Event, crashed []bool) []int {
 	largest := make([]int, len(crashed))
 	for id := range largest {
-		if largest[id] = id; crashed[id] {
+		largest[id] = id
+		if crashed[id] {
 			largest[id] = eventlog.Nobody
 		}
 	}

@@ -29,8 +29,8 @@ const day = 24 * 60 * 60
 
 type settings struct {
 	heartbeat time.Duration
-	// patience is how long a node bears its leader's silence.
-	patience      time.Duration
+	// leaderTimeout is how long a leader may be silent before it counts as departed.
+	leaderTimeout time.Duration
 	probeInterval time.Duration
 	probeTimeout  time.Duration
 	threshold     float64
@@ -41,7 +41,7 @@ func readSettings(params election.Params) settings {
 	return settings{
 		heartbeat: heartbeat,
 		// Without the extra quarter, the last heartbeat allowed would race the timer.
-		patience:      time.Duration(params.Int(maxMissedParam.Name))*heartbeat + heartbeat/4,
+		leaderTimeout: time.Duration(params.Int(maxMissedParam.Name))*heartbeat + heartbeat/4,
 		probeInterval: params.Duration(probeIntervalParam.Name),
 		probeTimeout:  params.Duration(probeTimeoutParam.Name),
 		threshold:     params.Float(thresholdParam.Name),

@@ -15,19 +15,19 @@ func newUnicast(env election.Env, params election.Params) election.Node {
 	return u
 }
 
-func (u *unicast) staysOut(call) bool { return false }
+func (u *unicast) staysOut(electionMessage) bool { return false }
 
-func (u *unicast) invite(call call) {
-	u.awaited = u.sendToAllBut(u.parent, call.message())
+func (u *unicast) sendElection(e electionMessage) {
+	u.awaitedAcks = u.sendToAllBut(u.parent, e.message())
 }
 
-// decline still acknowledges, since the sender awaits an Ack for each Election.
-func (u *unicast) decline(from election.ID, call call) {
-	u.env.Send(from, report{call.src, nobody}.message(kindAck))
+// refuseElection still acknowledges, since the sender awaits an Ack for each Election.
+func (u *unicast) refuseElection(from election.ID, e electionMessage) {
+	u.env.Send(from, candidateMessage{e.src, noCandidate}.message(kindAck))
 }
 
-func (u *unicast) announce(told election.ID) {
-	u.sendToAllBut(told, u.leaderMessage(kindLeader))
+func (u *unicast) sendLeader(heardFrom election.ID) {
+	u.sendToAllBut(heardFrom, u.leaderMessage(kindLeader))
 }
 
 func (u *unicast) sendToAllBut(except election.ID, message election.Message) (sentTo []election.ID) {

@@ -1,9 +1,3 @@
-// Package vkt is the election algorithm of Vasudevan, Kurose and Towsley (ICNP 2004), with the
-// paper's two refinements and one of our own.
-//
-// To read it beside the paper, take node.go for the variables, computation.go for Election and Ack,
-// leader.go for Leader, merges and heartbeats, probe.go for Probe and Reply, and unicast.go. Then
-// broadcast.go, opt.go and lean.go each change the one before.
 package vkt
 
 import "electsim/election"
@@ -26,7 +20,8 @@ const (
 
 // family declares what the members have in common.
 func family(name string, about election.About) election.Declaration {
-	about.KnownFailures, about.BibTeX = about.KnownFailures+valueChanges, bibTeX
+	about.KnownFailures += valueChanges
+	about.BibTeX = bibTeX
 	return election.Declaration{
 		Name:       name,
 		Promise:    election.Best,
@@ -100,8 +95,10 @@ func leanAlgorithm() election.Algorithm {
 	}
 }
 
+type formula = func(election.Graph, election.Params) election.Prediction
+
 // oneSource predicts nothing for several initiators, whose count depends on how their computations race.
-func oneSource(text string, relation election.Relation, count func(n, m int) int) func(election.Graph, election.Params) election.Prediction {
+func oneSource(text string, relation election.Relation, count func(n, m int) int) formula {
 	return func(graph election.Graph, _ election.Params) election.Prediction {
 		if graph.Initiators != 1 {
 			return election.Prediction{}
