@@ -4,9 +4,10 @@ import (
 	"math"
 	"time"
 
+	"electsim/bridge/internal/clock"
 	"electsim/internal/eventlog"
+	"electsim/internal/radio"
 	"electsim/internal/units"
-	ns3glue "electsim/ns3-glue"
 )
 
 const (
@@ -15,45 +16,47 @@ const (
 	deathResolution = 100 * time.Millisecond
 )
 
-func (s *simulation) scheduleSamples() {
-	var sample func()
-	sample = func() {
-		totals := s.recordTotals()
-		if s.settings.Values.Battery() && s.err == nil {
-			for _, n := range s.nodes {
-				if !n.flat {
-					s.setValue(n, math.Round(1000*max(s.charge(n, totals), 0))/1000)
-				}
-			}
-		}
-		s.exact.add(s.now+samplePeriod, rankSample, sample)
-	}
-	s.exact.add(samplePeriod, rankSample, sample)
+func (s *Simulation) scheduleSamples() {
+	s.clock.Exactly(samplePeriod, clock.Sample, s.sample)
 	if s.settings.Values.Battery() {
-		s.exact.add(0, rankSample, s.watchBatteries)
+		s.clock.Exactly(0, clock.Sample, s.watchBatteries)
 	}
 }
 
-// recordTotals logs the radio's running totals and returns them.
-func (s *simulation) recordTotals() ns3glue.Sample {
-	sample, err := s.Radio.Sample()
+// sample logs the radio's totals, and makes each node's charge its value if values are batteries.
+func (s *Simulation) sample() {
+	totals, err := s.recordTotals()
 	if err != nil {
 		s.fail(err)
-		return sample
+		return
+	}
+	for _, n := range s.nodes {
+		if s.settings.Values.Battery() && !n.flat {
+			s.setValue(n, math.Round(1000*max(s.charge(n, totals), 0))/1000)
+		}
+	}
+	s.clock.Exactly(s.Now()+samplePeriod, clock.Sample, s.sample)
+}
+
+// recordTotals logs the radio's running totals and returns them.
+func (s *Simulation) recordTotals() (radio.Sample, error) {
+	sample, err := s.config.Radio.Sample()
+	if err != nil {
+		return sample, err
 	}
 	joules := 0.0
 	for _, usage := range sample.Nodes {
 		joules += s.aboveIdle(usage)
 	}
-	s.recordFrames()
-	s.record(eventlog.Event{Type: eventlog.Losses, Losses: &sample.Losses})
-	s.record(eventlog.Event{Type: eventlog.Energy, Value: math.Round(joules*1e9) / 1e9})
-	return sample
+	s.log.recordFrames()
+	s.log.record(eventlog.Event{Type: eventlog.Losses, Losses: &sample.Losses})
+	s.log.record(eventlog.Event{Type: eventlog.Energy, Value: math.Round(joules*1e9) / 1e9})
+	return sample, nil
 }
 
 // watchBatteries stops flat nodes, and looks again when the next could be flat at the full draw.
-func (s *simulation) watchBatteries() {
-	sample, err := s.Radio.Sample()
+func (s *Simulation) watchBatteries() {
+	sample, err := s.config.Radio.Sample()
 	if err != nil {
 		s.fail(err)
 		return
@@ -71,14 +74,14 @@ func (s *simulation) watchBatteries() {
 			s.crash(n, eventlog.FlatBattery)
 		}
 	}
-	s.exact.add(s.now+max(units.Seconds(soonest), deathResolution), rankSample, s.watchBatteries)
+	s.clock.Exactly(s.Now()+max(units.Seconds(soonest), deathResolution), clock.Sample, s.watchBatteries)
 }
 
-func (s *simulation) aboveIdle(usage ns3glue.NodeSample) float64 {
+func (s *Simulation) aboveIdle(usage radio.NodeSample) float64 {
 	draw := s.settings.Energy
 	return usage.Transmit.Seconds()*(draw.TransmitW-draw.IdleW) + usage.Receiving.Seconds()*(draw.ReceiveW-draw.IdleW)
 }
 
-func (s *simulation) charge(n *node, sample ns3glue.Sample) float64 {
-	return s.Instance.Values[n.id] - n.timeOn(s.now).Seconds()*s.settings.Energy.IdleW - s.aboveIdle(sample.Nodes[n.id])
+func (s *Simulation) charge(n *node, sample radio.Sample) float64 {
+	return s.config.Instance.Values[n.id] - n.timeOn(s.Now()).Seconds()*s.settings.Energy.IdleW - s.aboveIdle(sample.Nodes[n.id])
 }

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"time"
 
+	"electsim/bridge/internal/clock"
 	"electsim/election"
 	"electsim/internal/wire"
 )
 
 // exchange holds the inputs that the agents have not seen and the actions that have not taken effect.
 type exchange struct {
-	kinds  []election.Kind
 	inputs []wire.Input
 	// lives[i] is the state machine that inputs[i] is for.
 	lives []*life
@@ -25,42 +25,40 @@ type pendingAction struct {
 	wire.Action
 }
 
-type timer struct{ cancelled bool }
-
 // due is when the answer to the oldest input would take effect.
 func (e *exchange) due() time.Duration {
 	if len(e.inputs) == 0 {
-		return never
+		return clock.Never
 	}
 	return e.inputs[0].T + lookahead
 }
 
 func (e *exchange) nextAction() time.Duration {
 	if e.applied == len(e.actions) {
-		return never
+		return clock.Never
 	}
 	return e.actions[e.applied].at
 }
 
 // tell queues an input for a node whose algorithm is running.
-func (s *simulation) tell(n *node, input wire.Input) {
+func (s *Simulation) tell(n *node, input wire.Input) {
 	if n.life == nil || s.err != nil {
 		return
 	}
-	input.T, input.Node = s.now, election.ID(n.id)
+	input.T, input.Node = s.Now(), election.ID(n.id)
 	s.agents.inputs = append(s.agents.inputs, input)
 	s.agents.lives = append(s.agents.lives, n.life)
-	if s.Unbatched {
+	if s.config.Unbatched {
 		s.exchange()
 	}
 }
 
 // exchange sends the waiting inputs to the agents and queues their actions.
-func (s *simulation) exchange() {
+func (s *Simulation) exchange() {
 	e := &s.agents
 	inputs, lives := e.inputs, e.lives
 	e.inputs, e.lives = inputs[:0], lives[:0]
-	actions, err := s.Agents.Step(s.ctx, inputs)
+	actions, err := s.config.Agents.Step(s.ctx, inputs)
 	if err != nil {
 		s.fail(err)
 		return
@@ -77,7 +75,7 @@ func (s *simulation) exchange() {
 		}
 		previous = action.Cause
 		cause, life := &inputs[action.Cause], lives[action.Cause]
-		if broken := s.brokenRule(cause.Node, action); broken != "" {
+		if broken := wire.CheckAction(cause.Node, len(s.nodes), s.declared.Kinds, action); broken != "" {
 			s.fail(&wire.AlgorithmError{Node: cause.Node, T: cause.T, Message: broken})
 			return
 		}
@@ -94,24 +92,23 @@ func (s *simulation) exchange() {
 
 // setTimer runs a timer from its cause. If a later input of the same batch cancels it too late for
 // the bridge to know, the host recognises the old generation and drops it.
-func (s *simulation) setTimer(l *life, from time.Duration, action *wire.Action) {
+func (s *Simulation) setTimer(l *life, from time.Duration, action *wire.Action) {
 	l.cancelTimer(action.Name)
 	if action.After >= s.end-from {
 		return
 	}
-	name, generation, running := action.Name, action.Generation, &timer{}
-	l.timers[name] = running
-	s.delayed.push(entry{at: from + action.After, timer: running, do: func() {
-		if !running.cancelled && !l.over() {
+	name, generation := action.Name, action.Generation
+	l.timers[name] = s.clock.Timer(from+action.After, func() {
+		if !l.over() {
 			delete(l.timers, name)
 			s.tell(l.node, wire.Input{Type: wire.Timer, Name: name, Generation: generation})
 		}
-	}}, rankTimer)
+	})
 }
 
 func (l *life) cancelTimer(name string) {
 	if running := l.timers[name]; running != nil {
-		running.cancelled = true
+		running.Cancel()
 		delete(l.timers, name)
 	}
 }

@@ -1,180 +1,219 @@
 package bridge
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"electsim/election"
+	"electsim/bridge/internal/clock"
+	"electsim/bridge/internal/world"
 	"electsim/internal/scenario"
 )
 
-func (s *simulation) scheduleFaults() {
-	for i := range s.settings.Faults {
-		fault := &s.settings.Faults[i]
-		s.exact.add(fault.At.Std(), rankFault, func() {
-			undo, err := s.strike(i, fault)
-			if err != nil {
-				s.warnings = append(s.warnings, fmt.Sprintf("the fault at %v did nothing: %v", fault.At, err))
-			} else if undo != nil && fault.For > 0 {
-				s.exact.add(s.now+fault.For.Std(), rankFault, undo)
-			}
-		})
-	}
+// An effect applies a fault now. It returns what the fault's `for` will do, or why the fault did nothing.
+type effect func(*Simulation, fault) (undo func(), err error)
+
+// effects has one entry for each kind of fault that package scenario defines.
+var effects = map[string]effect{
+	"crash":     (*Simulation).crashFault,
+	"restart":   (*Simulation).restartFault,
+	"value":     (*Simulation).valueFault,
+	"cut":       (*Simulation).cutFault,
+	"join":      (*Simulation).joinFault,
+	"partition": (*Simulation).partitionFault,
+	"loss":      (*Simulation).lossFault,
+	"churn":     (*Simulation).churnFault,
 }
 
-// strike applies a fault and returns what ends it.
-func (s *simulation) strike(index int, fault *scenario.Fault) (undo func(), err error) {
+// fault is a scenario's fault with its place in the list, which selects its random streams.
+type fault struct {
+	scenario.Fault
+	index int
+}
+
+// Inject adds a fault. The log is that of a scenario with this fault at the end of its list. A fault that is
+// refused leaves the run as it was.
+func (s *Simulation) Inject(f scenario.Fault) error {
 	switch {
-	case fault.Crash != "":
-		return nil, s.withNode(fault.Crash, func(n *node) {
-			if s.crash(n, "") && fault.RestartAfter > 0 {
-				s.restartAt(n, s.now+fault.RestartAfter.Std())
-			}
-		})
-	case fault.Restart != "":
-		return nil, s.withNode(fault.Restart, s.restart)
-	case fault.Value != nil:
-		return nil, s.withNode(fault.Value.Node, func(n *node) { s.setValue(n, fault.Value.To) })
-	case fault.Cut != nil:
-		return s.changeLink(fault.Cut, func(p *pairState) { p.cuts++ }, func(p *pairState) { p.cuts = max(p.cuts-1, 0) })
-	case fault.Join != nil:
-		join := func(p *pairState) { p.cuts, p.near = 0, p.near || s.Instance.World.LinksGiven }
-		return s.changeLink(fault.Join, join, func(p *pairState) { p.cuts++ })
-	case fault.Partition != nil:
-		return s.partition(fault.Partition)
-	case fault.Churn != nil:
-		s.churn(index, fault)
-		return nil, nil
-	default:
-		s.setBursts(append(s.bursts, fault))
-		return func() {
-			s.setBursts(slices.DeleteFunc(s.bursts, func(burst *scenario.Fault) bool { return burst == fault }))
-		}, nil
+	case s.Done():
+		return errors.New("the run is over")
+	case f.At.Std() < s.Now():
+		return fmt.Errorf("the fault is for %v, and the run has reached %v", f.At, s.Now())
+	case f.At <= s.settings.Start:
+		// The log's first line, which is already written, names the initiators that such faults leave alive.
+		return fmt.Errorf("a fault up to the start, at %v, has to be in the scenario", s.settings.Start)
 	}
+	return s.schedule(f)
 }
 
-func (s *simulation) withNode(ref scenario.NodeRef, do func(*node)) error {
-	id, err := s.resolve(ref)
-	if err == nil {
-		do(s.nodes[id])
+// schedule is the one path of scripted and injected faults.
+func (s *Simulation) schedule(given scenario.Fault) error {
+	kind := kindOf(&given)
+	strike, known := effects[kind]
+	if !known {
+		return fmt.Errorf("the fault at %v is of the kind %q, which has no effect defined", given.At, kind)
 	}
-	return err
-}
-
-// resolve takes "leader" for the self-named node with the most followers, then the largest id.
-func (s *simulation) resolve(ref scenario.NodeRef) (int, error) {
-	if ref != scenario.LeaderRef {
-		return s.Instance.Node(ref)
-	}
-	followers := make([]int, len(s.nodes))
-	for _, n := range s.nodes {
-		if n.life != nil && n.life.leader != election.None {
-			followers[n.life.leader]++
-		}
-	}
-	leader := -1
-	for id, n := range s.nodes {
-		if n.life != nil && int(n.life.leader) == id && (leader < 0 || followers[id] >= followers[leader]) {
-			leader = id
-		}
-	}
-	if leader < 0 {
-		return 0, fmt.Errorf("no node named itself %s then", ref)
-	}
-	return leader, nil
-}
-
-// restartAt ends the node's current crash, and no later one.
-func (s *simulation) restartAt(n *node, at time.Duration) {
-	crash := n.crashes
-	s.exact.add(at, rankFault, func() {
-		if n.crashes == crash {
-			s.restart(n)
+	f := fault{given, s.faults}
+	s.faults++
+	s.clock.Exactly(f.At.Std(), clock.Fault, func() {
+		undo, err := strike(s, f)
+		if err != nil {
+			s.warnings = append(s.warnings, fmt.Sprintf("the fault at %v did nothing: %v", f.At, err))
+		} else if undo != nil && f.For > 0 {
+			s.clock.Exactly(s.Now()+f.For.Std(), clock.FaultSequel, undo)
 		}
 	})
+	return nil
 }
 
-func (s *simulation) changeLink(ends []scenario.NodeRef, change, revert func(*pairState)) (undo func(), err error) {
-	var ids [2]int
-	for i := range ids {
-		if ids[i], err = s.resolve(ends[i]); err != nil {
-			return nil, err
+func kindOf(f *scenario.Fault) string {
+	for kind, given := range map[string]bool{
+		"crash": f.Crash != "", "restart": f.Restart != "", "cut": f.Cut != nil, "join": f.Join != nil,
+		"partition": f.Partition != nil, "churn": f.Churn != nil, "value": f.Value != nil,
+	} {
+		if given {
+			return kind
 		}
 	}
-	if ids[0] == ids[1] {
-		return nil, fmt.Errorf("both ends were node %d", ids[0])
-	}
-	p := pairOf(ids[0], ids[1])
-	s.changePair(p, change)
-	return func() { s.changePair(p, revert) }, nil
+	return "loss"
 }
 
-func (s *simulation) partition(group *scenario.Partition) (undo func(), err error) {
+func (s *Simulation) crashFault(f fault) (undo func(), err error) {
+	n, err := s.resolve(f.Crash)
+	if err != nil {
+		return nil, err
+	}
+	if s.crash(n, "") && f.RestartAfter > 0 {
+		s.restartAt(n, s.Now()+f.RestartAfter.Std())
+	}
+	return nil, nil
+}
+
+func (s *Simulation) restartFault(f fault) (undo func(), err error) {
+	n, err := s.resolve(f.Restart)
+	if err != nil {
+		return nil, err
+	}
+	s.restart(n)
+	return nil, nil
+}
+
+func (s *Simulation) valueFault(f fault) (undo func(), err error) {
+	n, err := s.resolve(f.Value.Node)
+	if err != nil {
+		return nil, err
+	}
+	s.setValue(n, f.Value.To)
+	return nil, nil
+}
+
+func (s *Simulation) cutFault(f fault) (undo func(), err error) {
+	pair, err := s.resolvePair(f.Cut)
+	if err != nil {
+		return nil, err
+	}
+	return s.world.Cut(pair), nil
+}
+
+func (s *Simulation) joinFault(f fault) (undo func(), err error) {
+	pair, err := s.resolvePair(f.Join)
+	if err != nil {
+		return nil, err
+	}
+	return s.world.Join(pair), nil
+}
+
+func (s *Simulation) partitionFault(f fault) (undo func(), err error) {
 	inside := make([]bool, len(s.nodes))
-	for _, ref := range group.Nodes {
-		if err := s.withNode(ref, func(n *node) { inside[n.id] = true }); err != nil {
+	for _, ref := range f.Partition.Nodes {
+		n, err := s.resolve(ref)
+		if err != nil {
 			return nil, err
 		}
+		inside[n.id] = true
 	}
-	if area := group.Area; area != nil {
+	if area := f.Partition.Area; area != nil {
 		for id := range s.nodes {
-			at := s.Instance.World.Tracks[id].PositionAt(s.now)
-			inside[id] = inside[id] || area[0] <= at.X && at.X <= area[2] && area[1] <= at.Y && at.Y <= area[3]
+			at := s.world.Position(id)
+			if area[0] <= at.X && at.X <= area[2] && area[1] <= at.Y && at.Y <= area[3] {
+				inside[id] = true
+			}
 		}
 	}
 	if !slices.Contains(inside, true) || !slices.Contains(inside, false) {
 		return nil, fmt.Errorf("all %d nodes were on one side of the partition", len(s.nodes))
 	}
-	separate := func(step int) {
-		for a := range s.nodes {
-			for b := a + 1; b < len(s.nodes); b++ {
-				if inside[a] != inside[b] {
-					s.changePair(pair{a, b}, func(p *pairState) { p.partitions += step })
-				}
-			}
-		}
-	}
-	separate(1)
-	return func() { separate(-1) }, nil
+	return s.world.Partition(inside), nil
 }
 
-// setBursts combines radio.loss and the bursts in force as independent causes.
-func (s *simulation) setBursts(bursts []*scenario.Fault) {
-	s.bursts = bursts
-	survival := 1 - s.settings.Radio.Loss
-	for _, burst := range bursts {
-		survival *= 1 - burst.Loss
-	}
-	s.network.setLoss(1 - survival)
+func (s *Simulation) lossFault(f fault) (undo func(), err error) {
+	return s.world.AddLoss(f.Loss), nil
 }
 
-// churn gives each node its own stream, so that every algorithm meets the same crashes.
+// churnFault gives each node its own stream, so that every algorithm meets the same crashes.
 // Nodes that are down when it ends restart then.
-func (s *simulation) churn(index int, fault *scenario.Fault) {
+func (s *Simulation) churnFault(f fault) (undo func(), err error) {
 	until := s.end
-	if fault.For > 0 {
-		until = min(until, s.now+fault.For.Std())
+	if f.For > 0 {
+		until = min(until, s.Now()+f.For.Std())
 	}
 	for _, n := range s.nodes {
-		random := s.Instance.Source.Stream(fmt.Sprint("churn ", index), n.id)
+		random := s.config.Instance.Source.Stream(fmt.Sprint("churn ", f.index), n.id)
 		after := func(from, mean time.Duration) time.Duration {
 			return from + lookahead + time.Duration(min(random.ExpFloat64()*float64(mean), float64(s.end)))
 		}
 		var cycle func(from time.Duration)
 		cycle = func(from time.Duration) {
-			down := after(from, fault.Churn.Uptime.Std())
-			up := min(after(down, fault.Churn.Downtime.Std()), until)
+			down := after(from, f.Churn.Uptime.Std())
+			up := min(after(down, f.Churn.Downtime.Std()), until)
 			if down >= until {
 				return
 			}
-			s.exact.add(down, rankFault, func() {
+			s.clock.Exactly(down, clock.FaultSequel, func() {
 				if s.crash(n, "") {
 					s.restartAt(n, up)
 				}
 				cycle(up)
 			})
 		}
-		cycle(s.now)
+		cycle(s.Now())
 	}
+	return nil, nil
+}
+
+// restartAt ends the node's current crash, and no later one.
+func (s *Simulation) restartAt(n *node, at time.Duration) {
+	crash := n.crashes
+	s.clock.Exactly(at, clock.FaultSequel, func() {
+		if n.crashes == crash {
+			s.restart(n)
+		}
+	})
+}
+
+func (s *Simulation) resolve(ref scenario.NodeRef) (*node, error) {
+	if ref == scenario.LeaderRef {
+		return s.leader()
+	}
+	id, err := s.config.Instance.Node(ref)
+	if err != nil {
+		return nil, err
+	}
+	return s.nodes[id], nil
+}
+
+func (s *Simulation) resolvePair(ends []scenario.NodeRef) (world.Pair, error) {
+	a, err := s.resolve(ends[0])
+	if err != nil {
+		return world.Pair{}, err
+	}
+	b, err := s.resolve(ends[1])
+	if err != nil {
+		return world.Pair{}, err
+	}
+	if a == b {
+		return world.Pair{}, fmt.Errorf("both ends were node %d", a.id)
+	}
+	return world.PairOf(a.id, b.id), nil
 }

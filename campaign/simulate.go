@@ -46,47 +46,32 @@ func (s simulation) setup() wire.Setup {
 	return wire.Setup{Algorithm: s.algorithm.Name, Params: s.params, Nodes: len(s.instance.World.Tracks)}
 }
 
-// nominal reports whether ns-3 may link other pairs than the true graph does.
-func (s simulation) nominal() bool {
-	radio := s.instance.Settings.Radio
-	if radio.Ideal() {
-		return false
-	}
-	return radio.Fading != "none" || radio.Shadowing > 0 || len(radio.Attributes) > 0 || s.program.Digest != ""
+func (s simulation) radioOptions() bridge.RadioOptions {
+	return bridge.RadioOptions{Program: s.program, Capture: s.capture}
 }
 
-func (s simulation) radioConfig() ns3glue.Config {
-	return ns3glue.Config{
-		Radio:     s.instance.Settings.Radio,
-		World:     s.instance.World,
-		Run:       s.instance.Source.Number("ns-3", 0),
-		Lookahead: election.ProcessingDelay,
-		Capture:   s.capture,
-	}
-}
+func (s simulation) nominal() bool { return s.radioOptions().Nominal(s.instance) }
+
+func (s simulation) radioConfig() ns3glue.Config { return s.radioOptions().NS3Config(s.instance) }
 
 func (s simulation) do(ctx context.Context, agents wire.Session, sink eventlog.Sink) (bridge.Result, error) {
 	config := bridge.Config{
 		Instance: s.instance, Algorithm: s.algorithm, Params: s.params,
-		Agents: agents, Nominal: s.nominal(), Log: sink, Unbatched: s.unbatched,
+		Agents: agents, Log: sink, Unbatched: s.unbatched,
 	}
-	if s.instance.Settings.Radio.Ideal() {
-		return runGuarded(ctx, config)
-	}
-	radio, err := s.program.Start(ctx, s.radioConfig())
+	stopRadio, err := config.StartRadio(ctx, s.radioOptions())
 	if err != nil {
 		return bridge.Result{}, err
 	}
-	config.Radio = radio
-	if s.tap != nil {
-		config.Radio = s.tap(radio)
+	if s.tap != nil && config.Radio != nil {
+		config.Radio = s.tap(config.Radio)
 	}
 	result, err := runGuarded(ctx, config)
-	closeErr := radio.Close()
+	stopErr := stopRadio()
 	if err != nil {
 		return result, err
 	}
-	return result, closeErr
+	return result, stopErr
 }
 
 // tee sends each event to several sinks.

@@ -4,16 +4,10 @@ package ns3glue
 import (
 	"time"
 
-	"electsim/internal/eventlog"
 	"electsim/internal/mobility"
+	"electsim/internal/radio"
 	"electsim/internal/scenario"
 )
-
-// Everyone addresses a broadcast.
-const Everyone = -1
-
-// MaxFrameBytes is the most data that one frame carries.
-const MaxFrameBytes = 1500
 
 // Config describes one run's radio.
 type Config struct {
@@ -29,83 +23,28 @@ type Config struct {
 	StockChannel bool
 }
 
-// Class separates frames in the counters.
-type Class uint8
-
-const (
-	MessageFrame Class = iota
-	HelloFrame
-	BackgroundFrame
+// These types are common to all radios. Package radio defines and explains them.
+type (
+	Radio      = radio.Radio
+	Class      = radio.Class
+	Frame      = radio.Frame
+	ReportKind = radio.ReportKind
+	Report     = radio.Report
+	Sample     = radio.Sample
+	NodeSample = radio.NodeSample
 )
 
-// Frame is one frame for a node's MAC.
-type Frame struct {
-	At       time.Duration
-	From, To int
-	Class    Class
-	// Tag comes back in the frame's reports and takes no room on the air.
-	Tag int64
-	// Data has 1 to MaxFrameBytes bytes.
-	Data []byte
-}
-
-// ReportKind says what happened. Node is where it happened.
-type ReportKind uint8
-
+// So are these constants.
 const (
-	// Received: Node got Data and Tag from Peer. Background frames are not reported.
-	Received ReportKind = iota
-	// Acknowledged: Node's unicast of Data to Peer arrived and got its 802.11 ACK.
-	Acknowledged
-	// Abandoned: Node's MAC gave up that unicast, which may have arrived all the same. Every unicast
-	// ends in one of these two, unless its sender is switched off first.
-	Abandoned
-	// Transmitted: Node put a data frame of Class and Bytes on the air, perhaps as a retry.
-	// Bytes includes the 802.11 headers. It is the only kind that needs no answer.
-	Transmitted
+	Everyone      = radio.Everyone
+	MaxFrameBytes = radio.MaxFrameBytes
+
+	MessageFrame    = radio.MessageFrame
+	HelloFrame      = radio.HelloFrame
+	BackgroundFrame = radio.BackgroundFrame
+
+	Received     = radio.Received
+	Acknowledged = radio.Acknowledged
+	Abandoned    = radio.Abandoned
+	Transmitted  = radio.Transmitted
 )
-
-// Report is one event of the radio.
-type Report struct {
-	At         time.Duration
-	Kind       ReportKind
-	Node, Peer int
-	Class      Class
-	Bytes      int
-	Tag        int64
-	Data       []byte
-}
-
-// Sample is the radio's totals from time 0 to its current time.
-type Sample struct {
-	Losses eventlog.LossTotals
-	Nodes  []NodeSample
-}
-
-// NodeSample is one node's position in ns-3, and its PHY's time in each state while switched on.
-type NodeSample struct {
-	Position            mobility.Point
-	Transmit, Receiving time.Duration
-}
-
-// Radio is a running simulation. Commands take effect at their time, which must not be before the
-// time that Advance last reached; those of one instant act in the order given. Nothing that
-// happens depends on where Advance stops or on how early a command was given.
-type Radio interface {
-	// Send queues a frame at the MAC. It is dropped if its sender is off then, or was in between.
-	Send(frame Frame)
-	// SetPower switches a node on or off. All start off. Switching off empties the node's queue.
-	SetPower(at time.Duration, node int, on bool)
-	// SetLink opens or blocks a pair. Pairs start open where nodes have positions. Where links are
-	// given they start blocked, and an open pair always hears each other.
-	SetLink(at time.Duration, a, b int, open bool)
-	// SetLoss replaces the probability that a reception is dropped.
-	SetLoss(at time.Duration, probability float64)
-	// Advance runs everything before the time that it returns: the deadline, or Lookahead after
-	// the first report that needs an answer if that is sooner. Reports are in time order. The slice
-	// is reused by the next call; each Data is the caller's to keep but not to change.
-	Advance(deadline time.Duration) (reached time.Duration, reports []Report, err error)
-	Sample() (Sample, error)
-	// Close ends the process, completing the capture.
-	Close() error
-}

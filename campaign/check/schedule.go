@@ -48,16 +48,14 @@ func (s schedule) connected() bool {
 	if s.edges == nil {
 		return true
 	}
-	reached := map[int]bool{0: true}
-	for before := 0; before < len(reached); {
-		before = len(reached)
+	_, _, components := mobility.Census(slices.Repeat([]bool{true}, s.nodes), func(yield func(a, b int) bool) {
 		for _, edge := range s.edges {
-			if reached[edge[0]] || reached[edge[1]] {
-				reached[edge[0]], reached[edge[1]] = true, true
+			if !yield(edge[0], edge[1]) {
+				return
 			}
 		}
-	}
-	return len(reached) == s.nodes
+	})
+	return components == 1
 }
 
 func refs(ids ...int) []scenario.NodeRef {

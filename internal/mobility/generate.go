@@ -119,21 +119,3 @@ func (d *drawing) findConnected(at time.Duration, radioRange float64) error {
 	return keyErrorf("connected", "%d nodes on %g x %g m with a range of %g m were not connected in any of %d draws; use a smaller area, a longer range or connected: false",
 		d.nodes, d.Area[0], d.Area[1], radioRange, d.attempt)
 }
-
-func (w *World) connectedAt(at time.Duration, radioRange float64) bool {
-	points := make([]Point, len(w.Tracks))
-	for id, track := range w.Tracks {
-		points[id] = track.PositionAt(at)
-	}
-	// The nodes that node 0 reaches gather at the front.
-	reached := 1
-	for i := 0; i < reached && reached < len(points); i++ {
-		for j := reached; j < len(points); j++ {
-			if between := points[i].Minus(points[j]); between.dot(between) <= (radioRange+roundoff)*(radioRange+roundoff) {
-				points[reached], points[j] = points[j], points[reached]
-				reached++
-			}
-		}
-	}
-	return reached >= len(points)
-}

@@ -1,4 +1,4 @@
-package bridge
+package link
 
 import (
 	"bytes"
@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	ns3glue "electsim/ns3-glue"
+	"electsim/internal/radio"
 )
 
 func TestABodyArrivesWholeOrNotAtAll(t *testing.T) {
@@ -24,14 +24,17 @@ func TestABodyArrivesWholeOrNotAtAll(t *testing.T) {
 			for _, f := range fragment(kind, number, body) {
 				f.epoch = rapid.Uint64().Draw(t, "epoch")
 				data := f.encode()
-				if len(data) > ns3glue.MaxFrameBytes {
+				if len(data) > radio.MaxFrameBytes {
 					t.Fatalf("a frame has %d bytes", len(data))
 				}
 				if rapid.IntRange(0, 4).Draw(t, "loss") == 4 {
 					lost = true
 					continue
 				}
-				decoded := decodeFrame(data)
+				decoded, err := decodeFrame(data)
+				if err != nil {
+					t.Fatal(err)
+				}
 				if got, whole := receiver.add(&decoded); whole {
 					delivered = append(delivered, got)
 				}

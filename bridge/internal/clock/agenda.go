@@ -1,32 +1,16 @@
-package bridge
+package clock
 
 import "time"
-
-// never is later than any run's end, with room to add a delay.
-const never = time.Duration(1 << 62)
-
-// rank orders entries of one instant. Within a rank they keep the order in which they were added,
-// which does not depend on how inputs were batched.
-type rank uint64
-
-const (
-	rankMotion rank = iota
-	rankLink
-	rankPresence
-	rankFault
-	rankSample
-	rankStart
-	rankNetwork
-	rankTimer
-)
 
 type entry struct {
 	at    time.Duration
 	order uint64
 	do    func()
 	// timer is set for an algorithm's timer, which may have been cancelled since.
-	timer *timer
+	timer *Timer
 }
+
+func (e *entry) cancelled() bool { return e.timer != nil && e.timer.cancelled }
 
 func (e *entry) before(other *entry) bool {
 	return e.at < other.at || e.at == other.at && e.order < other.order
@@ -38,11 +22,7 @@ type agenda struct {
 	added   uint64
 }
 
-func (a *agenda) add(at time.Duration, r rank, do func()) {
-	a.push(entry{at: at, do: do}, r)
-}
-
-func (a *agenda) push(e entry, r rank) {
+func (a *agenda) push(e entry, r Rank) {
 	a.added++
 	e.order = uint64(r)<<56 | a.added
 	a.entries = append(a.entries, e)
@@ -55,7 +35,7 @@ func (a *agenda) push(e entry, r rank) {
 
 func (a *agenda) next() time.Duration {
 	if len(a.entries) == 0 {
-		return never
+		return Never
 	}
 	return a.entries[0].at
 }
@@ -80,11 +60,4 @@ func (a *agenda) pop() entry {
 	}
 	a.entries[hole] = last
 	return first
-}
-
-// dropStale removes cancelled timers from the front, so that the radio does not stop for them.
-func (a *agenda) dropStale() {
-	for len(a.entries) > 0 && a.entries[0].timer != nil && a.entries[0].timer.cancelled {
-		a.pop()
-	}
 }

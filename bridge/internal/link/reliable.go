@@ -1,9 +1,9 @@
-package bridge
+package link
 
 import (
 	"time"
 
-	ns3glue "electsim/ns3-glue"
+	"electsim/internal/radio"
 )
 
 // firstBackoff is the longest wait before the first retry; it doubles up to the hello period.
@@ -24,49 +24,56 @@ type queuedFrame struct {
 	sent time.Duration
 }
 
-func (w *wireless) enqueue(st *station, p *peer, frames []frame) {
+func (st *Station) enqueue(p *peer, frames []frame) {
 	idle := len(p.queue) == 0
 	for _, f := range frames {
-		p.queue = append(p.queue, queuedFrame{f, w.now})
+		p.queue = append(p.queue, queuedFrame{f, st.Clock.Now()})
 	}
-	w.inFlight += int64(len(frames))
+	*st.Queued += int64(len(frames))
 	if idle {
-		w.transmitHead(st, p, w.now)
+		st.transmitHead(p, st.Clock.Now())
 	}
 }
 
-func (w *wireless) transmitHead(st *station, p *peer, at time.Duration) {
+func (st *Station) transmitHead(p *peer, at time.Duration) {
 	head := &p.queue[0]
 	head.epoch, head.sequence = p.epoch, p.sending
-	w.transmit(st, p.id, &st.promptLane, at, &head.frame, head.sent)
+	st.transmit(p.id, &st.promptLane, at, &head.frame, head.sent)
 }
 
 // settle takes the MAC's verdict on a unicast.
-func (w *wireless) settle(st *station, report *ns3glue.Report) {
-	f, p := decodeFrame(report.Data), st.peer(report.Peer)
+func (st *Station) settle(report *radio.Report, f *frame) {
+	p := st.peer(report.Peer)
 	if f.frameType != reliableFrame || p == nil || !p.up || f.epoch != p.epoch {
 		return
 	}
-	if report.Kind == ns3glue.Abandoned {
-		p.backoff = min(max(2*p.backoff, firstBackoff), w.hello)
-		w.later(st, w.now+p.backoff/2+time.Duration(st.jitterRandom.Int64N(int64(p.backoff/2)+1)), func() {
-			if p.up && p.epoch == f.epoch {
-				w.transmitHead(st, p, w.now+lookahead)
-			}
-		})
+	if report.Kind == radio.Abandoned {
+		st.retryHead(p)
 		return
 	}
-	w.inFlight--
-	p.queue, p.backoff = p.queue[1:], 0
+	*st.Queued--
+	p.queue = p.queue[1:]
+	p.backoff = 0
 	p.sending++
 	if len(p.queue) > 0 {
-		w.transmitHead(st, p, w.now+lookahead)
+		st.transmitHead(p, st.afterProcessing())
 	}
 }
 
+func (st *Station) retryHead(p *peer) {
+	p.backoff = min(max(2*p.backoff, firstBackoff), st.hello)
+	wait := p.backoff/2 + time.Duration(st.jitterRandom.Int64N(int64(p.backoff/2)+1))
+	epoch := p.epoch
+	st.later(st.Clock.Now()+wait, func() {
+		if p.up && p.epoch == epoch {
+			st.transmitHead(p, st.afterProcessing())
+		}
+	})
+}
+
 // accept reports whether a reliable frame is new. An abandoned frame often did arrive, so repeats are common.
-func (w *wireless) accept(st *station, from *peer, f *frame) bool {
-	if !w.confirm(st, from, f.epoch) || f.sequence != from.expected {
+func (st *Station) accept(from *peer, f *frame) bool {
+	if !st.confirm(from, f.epoch) || f.sequence != from.expected {
 		return false
 	}
 	from.expected++

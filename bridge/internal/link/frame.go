@@ -1,10 +1,12 @@
-package bridge
+package link
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 
-	ns3glue "electsim/ns3-glue"
+	"electsim/internal/radio"
+	"electsim/internal/wire"
 )
 
 // A frame on the air. Numbers are unsigned varints unless a size is given.
@@ -18,8 +20,12 @@ const (
 	frameVersion   = 1
 	fragmentedFlag = 1 << 3
 	// maxPieceBytes leaves room for the longest header.
-	maxPieceBytes = ns3glue.MaxFrameBytes - 32
+	maxPieceBytes = radio.MaxFrameBytes - 32
+	maxPieces     = (1+wire.MaxDataBytes)/maxPieceBytes + 1
 )
+
+// ErrMalformed is for bytes that no station would send. Only a real network delivers such.
+var ErrMalformed = errors.New("malformed frame")
 
 type frameType byte
 
@@ -68,24 +74,53 @@ func (f *frame) encode() []byte {
 	return append(data, f.body...)
 }
 
-// decodeFrame trusts its input: the radio delivers a frame whole or not at all.
-func decodeFrame(data []byte) frame {
-	f := frame{frameType: frameType(data[0] & (fragmentedFlag - 1)), body: data[1:]}
+func decodeFrame(data []byte) (frame, error) {
+	r := reader{rest: data}
+	first := r.byte()
+	f := frame{frameType: frameType(first & (fragmentedFlag - 1))}
 	if f.frameType == reliableFrame {
-		f.epoch = takeUvarint(&f.body)
-		f.sequence, f.body = f.body[0], f.body[1:]
+		f.epoch = r.number()
+		f.sequence = r.byte()
 	}
-	if data[0]&fragmentedFlag != 0 {
-		f.number = takeUvarint(&f.body)
-		f.piece = takeUvarint(&f.body)
-		f.pieces = takeUvarint(&f.body)
+	if first&fragmentedFlag != 0 {
+		f.number = r.number()
+		f.piece = r.number()
+		f.pieces = r.number()
 	}
-	return f
+	f.body = r.rest
+
+	known := first>>4 == frameVersion && f.frameType < frameTypes
+	fits := len(f.body) <= maxPieceBytes && f.pieces <= maxPieces
+	lacksKind := f.frameType != helloFrame && len(f.body) == 0
+	if r.malformed || !known || !fits || lacksKind {
+		return frame{}, ErrMalformed
+	}
+	return f, nil
 }
 
-func takeUvarint(data *[]byte) uint64 {
-	value, size := binary.Uvarint(*data)
-	*data = (*data)[size:]
+// reader takes fields from the front of a frame. Those that it cannot read are 0.
+type reader struct {
+	rest      []byte
+	malformed bool
+}
+
+func (r *reader) byte() byte {
+	if len(r.rest) == 0 {
+		r.malformed = true
+		return 0
+	}
+	value := r.rest[0]
+	r.rest = r.rest[1:]
+	return value
+}
+
+func (r *reader) number() uint64 {
+	value, size := binary.Uvarint(r.rest)
+	if size <= 0 {
+		r.malformed = true
+		return 0
+	}
+	r.rest = r.rest[size:]
 	return value
 }
 
@@ -107,7 +142,8 @@ func (a *assembly) add(f *frame) (body []byte, whole bool) {
 		return nil, false
 	}
 	a.body = append(a.body, f.body...)
-	if a.next++; a.next < f.pieces {
+	a.next++
+	if a.next < f.pieces {
 		return nil, false
 	}
 	body, *a = a.body, assembly{}

@@ -1,0 +1,139 @@
+package network
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"electsim/bridge/internal/link"
+	"electsim/bridge/internal/world"
+	"electsim/election"
+	"electsim/internal/radio"
+	"electsim/internal/scenario"
+)
+
+// ideal is the radio of the proofs: the true graph, a seeded delay and instant link notices.
+// Each message is one frame, and loss spares reliable unicasts.
+type ideal struct {
+	counters
+	settings *scenario.Settings
+	clock    Clock
+	user     link.User
+	on       []bool
+	// channels[i] are the links from node i, by ascending peer.
+	channels [][]*channel
+	random   []*rand.Rand
+	loss     float64
+}
+
+// channel is one direction of a true link.
+type channel struct {
+	peer int
+	// up means that both ends are on.
+	up bool
+	// breaks lets a message tell that the link failed while it was on its way.
+	breaks      int
+	lastArrival time.Duration
+}
+
+// Ideal returns the network of radio.model: ideal, with every node off.
+func Ideal(instance *scenario.Instance, clock Clock, user link.User) Network {
+	nodes := len(instance.Values)
+	r := &ideal{
+		settings: &instance.Settings, clock: clock, user: user,
+		on: make([]bool, nodes), channels: make([][]*channel, nodes),
+	}
+	for id := range nodes {
+		r.random = append(r.random, instance.Source.Stream("delay", id))
+	}
+	return r
+}
+
+func (r *ideal) Advance(deadline time.Duration) (time.Duration, error) {
+	r.clock.RunDelayed(deadline)
+	return deadline, nil
+}
+
+func (r *ideal) Send(from, to int, m link.Message) {
+	r.frames.Frames++
+	r.frames.Bytes += int64(m.Size())
+	if to == radio.Everyone {
+		for _, c := range r.channels[from] {
+			r.carry(from, c, m, false)
+		}
+	} else if place, found := r.find(from, to); found {
+		r.carry(from, r.channels[from][place], m, r.settings.Link.Reliable)
+	}
+}
+
+func (r *ideal) carry(from int, c *channel, m link.Message, reliable bool) {
+	random := r.random[from]
+	if !c.up || !reliable && r.loss > 0 && random.Float64() < r.loss {
+		return
+	}
+	// radio.delay runs from the cause, so that a delay of 1s makes seconds count hops.
+	shortest, longest := r.settings.Radio.Delay[0].Std(), r.settings.Radio.Delay[1].Std()
+	arrival := m.Sent + max(shortest-election.ProcessingDelay, 0)
+	arrival += time.Duration(random.Int64N(int64(longest-shortest) + 1))
+	if r.settings.Link.FIFO {
+		arrival = max(arrival, c.lastArrival)
+		c.lastArrival = arrival
+	}
+	breaks := c.breaks
+	r.inFlight += framesFilled(m)
+	r.clock.At(arrival, func() {
+		r.inFlight -= framesFilled(m)
+		if c.breaks == breaks {
+			r.user.Deliver(c.peer, from, m)
+		}
+	})
+}
+
+func framesFilled(m link.Message) int64 { return int64(1 + len(m.Data)/radio.MaxFrameBytes) }
+
+func (r *ideal) find(from, to int) (place int, found bool) {
+	return slices.BinarySearchFunc(r.channels[from], to, func(c *channel, to int) int { return c.peer - to })
+}
+
+func (r *ideal) SetPower(node int, on bool) {
+	r.on[node] = on
+	for _, c := range r.channels[node] {
+		up := on && r.on[c.peer]
+		back, _ := r.find(c.peer, node)
+		r.setUp(node, c, up)
+		r.setUp(c.peer, r.channels[c.peer][back], up)
+	}
+}
+
+func (r *ideal) PairChanged(pair world.Pair, before, after world.Status) {
+	if before.Linked != after.Linked {
+		r.setChannel(pair.A, pair.B, after.Linked)
+		r.setChannel(pair.B, pair.A, after.Linked)
+	}
+}
+
+func (r *ideal) setChannel(from, to int, exists bool) {
+	place, _ := r.find(from, to)
+	if exists {
+		r.channels[from] = slices.Insert(r.channels[from], place, &channel{peer: to})
+		r.setUp(from, r.channels[from][place], r.on[from] && r.on[to])
+	} else {
+		r.setUp(from, r.channels[from][place], false)
+		r.channels[from] = slices.Delete(r.channels[from], place, place+1)
+	}
+}
+
+func (r *ideal) setUp(from int, c *channel, up bool) {
+	if c.up == up {
+		return
+	}
+	c.up = up
+	if !up {
+		c.breaks++
+	}
+	if up || r.settings.Link.Notices {
+		r.user.LinkChanged(from, c.peer, up)
+	}
+}
+
+func (r *ideal) SetLoss(probability float64) { r.loss = probability }

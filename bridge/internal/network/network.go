@@ -1,0 +1,42 @@
+// Package network carries the messages of all nodes of a run: over the ideal radio, or through one
+// link layer per node over a radio that carries frames.
+package network
+
+import (
+	"time"
+
+	"electsim/bridge/internal/link"
+	"electsim/bridge/internal/world"
+	"electsim/internal/eventlog"
+)
+
+// Network carries the algorithm's messages and tells nodes about their links. It reports to a link.User.
+type Network interface {
+	// Advance runs everything before the time that it returns, which is at most the deadline.
+	Advance(deadline time.Duration) (time.Duration, error)
+	// Send broadcasts if to is radio.Everyone.
+	Send(from, to int, m link.Message)
+	SetPower(node int, on bool)
+	PairChanged(pair world.Pair, before, after world.Status)
+	SetLoss(probability float64)
+	// Frames counts what has been on the air.
+	Frames() eventlog.FrameTotals
+	// InFlight counts the frames that are still to be delivered, for limits.in_flight.
+	InFlight() int64
+}
+
+// Clock is the link layer's, which the network also moves forward.
+type Clock interface {
+	link.Clock
+	MoveTo(at time.Duration)
+	RunDelayed(before time.Duration)
+}
+
+type counters struct {
+	frames   eventlog.FrameTotals
+	inFlight int64
+}
+
+func (c *counters) Frames() eventlog.FrameTotals { return c.frames }
+
+func (c *counters) InFlight() int64 { return c.inFlight }

@@ -1,0 +1,95 @@
+package network
+
+import (
+	"fmt"
+	"time"
+
+	"electsim/bridge/internal/link"
+	"electsim/bridge/internal/world"
+	"electsim/internal/radio"
+	"electsim/internal/scenario"
+)
+
+// wireless is a station for every node, on one radio.
+type wireless struct {
+	counters
+	clock    Clock
+	radio    radio.Radio
+	stations []*link.Station
+	// followsLinks means that the radio is told the true graph. Otherwise it works out the range for
+	// itself, and is only told which pairs a fault blocks.
+	followsLinks bool
+}
+
+// Wireless returns a network on a radio that carries frames, with every node off.
+func Wireless(instance *scenario.Instance, air radio.Radio, clock Clock, user link.User) Network {
+	w := &wireless{clock: clock, radio: air, followsLinks: instance.World.LinksGiven}
+	for id := range instance.Values {
+		w.stations = append(w.stations, link.NewStation(link.Config{
+			ID:         id,
+			Settings:   instance.Settings.Link,
+			Background: instance.Settings.Radio.Background,
+			Source:     instance.Source,
+			Clock:      clock,
+			Radio:      air,
+			User:       user,
+			Queued:     &w.inFlight,
+		}))
+	}
+	return w
+}
+
+func (w *wireless) Advance(deadline time.Duration) (time.Duration, error) {
+	reached, reports, err := w.radio.Advance(deadline)
+	if err != nil {
+		return 0, err
+	}
+	for i := range reports {
+		report := &reports[i]
+		w.clock.RunDelayed(report.At + 1)
+		w.clock.MoveTo(report.At)
+		if report.Kind == radio.Transmitted {
+			w.count(report)
+		} else if err := w.stations[report.Node].Handle(report); err != nil {
+			return 0, fmt.Errorf("the radio gave node %d a %w at %v", report.Node, err, report.At)
+		}
+	}
+	w.clock.RunDelayed(reached)
+	return reached, nil
+}
+
+func (w *wireless) count(report *radio.Report) {
+	if report.Class == radio.BackgroundFrame {
+		w.frames.Background++
+		return
+	}
+	w.frames.Frames++
+	w.frames.Bytes += int64(report.Bytes)
+	if report.Class == radio.HelloFrame {
+		w.frames.HelloFrames++
+	}
+}
+
+func (w *wireless) Send(from, to int, m link.Message) { w.stations[from].Send(to, m) }
+
+func (w *wireless) SetPower(node int, on bool) {
+	w.radio.SetPower(w.clock.Now(), node, on)
+	if on {
+		w.stations[node].SwitchOn()
+	} else {
+		w.stations[node].SwitchOff()
+	}
+}
+
+// PairChanged tells only the radio. Stations find their links out by listening.
+func (w *wireless) PairChanged(pair world.Pair, before, after world.Status) {
+	wasOpen, open := !before.Blocked, !after.Blocked
+	if w.followsLinks {
+		wasOpen, open = before.Linked, after.Linked
+	}
+	if open != wasOpen {
+		w.radio.SetLink(w.clock.Now(), pair.A, pair.B, open)
+	}
+}
+
+func (w *wireless) SetLoss(probability float64) { w.radio.SetLoss(w.clock.Now(), probability) }
