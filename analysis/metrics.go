@@ -13,9 +13,6 @@ import (
 	"electsim/internal/lang"
 )
 
-// anyKind stands for a kind of message where none is named.
-const anyKind = "<kind>"
-
 var directions = map[metrics.Direction]lang.Message{
 	metrics.Lower:  lang.Text("; lower is better"),
 	metrics.Higher: lang.Text("; higher is better"),
@@ -30,14 +27,14 @@ func ExplainMetrics(w io.Writer, language string, names ...string) error {
 	}
 	var text strings.Builder
 	if len(names) == 0 {
-		names = metrics.Names(anyKind)
+		names = metrics.Names(metrics.AnyKind)
 		terms, _ := twwarp.WrapString(metrics.Terms.In(l), len(indent)+width)
 		fmt.Fprintf(&text, "%s\n\n", strings.Join(terms, "\n"))
 	}
 	for _, name := range names {
 		metric, known := metrics.Lookup(name)
 		if !known {
-			return badinput.Errorf("unknown metric %q; %s", name, badinput.Suggest(name, metrics.Names(anyKind)))
+			return badinput.Errorf("unknown metric %q; %s", name, badinput.Suggest(name, metrics.Names(metrics.AnyKind)))
 		}
 		unit := ""
 		if metric.Unit != "" {

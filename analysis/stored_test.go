@@ -11,7 +11,6 @@ import (
 
 	"electsim/analysis"
 	"electsim/analysis/internal/logtest"
-	"electsim/analysis/internal/metrics"
 	"electsim/internal/results"
 )
 
@@ -20,22 +19,20 @@ func TestStoredFormat1Opens(t *testing.T) {
 	dir := t.TempDir()
 	logtest.Must(t, os.CopyFS(dir, os.DirFS("testdata/format-1")))
 	stored := readColumns(t, dir)
-	sameAnalysis := true
 	for _, run := range stored["run"] {
 		runDir := results.RunDir(dir, run)
 		record, err := results.ReadRecord(runDir)
 		logtest.Must(t, err)
 		// Without its cache, a run is measured from its log.
-		sameAnalysis, record.Analysis = record.Analysis.Version == metrics.Version, nil
+		record.Analysis = nil
 		logtest.Must(t, results.WriteRecord(runDir, record))
 		logtest.Must(t, analysis.WriteReplay(runDir, filepath.Join(dir, "replay.html"), analysis.ReplayOptions{}))
 	}
 	logtest.Must(t, analysis.WriteRunsTable(dir))
 	now := readColumns(t, dir)
 	for name, want := range stored {
-		_, isMetric := metrics.Lookup(name)
-		if len(now[name]) != len(want) || (sameAnalysis || !isMetric) && !slices.Equal(now[name], want) {
-			t.Errorf("%s is %q, and was %q; a metric that changes needs a new metrics.Version", name, now[name], want)
+		if !slices.Equal(now[name], want) {
+			t.Errorf("%s is %q, and was %q; a released column keeps its meaning", name, now[name], want)
 		}
 	}
 	var table strings.Builder

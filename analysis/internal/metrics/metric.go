@@ -8,9 +8,6 @@ import (
 	"electsim/internal/lang"
 )
 
-// Version changes whenever a log would give other metrics or Details, which outdates cached ones.
-const Version = 1
-
 // Direction says which end of a metric is the good one.
 type Direction int
 
