@@ -1,5 +1,7 @@
 package world
 
+import "slices"
+
 // Pair names two nodes; A < B.
 type Pair struct{ A, B int }
 
@@ -17,39 +19,53 @@ type Status struct {
 type pairState struct {
 	// near means in range, or given as a link.
 	near bool
-	// cuts and partitions count the faults that hold the pair apart.
-	cuts, partitions int
+	// overrides are the cuts and joins in force, oldest first. The newest decides.
+	overrides []*override
+	// partitions counts the partitions in force that hold the pair apart. No join lifts them.
+	partitions int
 }
 
-func (p *pairState) status() Status {
-	blocked := p.cuts > 0 || p.partitions > 0
-	return Status{Linked: p.near && !blocked, Blocked: blocked}
+// override is one cut or join.
+type override struct{ cut bool }
+
+func (w *World) status(p *pairState) Status {
+	near, blocked := p.near, p.partitions > 0
+	if len(p.overrides) > 0 {
+		cut := p.overrides[len(p.overrides)-1].cut
+		blocked = blocked || cut
+		// A join cannot bring together nodes that have positions and are out of range.
+		near = near || !cut && w.Plan.LinksGiven
+	}
+	return Status{Linked: near && !blocked, Blocked: blocked}
 }
 
 func (w *World) changePair(pair Pair, change func(*pairState)) {
 	state := w.pairs[pair]
-	before := state.status()
+	before := w.status(&state)
 	change(&state)
-	if state == (pairState{}) {
-		delete(w.pairs, pair)
-	} else {
+	if state.near || len(state.overrides) > 0 || state.partitions > 0 {
 		w.pairs[pair] = state
+	} else {
+		delete(w.pairs, pair)
 	}
-	if after := state.status(); after != before {
+	if after := w.status(&state); after != before {
 		w.observer.PairChanged(pair, before, after)
 	}
 }
 
-// Cut keeps a pair from hearing each other.
-func (w *World) Cut(pair Pair) (undo func()) {
-	w.changePair(pair, func(p *pairState) { p.cuts++ })
-	return func() { w.changePair(pair, func(p *pairState) { p.cuts = max(p.cuts-1, 0) }) }
-}
+// Cut keeps a pair from hearing each other, whatever joins came before.
+func (w *World) Cut(pair Pair) (undo func()) { return w.addOverride(pair, &override{cut: true}) }
 
-// Join lifts a pair's cuts. Where links are given, it also gives the pair one.
-func (w *World) Join(pair Pair) (undo func()) {
-	w.changePair(pair, func(p *pairState) { p.cuts, p.near = 0, p.near || w.Plan.LinksGiven })
-	return func() { w.changePair(pair, func(p *pairState) { p.cuts++ }) }
+// Join lifts the cuts that came before. Where links are given, it also gives the pair one.
+func (w *World) Join(pair Pair) (undo func()) { return w.addOverride(pair, &override{cut: false}) }
+
+func (w *World) addOverride(pair Pair, added *override) (undo func()) {
+	w.changePair(pair, func(p *pairState) { p.overrides = append(p.overrides, added) })
+	return func() {
+		w.changePair(pair, func(p *pairState) {
+			p.overrides = slices.DeleteFunc(p.overrides, func(o *override) bool { return o == added })
+		})
+	}
 }
 
 // Partition keeps the nodes inside from hearing those outside.
