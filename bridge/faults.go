@@ -38,18 +38,23 @@ func (s *Simulation) Inject(f scenario.Fault) error {
 	switch {
 	case s.Done():
 		return errors.New("the run is over")
+	case f.Drawn():
+		return errors.New("an injected fault has one time, not an interval")
 	case f.At.Std() < s.Now():
 		return fmt.Errorf("the fault is for %v, and the run has reached %v", f.At, s.Now())
 	case f.At <= s.settings.Start:
 		// The log's first line, which is already written, names the initiators that such faults leave alive.
 		return fmt.Errorf("a fault up to the start, at %v, has to be in the scenario", s.settings.Start)
 	}
+	if err := s.config.Instance.CheckFault(&f); err != nil {
+		return err
+	}
 	return s.schedule(f)
 }
 
 // schedule is the one path of scripted and injected faults.
 func (s *Simulation) schedule(given scenario.Fault) error {
-	kind := kindOf(&given)
+	kind := given.Kind()
 	strike, known := effects[kind]
 	if !known {
 		return fmt.Errorf("the fault at %v is of the kind %q, which has no effect defined", given.At, kind)
@@ -65,18 +70,6 @@ func (s *Simulation) schedule(given scenario.Fault) error {
 		}
 	})
 	return nil
-}
-
-func kindOf(f *scenario.Fault) string {
-	for kind, given := range map[string]bool{
-		"crash": f.Crash != "", "restart": f.Restart != "", "cut": f.Cut != nil, "join": f.Join != nil,
-		"partition": f.Partition != nil, "churn": f.Churn != nil, "value": f.Value != nil,
-	} {
-		if given {
-			return kind
-		}
-	}
-	return "loss"
 }
 
 func (s *Simulation) crashFault(f fault) (undo func(), err error) {

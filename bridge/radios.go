@@ -19,7 +19,7 @@ type RadioOptions struct {
 // The caller stops it when the run is over.
 func (c *Config) StartRadio(ctx context.Context, options RadioOptions) (stop func() error, err error) {
 	c.Nominal = options.Nominal(c.Instance)
-	if c.Instance.Settings.Radio.Ideal() {
+	if !c.Instance.Settings.Radio.Can().Frames {
 		return func() error { return nil }, nil
 	}
 	c.Radio, err = options.Program.Start(ctx, options.NS3Config(c.Instance))
@@ -32,7 +32,7 @@ func (c *Config) StartRadio(ctx context.Context, options RadioOptions) (stop fun
 // Nominal reports whether the radio may link other pairs than the true graph does.
 func (o RadioOptions) Nominal(instance *scenario.Instance) bool {
 	radio := instance.Settings.Radio
-	if radio.Ideal() {
+	if !radio.Can().NS3 {
 		return false
 	}
 	ownProgram := o.Program.Digest != ""

@@ -87,7 +87,9 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 }
 
 // measuresEnergy reports whether the radio can be sampled.
-func (s *Simulation) measuresEnergy() bool { return s.config.Radio != nil }
+func (s *Simulation) measuresEnergy() bool {
+	return s.config.Radio != nil && s.settings.Radio.Can().Energy
+}
 
 // Now is where the run stands. Everything before it has happened, and nothing of that instant.
 func (s *Simulation) Now() time.Duration { return s.clock.Now() }

@@ -43,6 +43,7 @@ func (c *Campaign) makePlan() error {
 		}
 		c.plan.Points = append(c.plan.Points, results.Point{
 			Labels: point.Labels, Settings: point.Settings, Algorithms: point.Algorithms, Fingerprint: fingerprint,
+			LinksGiven: point.Trace != nil && point.LinksGiven(),
 		})
 		for _, choice := range point.Algorithms {
 			algorithm, err := c.algorithm(choice.Use)
@@ -52,19 +53,31 @@ func (c *Campaign) makePlan() error {
 			if !slices.ContainsFunc(c.plan.Algorithms, func(d election.Declaration) bool { return d.Name == choice.Use }) {
 				c.plan.Algorithms = append(c.plan.Algorithms, algorithm.Declaration)
 			}
-			chosen, err := json.Marshal(choice)
+			inputs, err := c.runInputs(point, choice)
 			if err != nil {
 				return err
 			}
 			for repetition := 1; repetition <= sc.Repetitions; repetition++ {
-				name := uuid.NewSHA1(runNamespace, fmt.Appendf(nil, "%s %s %d", fingerprint, chosen, repetition))
+				name := uuid.NewSHA1(runNamespace, fmt.Appendf(nil, "%s %d", inputs, repetition))
 				planned := results.PlannedRun{Run: name.String(), Point: index, Algorithm: choice.Label, Repetition: repetition}
 				c.plan.Runs = append(c.plan.Runs, planned)
-				c.jobs = append(c.jobs, job{planned, point, choice, algorithm})
+				c.jobs = append(c.jobs, job{planned, point.For(choice), choice, algorithm})
 			}
 		}
 	}
 	return nil
+}
+
+// runInputs spells all that names a run but its repetition. An algorithm's own link settings count as the point's,
+// so that a run has one name wherever they were written.
+func (c *Campaign) runInputs(point *scenariofile.Point, choice scenario.Choice) (string, error) {
+	fingerprint, err := c.fingerprint(point.For(choice))
+	if err != nil {
+		return "", err
+	}
+	choice.Link = nil
+	chosen, err := json.Marshal(choice)
+	return fingerprint + " " + string(chosen), err
 }
 
 // fingerprint digests what decides a point's worlds and radio: a trace's content, but not its path or label.

@@ -40,7 +40,7 @@ func (c *Campaign) judge(j job) (verdict, *results.Record, error) {
 	case !c.Reuse && record.Versions != c.versions(j.point, j.choice.Use):
 		return foreign, nil, nil
 	}
-	if c.Capture && record.FileDigest != "" && !j.point.Settings.Radio.Ideal() {
+	if c.Capture && record.FileDigest != "" && j.point.Settings.Radio.Can().NS3 {
 		if _, err := os.Stat(filepath.Join(dir, results.CaptureFile)); err != nil {
 			return uncaptured, nil, nil
 		}

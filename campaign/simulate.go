@@ -17,7 +17,7 @@ import (
 // reaches the message limit is no error: its last event says so.
 func Simulate(ctx context.Context, instance *scenario.Instance, algorithm election.Algorithm, params election.Params, sink eventlog.Sink) error {
 	run := simulation{instance: instance, algorithm: algorithm, params: params}
-	if !instance.Settings.Radio.Ideal() {
+	if instance.Settings.Radio.Can().NS3 {
 		var err error
 		if run.program, err = ns3glue.Build(ctx, ns3glue.BuildOptions{}); err != nil {
 			return err

@@ -91,6 +91,7 @@ func (c *Campaign) loadPlan() (points []*scenariofile.Point, err error) {
 	for _, planned := range c.plan.Runs {
 		j := job{PlannedRun: planned, point: points[planned.Point]}
 		j.choice = j.point.Algorithms[slices.IndexFunc(j.point.Algorithms, func(choice scenario.Choice) bool { return choice.Label == planned.Algorithm })]
+		j.point = j.point.For(j.choice)
 		if j.algorithm, err = c.algorithm(j.choice.Use); err != nil {
 			return nil, err
 		}

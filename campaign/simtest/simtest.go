@@ -38,7 +38,7 @@ func Run(t testing.TB, text string, extra ...election.Algorithm) []*Result {
 		for _, choice := range point.Algorithms {
 			algorithm := algorithms[slices.IndexFunc(algorithms, func(a election.Algorithm) bool { return a.Name == choice.Use })]
 			for repetition := 1; repetition <= sc.Repetitions; repetition++ {
-				instance, err := point.Instance(repetition)
+				instance, err := point.For(choice).Instance(repetition)
 				if err != nil {
 					t.Fatal(err)
 				}

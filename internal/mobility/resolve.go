@@ -60,13 +60,17 @@ func (s *Spec) Ignored() []string {
 	if _, known := models[s.Model]; !known {
 		return nil
 	}
-	return slices.DeleteFunc(s.Keys(), s.uses)
+	return slices.DeleteFunc(s.Keys(), s.Uses)
 }
 
 // Keys lists the keys that are given, in alphabetical order.
 func (s *Spec) Keys() []string { return slices.Sorted(maps.Keys(s.given())) }
 
-func (s *Spec) uses(key string) bool {
+// Side is that of a square as large as the area.
+func (s *Spec) Side() float64 { return math.Sqrt(s.Area[0] * s.Area[1]) }
+
+// Uses reports whether the spec's model has a use for a key.
+func (s *Spec) Uses(key string) bool {
 	switch key {
 	case "label", "model", "connected", "positions":
 		return true
@@ -86,25 +90,25 @@ func (s *Spec) given() map[string]reflect.Value {
 }
 
 func (s *Spec) fillDefaults() {
-	if s.uses("area") && s.Area == nil {
+	if s.Uses("area") && s.Area == nil {
 		s.Area = []float64{500, 500}
 	}
-	if s.uses("speed") && s.Speed == nil {
+	if s.Uses("speed") && s.Speed == nil {
 		s.Speed = &units.Interval{1, 9}
 	}
-	if s.uses("placement") {
+	if s.Uses("placement") {
 		s.Placement = cmp.Or(s.Placement, randomPlacement)
 	}
-	if s.uses("step") {
+	if s.Uses("step") {
 		s.Step = cmp.Or(s.Step, units.Duration(models[s.Model].step))
 	}
-	if s.uses("alpha") && s.Alpha == nil {
+	if s.Uses("alpha") && s.Alpha == nil {
 		s.Alpha = new(0.85)
 	}
-	if s.uses("blocks") && s.Blocks == nil {
+	if s.Uses("blocks") && s.Blocks == nil {
 		s.Blocks = []int{5, 5}
 	}
-	if s.uses("groups") {
+	if s.Uses("groups") {
 		s.Groups, s.GroupRadius = cmp.Or(s.Groups, 4), cmp.Or(s.GroupRadius, 50)
 	}
 }
@@ -121,19 +125,19 @@ func (s *Spec) checkModel() error {
 		return keyErrorf("area", "write [width, height], each from 1 to %g metres", MaxCoordinate)
 	case s.Pause < 0:
 		return keyErrorf("pause", "%v is negative", s.Pause)
-	case s.uses("placement") && s.Placement != randomPlacement && s.Placement != gridPlacement:
+	case s.Uses("placement") && s.Placement != randomPlacement && s.Placement != gridPlacement:
 		return keyErrorf("placement", "unknown placement %q; %s", s.Placement, badinput.Suggest(s.Placement, []string{randomPlacement, gridPlacement}))
-	case s.uses("step") && s.Step.Std() < shortestStep:
+	case s.Uses("step") && s.Step.Std() < shortestStep:
 		return keyErrorf("step", "%v is below the least, %v", s.Step, shortestStep)
-	case s.uses("alpha") && !within(*s.Alpha, 0, 1):
+	case s.Uses("alpha") && !within(*s.Alpha, 0, 1):
 		return keyErrorf("alpha", "%g is not between 0 and 1", *s.Alpha)
-	case s.uses("blocks") && (len(s.Blocks) != 2 || slices.Min(s.Blocks) < 1 || slices.Max(s.Blocks) > maxBlocks):
+	case s.Uses("blocks") && (len(s.Blocks) != 2 || slices.Min(s.Blocks) < 1 || slices.Max(s.Blocks) > maxBlocks):
 		return keyErrorf("blocks", "write [along x, along y], each from 1 to %d", maxBlocks)
-	case s.uses("groups") && s.Groups < 1:
+	case s.Uses("groups") && s.Groups < 1:
 		return keyErrorf("groups", "there must be at least one group")
-	case s.uses("group_radius") && !(s.GroupRadius > 0 && 2*s.GroupRadius < slices.Min(s.Area)):
+	case s.Uses("group_radius") && !(s.GroupRadius > 0 && 2*s.GroupRadius < slices.Min(s.Area)):
 		return keyErrorf("group_radius", "%g m must be above 0 and below half the area's shorter side", s.GroupRadius)
-	case s.uses("speed"):
+	case s.Uses("speed"):
 		return s.checkSpeed()
 	}
 	return nil

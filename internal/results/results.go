@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"electsim/election"
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 )
 
@@ -29,10 +30,18 @@ const (
 type Plan struct {
 	Format    int             `json:"format"`
 	Name      string          `json:"name"`
+	Title     string          `json:"title,omitempty"`
 	Baseline  string          `json:"baseline,omitempty"`
 	Report    scenario.Report `json:"report"`
 	SweptKeys []string        `json:"swept_keys"`
-	Points    []Point         `json:"points"`
+	// Linked maps a swept key that is no dimension of its own to the key that it moves with.
+	Linked map[string]string `json:"linked,omitempty"`
+	Points []Point           `json:"points"`
+	// Until is the rule that chose the number of repetitions at each point, or nil if that was fixed.
+	Until      *scenario.Until `json:"until,omitempty"`
+	Robustness []Variation     `json:"robustness,omitempty"`
+	// Caveats say what looks unintended in the sweep.
+	Caveats []lang.Message `json:"caveats,omitempty"`
 	// Algorithms declares each algorithm that is used, with its sources.
 	Algorithms []election.Declaration `json:"algorithms"`
 	Runs       []PlannedRun           `json:"runs"`
@@ -46,7 +55,26 @@ type Point struct {
 	Algorithms []scenario.Choice `json:"algorithms"`
 	// Fingerprint is equal for points whose settings and trace content are equal.
 	Fingerprint string `json:"fingerprint"`
+	// LinksGiven means that the point's trace gives links in place of positions. The first release did not store it.
+	LinksGiven bool `json:"links_given,omitempty"`
+	// Caveats say what looks unintended in the point's trace.
+	Caveats []lang.Message `json:"caveats,omitempty"`
+	// Stopped says why the plan's Until added no more repetitions here.
+	Stopped Stop `json:"stopped,omitempty"`
 }
+
+// Describe returns what says which of the point's settings act.
+func (p *Point) Describe() scenario.Description {
+	return scenario.Description{Settings: p.Settings, LinksGiven: p.LinksGiven || p.Settings.Topology != nil}
+}
+
+// Stop is empty while more repetitions may come.
+type Stop string
+
+const (
+	StoppedNarrow Stop = "narrow"
+	StoppedAtMax  Stop = "max"
+)
 
 // PlannedRun places a run in the plan.
 type PlannedRun struct {

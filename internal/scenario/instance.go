@@ -34,11 +34,25 @@ func (p *Setup) Draw(repetition int) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
+	in.Settings.Faults = drawTimes(s.Faults, in.Source)
 	for id := range s.Nodes {
 		in.Values = append(in.Values, in.drawValue(id))
 	}
 	in.Initiators, err = in.drawInitiators()
 	return in, err
+}
+
+// For returns the instance in which an algorithm runs, with its own link settings. It shares the world.
+func (in *Instance) For(choice Choice) *Instance {
+	own := *in
+	own.Settings = in.Settings.For(choice)
+	return &own
+}
+
+// CheckFault refuses a fault that could not be added to this run's. It puts the fault in its stored form.
+func (in *Instance) CheckFault(f *Fault) error {
+	setup := Setup{Settings: in.Settings, Recorded: in.World}
+	return setup.checkFault("fault", f)
 }
 
 func (in *Instance) drawValue(id int) float64 {

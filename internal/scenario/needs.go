@@ -41,10 +41,10 @@ func (p *Setup) unfitGraph(needed election.Topology) string {
 	}
 	// A ring must stay whole. Any other graph may be shaped by faults that are over before the start.
 	if index := slices.IndexFunc(s.Faults, func(f Fault) bool {
-		early := f.At+f.For+f.RestartAfter < s.Start && (f.Churn == nil || f.For > 0)
-		return f.changesGraph() && (needed != election.Static || !early)
+		early := f.latest()+f.For+f.RestartAfter < s.Start && (f.Churn == nil || f.For > 0)
+		return f.kind().changesGraph && (needed != election.Static || !early)
 	}); index >= 0 {
-		return fmt.Sprintf("needs links that never change, and the %s at %v changes them", s.Faults[index].Actions()[0], s.Faults[index].At)
+		return fmt.Sprintf("needs links that never change, and the %s at %v changes them", s.Faults[index].Kind(), s.Faults[index].At)
 	}
 	return ""
 }

@@ -66,3 +66,12 @@ func FindAlgorithm(name string, algorithms []election.Algorithm) (election.Algor
 	}
 	return election.Algorithm{}, badinput.Errorf("unknown algorithm %q; %s", name, badinput.Suggest(name, names))
 }
+
+// DefaultParams gives every declared parameter its default.
+func DefaultParams(declaration election.Declaration) election.Params {
+	params := election.Params{}
+	for _, param := range declaration.Params {
+		params[param.Name] = param.Default
+	}
+	return params
+}

@@ -1,14 +1,20 @@
 package scenario
 
 import (
+	"cmp"
+	"slices"
+	"time"
+
 	"electsim/election"
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 	"electsim/internal/units"
 )
 
 // Settings is one combination of a sweep with every default filled in. Its JSON has the
 // scenario's keys, reads back unchanged, and goes into run.json and the run's name.
-// A key added later must be left out at its default, or every stored run would change its name.
+// Each field has a row in the table of its block. A field added later must be `omitzero`, with its default stored as
+// zero, or every stored run would change its name.
 type Settings struct {
 	// Duration is when the run ends, counted from time 0.
 	Duration   units.Duration `json:"duration"`
@@ -32,6 +38,21 @@ type Choice struct {
 	Use    string          `json:"use"`
 	Label  string          `json:"label"`
 	Params election.Params `json:"params"`
+	// Link replaces the point's link settings. It is nil where they are the same.
+	Link *Link `json:"link,omitempty"`
+}
+
+// For returns the settings under which an algorithm runs.
+func (s Settings) For(choice Choice) Settings {
+	if choice.Link != nil {
+		s.Link = *choice.Link
+	}
+	return s
+}
+
+// Lossy reports whether the settings drop receptions on purpose.
+func (s *Settings) Lossy() bool {
+	return s.Radio.Loss > 0 || slices.ContainsFunc(s.Faults, func(f Fault) bool { return f.kind().loses })
 }
 
 // Values is written id, random, battery or as a list.
@@ -55,114 +76,73 @@ type NodeRef string
 // LeaderRef stands for whoever leads when a fault strikes.
 const LeaderRef NodeRef = "leader"
 
-// Topology gives links in place of positions.
-type Topology struct {
-	Label string  `json:"label,omitempty"`
-	Shape string  `json:"shape,omitempty"`
-	Order Order   `json:"order,omitzero"`
-	Edges [][]int `json:"edges,omitzero"`
-	// Columns is a grid's width; 0 makes it as square as can be.
-	Columns int `json:"columns,omitempty"`
-	// Degree is a random shape's mean number of links at a node; 0 means defaultDegree.
-	Degree float64 `json:"degree,omitempty"`
-}
+// never marks a key that only names something.
+var never = []condition{{holds: func(*Description) bool { return false }}}
 
-// Order is written ascending, descending, random or as a list of ids.
-type Order struct {
-	Rule string
-	List []int
-}
-
-// Radio is the physical side of a run.
-type Radio struct {
-	Model string  `json:"model"` // 802.11b, 802.11g, 802.11a or ideal
-	Range float64 `json:"range"`
-	// Loss drops each reception independently, below the MAC's retries.
-	Loss float64 `json:"loss"`
-	// Delay is the ideal radio's time per hop, processing included.
-	Delay units.DurationInterval `json:"delay,omitzero"`
-
-	Propagation string  `json:"propagation,omitempty"` // two-ray, free-space or log-distance
-	Exponent    float64 `json:"exponent,omitempty"`    // of log-distance
-	Shadowing   float64 `json:"shadowing,omitempty"`   // standard deviation in dB
-	Fading      string  `json:"fading"`                // none or nakagami
-	// NakagamiM is the fading's shape at every distance; 0 keeps ns-3's, which varies with distance.
-	NakagamiM  float64           `json:"nakagami_m,omitempty"`
-	Rate       float64           `json:"rate,omitempty"` // Mb/s
-	RTSCTS     bool              `json:"rts_cts,omitempty"`
-	Background Background        `json:"background,omitzero"`
-	Attributes map[string]string `json:"attributes,omitempty"`
-}
-
-// Ideal reports whether the run needs no ns-3.
-func (r Radio) Ideal() bool { return r.Model == "ideal" }
-
-// Background is other traffic that contends for the air: Poisson broadcasts from every live node.
-type Background struct {
-	Rate  float64 `json:"rate"` // frames per node and second
-	Bytes int     `json:"bytes"`
-}
-
-// Link is the help that the link layer gives.
-type Link struct {
-	Hello     Period         `json:"hello"`
-	MaxMissed int            `json:"max_missed"`
-	Reliable  bool           `json:"reliable"`
-	Jitter    units.Duration `json:"jitter"`
-	// FIFO false lets the ideal radio reorder a link's messages.
-	FIFO bool `json:"fifo"`
-	// Notices false makes the ideal radio keep quiet about lost links.
-	Notices bool `json:"notices"`
-}
-
-// Period is a time, or off, which is 0.
-type Period units.Duration
-
-// Energy is the radio's draw in watts, and the range of initial charge under `values: battery`.
-type Energy struct {
-	TransmitW float64        `json:"transmit_w"`
-	ReceiveW  float64        `json:"receive_w"`
-	IdleW     float64        `json:"idle_w"`
-	BatteryJ  units.Interval `json:"battery_j"`
-}
-
-// Fault is one scripted event. Exactly one of the fields from Crash to Value is set.
-type Fault struct {
-	At        units.Duration `json:"at"`
-	Crash     NodeRef        `json:"crash,omitempty"`
-	Restart   NodeRef        `json:"restart,omitempty"`
-	Cut       []NodeRef      `json:"cut,omitempty"`  // a pair
-	Join      []NodeRef      `json:"join,omitempty"` // a pair: undoes a cut, or adds to given links
-	Partition *Partition     `json:"partition,omitempty"`
-	Loss      float64        `json:"loss,omitempty"` // on top of radio.loss
-	Churn     *Churn         `json:"churn,omitempty"`
-	Value     *ValueChange   `json:"value,omitempty"`
-
-	RestartAfter units.Duration `json:"restart_after,omitempty"`
-	// For ends a cut, join, partition, loss or churn; 0 leaves it to the end of the run.
-	For units.Duration `json:"for,omitempty"`
-}
-
-// Partition cuts a group off from the rest: the listed nodes, or those inside the area when it strikes.
-type Partition struct {
-	Nodes []NodeRef `json:"nodes,omitempty"`
-	Area  []float64 `json:"area,omitempty"` // x0, y0, x1, y1
-}
-
-// Churn crashes and restarts every node after exponential times with these means.
-type Churn struct {
-	Uptime   units.Duration `json:"uptime"`
-	Downtime units.Duration `json:"downtime"`
-}
-
-// ValueChange gives a node a new value.
-type ValueChange struct {
-	Node NodeRef `json:"node"`
-	To   float64 `json:"to"`
-}
-
-// Limits end a message storm.
-type Limits struct {
-	Messages int64 `json:"messages"`
-	InFlight int64 `json:"in_flight"`
-}
+var runKeys = block{name: "run", sentence: lang.Text("A run %s."), keys: []key{
+	{
+		name: "duration", title: lang.Text("Duration"), usual: 300 * time.Second, max: maxDuration,
+		check: func(d *Description) error {
+			s := &d.Settings
+			return Require(s.Start < s.Duration, "duration",
+				"the run ends at %v, but the algorithms only start at %v", s.Duration, s.Start)
+		},
+		clause: lang.Text("lasts %s of simulated time"),
+		doc:    "Simulated time, from 0", docDefault: "`300s`, or the trace's length",
+	},
+	{
+		name: "start", title: lang.Text("Start of the algorithms"), usual: 5 * time.Second, min: 0,
+		clause: lang.Text("starts the algorithms at %s"),
+		doc:    "When the algorithms start; hellos find the neighbours before then",
+	},
+	{
+		name: "warmup", title: lang.Text("Warm-up"), min: 0,
+		check: func(d *Description) error {
+			s := &d.Settings
+			return Require(s.Warmup < s.Duration, "warmup", "%v leaves nothing to measure in a run of %v", s.Warmup, s.Duration)
+		},
+		clause: lang.Text("leaves its first %s out of time averages"),
+		doc:    "Time averages begin at the later of `start` and `warmup`",
+	},
+	{
+		name: "seed", title: lang.Text("Seed"), usual: 1,
+		doc: "With the repetition, decides motion, links, values, initiators, churn and the times of faults. " +
+			"All algorithms meet the same worlds",
+	},
+	{
+		name: "nodes", title: lang.Text("Nodes"), usual: 20, min: 1, max: maxNodes,
+		clause: lang.Text("has %s nodes"),
+		words:  map[string]word{"1": {clause: lang.Text("has one node")}},
+		doc: "Ids are 0 to n-1. By default a trace, `positions`, `order`, `edges` or a list of values gives the count. " +
+			"With a trace, a smaller number keeps its first nodes",
+	},
+	{
+		name: "values", title: lang.Text("Node values"), usual: Values{Rule: "id"},
+		check: func(d *Description) error {
+			s := &d.Settings
+			return cmp.Or(
+				Require(s.Values.Rule != "" || len(s.Values.List) == s.Nodes, "values",
+					"%d values are listed for %d nodes", len(s.Values.List), s.Nodes),
+				Require(!s.Values.Battery() || s.Radio.Can().Energy, "values",
+					"a battery needs an 802.11 radio, since the %s one uses no energy", s.Radio.Model),
+			)
+		},
+		clause: lang.Text("gives the nodes the values %s"),
+		words: map[string]word{
+			"id":      {lang.Text("id"), lang.Text("ranks the nodes by their ids")},
+			"random":  {lang.Text("at random"), lang.Text("ranks the nodes by random values")},
+			"battery": {lang.Text("battery"), lang.Text("ranks the nodes by their remaining charge")},
+		},
+		doc: "Each node's merit: `id`, `random` (whole numbers from 0 to 999), `battery` (remaining joules), or a list. " +
+			"The best node has the largest (value, id)",
+	},
+	{
+		name: "initiators", title: lang.Text("Initiators"), usual: Initiators{Rule: "all"},
+		clause: lang.Text("has the election begun by the listed nodes (%s)"),
+		words: map[string]word{
+			"all": {lang.Text("all nodes"), lang.Text("has every node begin the election")},
+			"one": {lang.Text("one node"), lang.Text("has one node, drawn at random, begin the election")},
+		},
+		doc: "Who starts the election: `all`, `one` (drawn among the nodes that are on at `start`), or a list of nodes",
+	},
+}}

@@ -14,6 +14,10 @@ type Setup struct {
 	Recorded *mobility.World
 }
 
+// Describe returns what reports need of the setup.
+func (p *Setup) Describe() Description { return Description{p.Settings, p.LinksGiven()} }
+
+// LinksGiven reports whether the nodes have links in place of positions.
 func (p *Setup) LinksGiven() bool {
 	return p.Settings.Topology != nil || p.Recorded != nil && p.Recorded.LinksGiven
 }
@@ -27,13 +31,16 @@ func (p *Setup) ImpliedNodes() int {
 	case s.Mobility != nil:
 		return cmp.Or(len(s.Mobility.Positions), len(s.Values.List))
 	default:
-		return max(s.Topology.ImpliedNodes(), len(s.Values.List))
+		return max(s.Topology.impliedNodes(), len(s.Values.List))
 	}
 }
 
+// Check adds the defaults that depend on other settings, and refuses impossible ones with a Problem.
 func (p *Setup) Check() error {
 	s := &p.Settings
-	for _, check := range []func() error{s.check, p.checkWorld, p.checkInitiators} {
+	s.fillDerived()
+	d := p.Describe()
+	for _, check := range []func() error{d.checkKeys, p.checkWorld, p.checkInitiators} {
 		if err := check(); err != nil {
 			return err
 		}

@@ -21,6 +21,17 @@ func (o *Order) Parts() (*string, any, []string) {
 	return &o.Rule, &o.List, []string{"ascending", "descending", "random"}
 }
 
+func (v Values) String() string     { return ruleOrList(v.Rule, v.List) }
+func (i Initiators) String() string { return ruleOrList(i.Rule, i.List) }
+func (o Order) String() string      { return ruleOrList(o.Rule, o.List) }
+
+func ruleOrList[T any](rule string, list []T) string {
+	if list == nil {
+		return rule
+	}
+	return "[" + spellAll(list) + "]"
+}
+
 func (v Values) MarshalJSON() ([]byte, error)     { return marshalRuleOrList(&v) }
 func (i Initiators) MarshalJSON() ([]byte, error) { return marshalRuleOrList(&i) }
 func (o Order) MarshalJSON() ([]byte, error)      { return marshalRuleOrList(&o) }

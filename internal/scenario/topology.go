@@ -7,12 +7,84 @@ import (
 	"slices"
 	"strconv"
 
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 	"electsim/internal/seed"
 )
 
-// ImpliedNodes is the count that the order or the edges give, or 0.
-func (t *Topology) ImpliedNodes() int {
+// Topology gives links in place of positions.
+type Topology struct {
+	Label string  `json:"label,omitempty"`
+	Shape string  `json:"shape,omitempty"`
+	Order Order   `json:"order,omitzero"`
+	Edges [][]int `json:"edges,omitzero"`
+	// Columns is a grid's width; 0 makes it as square as can be.
+	Columns int `json:"columns,omitempty"`
+	// Degree is a random shape's mean number of links at a node; 0 means defaultDegree.
+	Degree float64 `json:"degree,omitempty"`
+}
+
+// Order is written ascending, descending, random or as a list of ids.
+type Order struct {
+	Rule string
+	List []int
+}
+
+const defaultDegree = 4
+
+func withShape(shapes ...string) []condition {
+	return []condition{{holds: func(d *Description) bool { return slices.Contains(shapes, d.Settings.Topology.Shape) }}}
+}
+
+var shapes = []string{"line", "ring", "star", "grid", "complete", "random"}
+
+var topologyKeys = block{name: "topology", title: lang.Text("Topology"), sentence: lang.Text("The nodes %s."), keys: []key{
+	{
+		name: "topology.shape", title: lang.Text("Shape"), choices: shapes, when: withShape(shapes...),
+		words: map[string]word{
+			"line":     {lang.Text("line"), lang.Text("are linked in a line")},
+			"ring":     {lang.Text("ring"), lang.Text("are linked in a ring")},
+			"star":     {lang.Text("star"), lang.Text("are linked in a star")},
+			"grid":     {lang.Text("grid"), lang.Text("are linked in a grid")},
+			"complete": {lang.Text("complete graph"), lang.Text("are all linked to each other")},
+			"random":   {lang.Text("random graph"), lang.Text("are linked in a random connected graph")},
+		},
+		doc: "`line`, `ring`, `star`, `grid`, `complete`, or `random` " +
+			"(a random tree with random links added, so always connected)",
+	},
+	{
+		name: "topology.order", title: lang.Text("Order of the nodes"), when: withShape(shapes...),
+		words: map[string]word{
+			"":           {value: lang.Text("ascending")},
+			"ascending":  {value: lang.Text("ascending")},
+			"descending": {lang.Text("descending"), lang.Text("stand in descending order")},
+			"random":     {lang.Text("at random"), lang.Text("stand in random order")},
+		},
+		doc: "Which node stands where: `ascending`, `descending`, `random`, or a list of all ids. " +
+			"In a ring, a node's successor is the next in the order; a star's centre is the first",
+		docDefault: "`ascending`",
+	},
+	{
+		name: "topology.columns", title: lang.Text("Columns of the grid"), above: 0, max: maxNodes, when: withShape("grid"),
+		words: map[string]word{"0": {value: lang.Text("as square as can be")}},
+		doc:   "A grid's width", docDefault: "as square as can be",
+	},
+	{
+		name: "topology.degree", title: lang.Text("Mean degree"), above: 0, max: maxNodes, when: withShape("random"),
+		words:      map[string]word{"0": {value: lang.Verbatim(strconv.Itoa(defaultDegree))}},
+		doc:        "A random shape's mean links per node, kept between a tree's and a complete graph's",
+		docDefault: strconv.Itoa(defaultDegree),
+	},
+	{
+		name: "topology.edges", title: lang.Text("Links"), when: withShape(""),
+		clause: lang.Text("are joined by the links %s"),
+		doc:    "In place of a shape: pairs of ids, such as `[[0, 1], [1, 2]]`. `[]` starts with no links",
+	},
+	{name: "topology.label", title: lang.Text("Topology"), when: never, doc: "Its name in a sweep"},
+}}
+
+// impliedNodes is the count that the order or the edges give, or 0.
+func (t *Topology) impliedNodes() int {
 	count := len(t.Order.List)
 	for _, edge := range t.Edges {
 		for _, id := range edge {
@@ -36,9 +108,6 @@ func (t *Topology) check(nodes int) error {
 	}
 	links := map[string]int{"complete": nodes * (nodes - 1) / 2, "random": t.randomLinks(nodes)}[t.Shape]
 	return cmp.Or(
-		OneOf("topology.shape", t.Shape, "line", "ring", "star", "grid", "complete", "random"),
-		between("topology.columns", t.Columns, 0, maxNodes),
-		between("topology.degree", t.Degree, 0, maxNodes),
 		Require(links <= maxLinks, "topology", "%d links are over the limit of %d", links, maxLinks),
 		t.checkOrder(nodes),
 	)

@@ -46,7 +46,7 @@ func byPosition(path keyPath, tree *value) (keyPath, error) {
 	} else if entries.child(position) == nil {
 		return nil, fmt.Errorf("no algorithm has the label %q; %s", position, badinput.Suggest(position, labels))
 	}
-	if !slices.Contains([]string{"use", "label", "params"}, canonical(path[2])) {
+	if !slices.Contains([]string{"use", "label", "params", "link"}, canonical(path[2])) {
 		return slices.Concat(keyPath{"algorithms", position, "params"}, path[2:]), nil
 	}
 	return slices.Concat(keyPath{"algorithms", position}, path[2:]), nil
@@ -61,13 +61,13 @@ type chooser struct {
 	declared, open []string
 }
 
-func (p *Point) chooseAlgorithms(entries, shared *value, known []election.Algorithm) error {
-	c := chooser{known: known}
+func (l *loader) chooseAlgorithms(p *Point, doc *document) error {
+	c := chooser{known: l.algorithms}
 	var err error
-	if c.shared, err = paramFields(shared); err != nil {
+	if c.shared, err = paramFields(doc.Params); err != nil {
 		return err
 	}
-	for i, entry := range entries.items {
+	for i, entry := range doc.Algorithms.items {
 		choice, needs, err := c.choose(entry, subkey("algorithms", i))
 		if err != nil {
 			return err
@@ -75,7 +75,14 @@ func (p *Point) chooseAlgorithms(entries, shared *value, known []election.Algori
 		if slices.ContainsFunc(p.Algorithms, func(other scenario.Choice) bool { return strings.EqualFold(other.Label, choice.Label) }) {
 			return entry.errorf("two algorithms have the label %q; write one like {use: %s, label: another-name}", choice.Label, choice.Use)
 		}
-		if reason := p.UnfitFor(needs); reason != "" {
+		own, err := l.ownLink(p.Setup, doc.Link, entry, subkey("algorithms", i))
+		if err != nil {
+			return err
+		}
+		if own.Settings.Link != p.Settings.Link {
+			choice.Link = &own.Settings.Link
+		}
+		if reason := own.UnfitFor(needs); reason != "" {
 			return entry.errorf("%s %s", choice.Label, reason)
 		}
 		p.Algorithms = append(p.Algorithms, choice)
@@ -89,6 +96,25 @@ func (p *Point) chooseAlgorithms(entries, shared *value, known []election.Algori
 		}
 	}
 	return nil
+}
+
+// ownLink lays the `link` of an entry of `algorithms` over the scenario's, as that was written.
+func (l *loader) ownLink(setup scenario.Setup, shared scenario.Link, entry *value, key string) (scenario.Setup, error) {
+	written := entry.child("link")
+	if written == nil {
+		return setup, nil
+	}
+	setup.Settings.Link = shared
+	if err := decode(written, subkey(key, "link"), &setup.Settings.Link); err != nil {
+		return setup, err
+	}
+	dropped, err := setup.Complete(entry.has)
+	for _, u := range dropped {
+		if u.Changed && entry.has(u.Key) {
+			l.review.warnf("%v: %s is ignored: %s", entry.placeOf(u.Key), u.Key, u.Reason)
+		}
+	}
+	return setup, locate(err, entry)
 }
 
 func paramFields(params *value) ([]field, error) {
@@ -113,6 +139,7 @@ func (c *chooser) choose(entry *value, key string) (scenario.Choice, election.Ne
 		Use    string `json:"use"`
 		Label  string `json:"label"`
 		Params *value `json:"params"`
+		Link   *value `json:"link"`
 	}
 	if entry.form == mapping && !entry.has("use") {
 		return scenario.Choice{}, election.Needs{}, entry.errorf("%s: write a name, or {use: NAME, params: {...}}", key)

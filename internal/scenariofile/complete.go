@@ -3,6 +3,7 @@ package scenariofile
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"electsim/internal/scenario"
 	"electsim/internal/units"
@@ -11,10 +12,6 @@ import (
 // complete fills in what a point's settings leave to each other, and checks them.
 func (l *loader) complete(p *Point, tree *value) ([]scenario.Unused, error) {
 	s := &p.Settings
-	s.LowerWords()
-	if err := cmp.Or(s.Radio.CheckWords(), checkZeros(tree, s)); err != nil {
-		return nil, err
-	}
 	dropped, err := l.completeWorld(p, tree)
 	if err != nil {
 		return nil, err
@@ -32,9 +29,8 @@ func (l *loader) complete(p *Point, tree *value) ([]scenario.Unused, error) {
 			dropped = append(dropped, scenario.Unused{Key: "nodes", Reason: "the trace has fewer", Changed: true})
 		}
 	}
-	dropped = append(dropped, s.DropUnused(p.LinksGiven())...)
-	s.Radio.FillDefaults()
-	return dropped, p.Check()
+	unused, err := p.Complete(tree.has)
+	return append(dropped, unused...), err
 }
 
 func (l *loader) completeWorld(p *Point, tree *value) (dropped []scenario.Unused, err error) {
@@ -42,6 +38,10 @@ func (l *loader) completeWorld(p *Point, tree *value) (dropped []scenario.Unused
 		topology.Edges = [][]int{} // Nodes with no links yet, for `join` to connect.
 	}
 	if spec := p.Settings.Mobility; spec != nil {
+		spec.Model = strings.ToLower(spec.Model)
+		if side := tree.child("mobility").child("area"); side != nil && side.form == scalar {
+			spec.Area = []float64{spec.Area[0], spec.Area[0]}
+		}
 		for _, key := range spec.Ignored() {
 			dropped = append(dropped, scenario.Unused{Key: subkey("mobility", key), Reason: spec.Model + " does not use it", Changed: true})
 		}
@@ -55,37 +55,4 @@ func (l *loader) completeWorld(p *Point, tree *value) (dropped []scenario.Unused
 		}
 	}
 	return dropped, p.loadWorld(l.traces)
-}
-
-// checkZeros refuses a written 0 where the settings would take it for the default.
-func checkZeros(tree *value, s *scenario.Settings) error {
-	nonZero := func(key string, zero bool) error {
-		return scenario.Require(!zero || !tree.has(key), key, "must be above 0")
-	}
-	topology := cmp.Or(s.Topology, &scenario.Topology{})
-	return cmp.Or(
-		scenario.Require(s.Radio.Delay != scenario.Radio{}.Delay || !tree.has("radio.delay"), "radio.delay", scenario.TooShortDelay),
-		nonZero("radio.rate", s.Radio.Rate == 0),
-		nonZero("radio.exponent", s.Radio.Exponent == 0),
-		nonZero("radio.nakagami_m", s.Radio.NakagamiM == 0),
-		nonZero("topology.columns", topology.Columns == 0),
-		nonZero("topology.degree", topology.Degree == 0),
-	)
-}
-
-// checkFaultsWritten finds what is missing from faults, which their decoded form cannot tell from 0.
-func checkFaultsWritten(tree *value, faults []scenario.Fault) error {
-	for i := range faults {
-		written, key := tree.child("faults").asList()[i], subkey("faults", i)
-		if err := cmp.Or(
-			scenario.Require(written.has("at"), key, "say when it strikes, as in `at: 100s`"),
-			scenario.Require(written.has("loss") || faults[i].Actions() != nil, key, "say what happens: crash, restart, cut, join, partition, loss, churn or value"),
-			scenario.Require(!written.has("value") || written.has("value.node") && written.has("value.to"), key+".value", "write it like {node: 3, to: 10}"),
-			scenario.Require(!written.has("for") || faults[i].For != 0, key+".for", "must be above 0; leave it out to let the fault last"),
-			scenario.Require(!written.has("restart_after") || faults[i].RestartAfter != 0, key+".restart_after", "must be above 0; leave it out to let the crash last"),
-		); err != nil {
-			return err
-		}
-	}
-	return nil
 }

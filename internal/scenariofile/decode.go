@@ -12,25 +12,6 @@ import (
 	"electsim/internal/units"
 )
 
-// quantities says which units the numbers under a key may carry, by the key's last name.
-var quantities = map[string]units.Quantity{
-	"range": units.Length, "area": units.Length, "positions": units.Length, "group_radius": units.Length,
-	"speed": units.Speed, "loss": units.Share, "shadowing": units.Gain, "rate": units.DataRate,
-	"transmit_w": units.Power, "receive_w": units.Power, "idle_w": units.Power, "battery_j": units.Energy,
-}
-
-func quantityOf(key string) units.Quantity {
-	if splitKey(key).within(keyPath{"radio", "background"}) {
-		return nil // Its rate counts frames.
-	}
-	for _, name := range slices.Backward(splitKey(key)) {
-		if !wholeNumber.MatchString(name) {
-			return quantities[canonical(name)]
-		}
-	}
-	return nil
-}
-
 // decode stores v in what target points to, by the names in its json tags. Whatever v leaves
 // out keeps the value that it had. The key is v's own, for messages.
 func decode(v *value, key string, target any) error {
@@ -42,6 +23,8 @@ func decodeInto(v *value, key string, target reflect.Value) error {
 	case **value:
 		*custom = v
 		return nil
+	case *scenario.Fault:
+		return decodeFault(v, key, custom)
 	case scenario.RuleOrList:
 		return decodeRuleOrList(v, key, custom)
 	case encoding.TextUnmarshaler:
@@ -58,7 +41,7 @@ func decodeInto(v *value, key string, target reflect.Value) error {
 	case reflect.Slice, reflect.Array:
 		return decodeList(v, key, target)
 	default:
-		return decodeScalar(v, key, func(text string) error { return setScalar(text, quantityOf(key), target) })
+		return decodeScalar(v, key, func(text string) error { return setScalar(text, scenario.Quantity(key), target) })
 	}
 }
 
@@ -88,13 +71,6 @@ func decodeStruct(v *value, key string, target reflect.Value) error {
 	return nil
 }
 
-// homes names the block of keys that are often written outside it.
-var homes = map[string]string{
-	"range": "radio", "loss": "radio", "fading": "radio", "delay": "radio",
-	"area": "mobility", "speed": "mobility", "pause": "mobility", "trace": "mobility", "offset": "mobility",
-	"hello": "link", "max_missed": "link", "fifo": "link", "shape": "topology", "edges": "topology", "lang": "report",
-}
-
 func keyAdvice(key string, names []string) string {
 	block, rest, dotted := strings.Cut(key, ".")
 	switch {
@@ -102,8 +78,10 @@ func keyAdvice(key string, names []string) string {
 		return "put a space after the colon"
 	case dotted && slices.Contains(names, canonical(block)):
 		return fmt.Sprintf("dotted keys are for `sweep` and --set, so write `%s: {%s: ...}`", block, rest)
-	case homes[canonical(key)] != "":
-		return fmt.Sprintf("it belongs under `%s`", homes[canonical(key)])
+	case !dotted && scenario.Home(key) != "":
+		return fmt.Sprintf("it belongs under `%s`", scenario.Home(key))
+	case sameKey(key, "lang"):
+		return "it belongs under `report`"
 	}
 	return badinput.Suggest(key, names)
 }
@@ -148,6 +126,31 @@ func decodeList(v *value, key string, target reflect.Value) error {
 		}
 	}
 	return nil
+}
+
+// decodeFault takes the fault's time as one time or as an interval.
+func decodeFault(v *value, key string, fault *scenario.Fault) error {
+	fields := v
+	if at := v.child("at"); at != nil && at.form == list {
+		if len(at.items) != 2 {
+			return at.errorf("%s.at: write one time or [earliest, latest], not %d times", key, len(at.items))
+		}
+		var interval units.DurationInterval
+		if err := decode(at, subkey(key, "at"), &interval); err != nil {
+			return err
+		}
+		switch {
+		case interval[0] > interval[1]:
+			return at.errorf("%s.at: write the earlier time first", key)
+		case interval[0] == interval[1]:
+			return at.errorf("%s.at: the interval is empty; write one time to fix it", key)
+		}
+		fields, fault.At, fault.Latest = v.without("at"), interval[0], interval[1]
+	}
+	if err := decodeStruct(fields, key, reflect.ValueOf(fault).Elem()); err != nil {
+		return err
+	}
+	return fault.CheckWritten(key, v.has)
 }
 
 func decodeRuleOrList(v *value, key string, target scenario.RuleOrList) error {

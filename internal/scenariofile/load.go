@@ -115,7 +115,7 @@ func (l *loader) addPoint(tree *value, labels []string, points int) error {
 	if err := decode(tree, "", &doc); err != nil {
 		return err
 	}
-	if err := cmp.Or(doc.check(points), checkLabel(doc.Name, tree.placeOf("name")), checkFaultsWritten(tree, doc.Faults)); err != nil {
+	if err := cmp.Or(doc.check(points), checkLabel(doc.Name, tree.placeOf("name"))); err != nil {
 		return err
 	}
 	p := &Point{Labels: labels, Setup: scenario.Setup{Settings: doc.Settings}, worldPlace: tree.placeOf("mobility")}
@@ -123,7 +123,7 @@ func (l *loader) addPoint(tree *value, labels []string, points int) error {
 	if err != nil {
 		return err
 	}
-	if err := p.chooseAlgorithms(doc.Algorithms, doc.Params, l.algorithms); err != nil {
+	if err := l.chooseAlgorithms(p, &doc); err != nil {
 		return err
 	}
 	sc := l.scenario

@@ -43,7 +43,7 @@ energy: {transmit_w: 2, receive_w: 1, idle_w: 0}
 limits: {messages: 1e6, in_flight: 1_000}
 faults:
   - {at: 10s, crash: leader, restart_after: 30s}
-  - {at: 20s, restart: 1}
+  - {at: [20s, 25s], restart: 1}
   - {at: 30s, cut: [leader, 1], for: 1s}
   - {at: 40s, join: [0, 1]}
   - {at: 50s, partition: {area: [100, 0, 0, 50]}}
@@ -108,7 +108,7 @@ func TestImpossibleValuesAreRefusedAtTheirLine(t *testing.T) {
 		"radio: {rate: 0}":                           "above 0",
 		"radio: {background: {rate: 1}}":             "background.bytes",
 		"radio: {model: ideal, delay: 0}":            "at least 1ms",
-		"radio: {model: ideal, delay: [2s, 1s]}":     "shorter delay first",
+		"radio: {model: ideal, delay: [2s, 1s]}":     "smaller value first",
 		"radio: {model: ideal, fading: nakagammi}":   `did you mean "nakagami"`,
 		"link: {max_missed: 0}":                      "link.max_missed",
 		"link: {reliable: maybe}":                    "neither true nor false",
@@ -121,6 +121,12 @@ func TestImpossibleValuesAreRefusedAtTheirLine(t *testing.T) {
 		"repetitions: 0":                             "at least 1",
 		"repetitions: 9223372036854775807":           "limit of 200000",
 		"duration: 1000h":                            "limit",
+		"duration: 31d":                              "over the limit of 30 days",
+		"faults: [{at: [], crash: 1}]":               "not 0 times",
+		"faults: [{at: [2s, 2s], crash: 1}]":         "interval is empty",
+		"faults: [{at: [2s, 0s], crash: 1}]":         "earlier time first",
+		"faults: [{at: [-2s, 0s], crash: 1}]":        "faults.0.at: must be from 0",
+		"faults: [{at: [2s, 40d], crash: 1}]":        "faults.0.at: must be from 0",
 		"duration: 4s":                               "only start at 5s",
 		"duration: soon":                             "not a time",
 		"warmup: 300s":                               "nothing to measure",
@@ -147,7 +153,7 @@ func TestImpossibleValuesAreRefusedAtTheirLine(t *testing.T) {
 		"faults: [{at: 1s, cut: [0, 1], for: 0}]":    "above 0",
 		"faults: [{at: 1s, partition: {area: [1]}}]": "two corners",
 		"faults: [{at: 1s, churn: {uptime: 1s}}]":    "downtime",
-		"faults: [{at: 1s, value: {node: 1}}]":       "{node: 3, to: 10}",
+		"faults: [{at: 1s, value: {node: 1}}]":       "give `to`",
 		"sweep: {nodez: [1]}":                        `did you mean "nodes"`,
 		"sweep: {nodes: []}":                         "no values",
 		"sweep: {nodes: [5, 5]}":                     "twice",

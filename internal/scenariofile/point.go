@@ -22,7 +22,6 @@ func NewPoint(settings scenario.Settings, baseDir string) (*Point, error) {
 	if err := p.loadWorld(traceCache{}); err != nil {
 		return nil, badinput.Mark(err)
 	}
-	p.Settings.Radio.FillDefaults()
 	if err := p.Check(); err != nil {
 		return nil, badinput.Mark(err)
 	}

@@ -53,7 +53,7 @@ func (r *review) point(p *Point, tree *value, dropped []scenario.Unused) {
 	r.unusedSettings(tree, dropped)
 	r.faults(p, tree)
 	s := &p.Settings
-	if hello := units.Duration(s.Link.Hello); !s.Radio.Ideal() && s.Start < 2*hello {
+	if hello := units.Duration(s.Link.Hello); s.Radio.Can().Frames && s.Start < 2*hello {
 		r.warnf("%v: the algorithms start at %v, before hellos every %v have found all neighbours", tree.placeOf("start"), s.Start, hello)
 	}
 	if use := (traceUse{p.Trace, s.Start, s.Duration, s.Radio.Range, s.Nodes}); p.Trace != nil && !r.examined[use] {
@@ -89,17 +89,18 @@ func (r *review) unusedSettings(tree *value, dropped []scenario.Unused) {
 
 func (r *review) faults(p *Point, tree *value) {
 	s := &p.Settings
-	lossy := s.Radio.Loss > 0
 	for i, fault := range s.Faults {
-		lossy = lossy || fault.Loss > 0
 		if fault.At >= s.Duration {
 			r.warnf("%v: the fault at %v never strikes in a run of %v", tree.placeOf(subkey("faults", i)), fault.At, s.Duration)
+		} else if fault.Latest >= s.Duration {
+			r.warnf("%v: the fault may be drawn as late as %v, and then never strikes in a run of %v",
+				tree.placeOf(subkey("faults", i)), fault.Latest, s.Duration)
 		}
 		if fault.Value != nil && s.Values.Battery() {
 			r.warnf("%v: under `values: battery` the next sample of the charge replaces this value", tree.placeOf(subkey("faults", i)))
 		}
 	}
-	if lossy && s.Radio.Ideal() && s.Link.Reliable {
+	if s.Lossy() && !s.Radio.Can().Frames && s.Link.Reliable {
 		r.add(&r.scenario.Notes, "on the ideal radio, loss spares unicasts to neighbours unless `link.reliable` is false")
 	}
 }
@@ -108,7 +109,7 @@ func (r *review) faults(p *Point, tree *value) {
 func (r *review) numberedNames(p *Point) {
 	refs := slices.Clone(p.Settings.Initiators.List)
 	for _, fault := range p.Settings.Faults {
-		refs = append(refs, fault.Refs()...)
+		refs = append(refs, fault.Nodes()...)
 	}
 	tracks := p.Trace.World.Tracks[:p.Settings.Nodes]
 	for _, ref := range refs {

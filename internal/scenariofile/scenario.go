@@ -51,3 +51,13 @@ func (p *Point) Instance(repetition int) (*scenario.Instance, error) {
 	}
 	return in, nil
 }
+
+// For returns the point as one of its algorithms meets it, with that algorithm's own link settings.
+func (p *Point) For(choice scenario.Choice) *Point {
+	if choice.Link == nil {
+		return p
+	}
+	own := *p
+	own.Settings = p.Settings.For(choice)
+	return &own
+}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"electsim/internal/scenario"
 )
 
 // axis is one swept key.
@@ -98,7 +100,7 @@ func labelOf(v *value, key string) string {
 		}
 		return strings.Join(parts, " ")
 	}
-	if quantity := quantityOf(key); quantity != nil {
+	if quantity := scenario.Quantity(key); quantity != nil {
 		if number, err := quantity.Parse(v.text); err == nil {
 			return strconv.FormatFloat(number, 'f', -1, 64)
 		}

@@ -4,6 +4,7 @@ package units
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -26,7 +27,11 @@ var timeWords = strings.NewReplacer(
 	"seconds", "s", "second", "s", "secs", "s", "sec", "s",
 	"minutes", "m", "minute", "m", "mins", "m", "min", "m",
 	"hours", "h", "hour", "h",
+	"days", "d", "day", "d",
 )
+
+// leadingDays finds the one unit that Go lacks.
+var leadingDays = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)d`)
 
 // ParseDuration reads a Duration's spelling.
 func ParseDuration(text string) (time.Duration, error) {
@@ -37,6 +42,10 @@ func ParseDuration(text string) (time.Duration, error) {
 	if seconds, err := strconv.ParseFloat(compact, 64); err == nil && math.Abs(seconds) <= longestSeconds {
 		return Seconds(seconds), nil
 	}
+	compact = leadingDays.ReplaceAllStringFunc(compact, func(days string) string {
+		count, _ := strconv.ParseFloat(strings.TrimSuffix(days, "d"), 64) // The pattern is that of a number.
+		return strconv.FormatFloat(24*count, 'f', -1, 64) + "h"
+	})
 	if parsed, err := time.ParseDuration(compact); err == nil && parsed.Abs().Seconds() <= longestSeconds {
 		return parsed, nil
 	}

@@ -10,13 +10,14 @@ import (
 func TestParseDuration(t *testing.T) {
 	for text, want := range map[string]time.Duration{
 		"300": 300 * time.Second, "0.1": 100 * time.Millisecond, "1e-3": time.Millisecond, "250 MS": 250 * time.Millisecond,
-		"1m 30s": 90 * time.Second, "5 minutes": 5 * time.Minute, "2 sec": 2 * time.Second, "1 hour": time.Hour, "5\u00a0s": 5 * time.Second,
+		"1m 30s": 90 * time.Second, "5 minutes": 5 * time.Minute, "2 sec": 2 * time.Second, "1 hour": time.Hour,
+		"2 days": 48 * time.Hour, "1d12h": 36 * time.Hour, "0.5d": 12 * time.Hour, "5\u00a0s": 5 * time.Second,
 	} {
 		if got, err := ParseDuration(text); got != want || err != nil {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"", "NaN", "inf", "1e10", "1,5s", "1 5", "1:30", "5 days"} {
+	for _, text := range []string{"", "NaN", "inf", "1e10", "1,5s", "1 5", "1:30", "5 weeks", "1e9d"} {
 		if got, err := ParseDuration(text); err == nil {
 			t.Errorf("%q was read as %v", text, got)
 		}

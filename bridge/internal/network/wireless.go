@@ -23,7 +23,8 @@ type wireless struct {
 
 // Wireless returns a network on a radio that carries frames, with every node off.
 func Wireless(instance *scenario.Instance, air radio.Radio, clock Clock, user link.User) Network {
-	w := &wireless{clock: clock, radio: air, followsLinks: instance.World.LinksGiven}
+	followsLinks := instance.World.LinksGiven || instance.Settings.Radio.Can().FollowsLinks
+	w := &wireless{clock: clock, radio: air, followsLinks: followsLinks}
 	for id := range instance.Values {
 		w.stations = append(w.stations, link.NewStation(link.Config{
 			ID:         id,

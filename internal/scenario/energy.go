@@ -1,0 +1,59 @@
+package scenario
+
+import (
+	"electsim/internal/lang"
+	"electsim/internal/units"
+)
+
+// Energy is the radio's draw in watts, and the range of initial charge under `values: battery`.
+type Energy struct {
+	TransmitW float64        `json:"transmit_w"`
+	ReceiveW  float64        `json:"receive_w"`
+	IdleW     float64        `json:"idle_w"`
+	BatteryJ  units.Interval `json:"battery_j"`
+}
+
+var (
+	usingEnergy = condition{
+		func(d *Description) bool { return d.Settings.Radio.Can().Energy },
+		"only the 802.11 radios of ns-3 use energy",
+	}
+	onBatteries = condition{
+		func(d *Description) bool { return d.Settings.Values.Battery() },
+		"it is for `values: battery`",
+	}
+)
+
+func (e Energy) notBelowIdle(key string, draw float64) error {
+	return Require(draw >= e.IdleW, key, "%v W is less than the idle draw of %v W", draw, e.IdleW)
+}
+
+var energyKeys = block{name: "energy", title: lang.Text("Energy"), sentence: lang.Text("Each node %s."), keys: []key{
+	{
+		name: "energy.transmit_w", title: lang.Text("Transmit draw"), unit: "W", quantity: units.Power,
+		usual: 1.14, above: 0, max: 1e6, when: []condition{usingEnergy},
+		check: func(d *Description) error {
+			return d.Settings.Energy.notBelowIdle("energy.transmit_w", d.Settings.Energy.TransmitW)
+		},
+		doc: "The radio's draw while it sends",
+	},
+	{
+		name: "energy.receive_w", title: lang.Text("Receive draw"), unit: "W", quantity: units.Power,
+		usual: 0.939, min: 0, max: 1e6, when: []condition{usingEnergy},
+		check: func(d *Description) error {
+			return d.Settings.Energy.notBelowIdle("energy.receive_w", d.Settings.Energy.ReceiveW)
+		},
+		doc: "While it receives",
+	},
+	{
+		name: "energy.idle_w", title: lang.Text("Idle draw"), unit: "W", quantity: units.Power,
+		usual: 0.819, min: 0, when: []condition{usingEnergy},
+		doc: "While it listens; no more than the other two",
+	},
+	{
+		name: "energy.battery_j", title: lang.Text("Initial charge"), unit: "J", quantity: units.Energy,
+		usual: units.Interval{300, 600}, above: 0, max: 1e12, when: []condition{usingEnergy, onBatteries},
+		clause: lang.Text("starts with a charge of %s"),
+		doc:    "Under `values: battery`, the first charge, fixed or drawn uniformly",
+	},
+}}

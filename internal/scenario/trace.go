@@ -1,0 +1,68 @@
+package scenario
+
+import "electsim/internal/lang"
+
+// traceKeys are the mobility block's keys for a trace. Most default to what the files show, so their table in the
+// docs gives an example in place of the default.
+var traceKeys = block{name: "trace", sentence: lang.Text("The nodes %s."), keys: []key{
+	{
+		name: "mobility.trace", title: lang.Text("Mobility trace"), when: ifGiven("trace"),
+		clause: lang.Text("follow the trace %s"),
+		doc:    "A file, a folder or a list of files, relative to the scenario file", docDefault: "`town.fcd.xml`",
+	},
+	{
+		name: "mobility.format", title: lang.Text("Trace format"), when: ifGiven("format"),
+		doc: "Skip detection", docDefault: "`one`",
+	},
+	{
+		name: "mobility.offset", title: lang.Text("Offset into the trace"), when: ifGiven("trace"),
+		clause:     lang.Text("take it up at its time %s"),
+		doc:        "This time of the trace becomes time 0. Nodes that have left by then are dropped",
+		docDefault: "`120s`",
+	},
+	{
+		name: "mobility.only", title: lang.Text("Nodes kept"), when: ifGiven("only"),
+		doc:        "Keep these nodes. `*` and `?` are wildcards. Origins of time and space stay those of the whole trace",
+		docDefault: "`[bus*, car7]`",
+	},
+	{
+		name: "mobility.presence", title: lang.Text("Presence"), when: ifGiven("presence"),
+		words: map[string]word{
+			"always":  {value: lang.Text("always")},
+			"sampled": {value: lang.Text("from first to last sample")},
+		},
+		doc: "`always`, or `sampled`: from a node's first sample to its last", docDefault: "`sampled`",
+	},
+	{
+		name: "mobility.max_gap", title: lang.Text("Longest gap between samples"), when: ifGiven("max_gap"),
+		doc:        "Switch a node off between samples that are further apart. It implies `presence: sampled`",
+		docDefault: "`2m`",
+	},
+	{
+		name: "mobility.align", title: lang.Text("Tracks aligned at time 0"), when: ifGiven("align"),
+		doc: "Move each node's first sample to time 0, so that tracks from different days can meet", docDefault: "`true`",
+	},
+	{
+		name: "mobility.degrees", title: lang.Text("Positions in degrees"), when: ifGiven("degrees"),
+		doc: "x is longitude and y latitude. `false` says metres", docDefault: "`true`",
+	},
+	{
+		name: "mobility.dimensions", title: lang.Text("Dimensions"), when: ifGiven("dimensions"),
+		doc: "Settles BonnMotion's layout and a four-argument `setdest`. " +
+			"3 uses elevation in GPX, CSV and ONE files; 2 drops z from FCD and CSV",
+		docDefault: "`3`",
+	},
+	{
+		name: "mobility.columns", title: lang.Text("Columns of the trace"), when: ifGiven("columns"),
+		doc:        "CSV columns by heading, or by number from 1. As a flag, `--columns node=bus,time=2`",
+		docDefault: "`{node: bus, time: 2}`",
+	},
+	{
+		name: "mobility.dates", title: lang.Text("Order of dates"), when: ifGiven("dates"),
+		words: map[string]word{
+			"day-first":   {value: lang.Text("day first")},
+			"month-first": {value: lang.Text("month first")},
+		},
+		doc: "Or `month-first`: the order of 03/04/2021", docDefault: "`day-first`",
+	},
+}}
