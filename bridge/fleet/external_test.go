@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"electsim/agent"
+	"electsim/bridge/fleet/internal/embedded"
 	"electsim/election"
 	"electsim/internal/badinput"
 	"electsim/internal/broker"
@@ -20,18 +21,18 @@ import (
 // site is a broker that is shared by a test's campaigns and agents.
 type site struct {
 	t *testing.T
-	*broker.Embedded
+	*embedded.Broker
 	told notices
 }
 
 func newSite(t *testing.T) *site {
 	t.Parallel()
-	embedded, err := broker.StartEmbedded(false)
+	server, err := embedded.Start(false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(embedded.Close)
-	return &site{t: t, Embedded: embedded}
+	t.Cleanup(server.Close)
+	return &site{t: t, Broker: server}
 }
 
 func (s *site) options() Options {

@@ -15,6 +15,7 @@ import (
 	"github.com/google/uuid"
 
 	"electsim/agent"
+	"electsim/bridge/fleet/internal/embedded"
 	"electsim/election"
 	"electsim/internal/badinput"
 	"electsim/internal/broker"
@@ -62,7 +63,7 @@ type Fleet struct {
 	// toldLocal holds the algorithms that the user was told no external agent has.
 	toldLocal sync.Map
 
-	embedded *broker.Embedded
+	embedded *embedded.Broker
 	stop     context.CancelFunc
 	running  sync.WaitGroup
 }
@@ -147,7 +148,7 @@ func (f *Fleet) connect(ctx, lasting context.Context, hosts int) error {
 
 func (f *Fleet) address(private bool) (address broker.Address, err error) {
 	if f.options.Broker == "embedded" {
-		if f.embedded, err = broker.StartEmbedded(private); err != nil {
+		if f.embedded, err = embedded.Start(private); err != nil {
 			return address, err
 		}
 		return f.embedded.Address, nil

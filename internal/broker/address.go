@@ -1,4 +1,4 @@
-// Package broker carries the protocol's messages over MQTT, and embeds a broker for those who have none.
+// Package broker is the client's side of an MQTT broker: it carries the protocol's messages.
 package broker
 
 import (
@@ -31,6 +31,14 @@ type Address struct {
 	prompt bool
 }
 
+// Loopback is the address on which the embedded broker listens.
+const Loopback = "127.0.0.1"
+
+// Local returns the address of the embedded broker.
+func Local(port int, user, password string) Address {
+	return Address{host: net.JoinHostPort(Loopback, strconv.Itoa(port)), user: user, password: password, prompt: true}
+}
+
 func (a Address) String() string {
 	if a.tls != nil {
 		return "mqtts://" + a.host
@@ -42,7 +50,8 @@ func (a Address) String() string {
 // text, since a mistyped URL may have its password anywhere.
 func ParseAddress(text string) (Address, error) {
 	const form = "--broker: give a URL such as mqtt://HOST:1883 or mqtts://USER:PASSWORD@HOST:8883"
-	if text = strings.TrimSpace(text); !strings.Contains(text, "://") && strings.Contains(text, ":") {
+	text = strings.TrimSpace(text)
+	if !strings.Contains(text, "://") && strings.Contains(text, ":") {
 		text = "mqtt://" + text
 	}
 	u, err := url.Parse(text)
@@ -89,7 +98,8 @@ func tlsConfig(server string) (*tls.Config, error) {
 	if err != nil {
 		return nil, badinput.Errorf("%s: %w", caVariable, err)
 	}
-	if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(certificates) {
+	config.RootCAs = x509.NewCertPool()
+	if !config.RootCAs.AppendCertsFromPEM(certificates) {
 		return nil, badinput.Errorf("%s: %s holds no PEM certificate", caVariable, path)
 	}
 	return config, nil

@@ -3,9 +3,6 @@ package broker
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -72,35 +69,5 @@ func TestPartsSurviveLossAndRepeats(t *testing.T) {
 		if a.add("x", part) != nil {
 			t.Error("a damaged message was let through")
 		}
-	}
-}
-
-func TestTheEmbeddedBrokerHoldsNoFileAndKeepsStrangersOut(t *testing.T) {
-	temporary := t.TempDir()
-	t.Setenv("TMPDIR", temporary)
-	dead := exec.Command("true")
-	if err := dead.Run(); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.Mkdir(filepath.Join(temporary, fmt.Sprintf(storePattern, dead.Process.Pid)+"1"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	embedded, err := StartEmbedded(true)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer embedded.Close()
-
-	member := Member{Group: "g", Name: "m", Receive: func(*Conn, string, *wire.Message, error) {}}
-	conn, err := Dial(t.Context(), embedded.Address, member)
-	if err != nil {
-		t.Fatal(err)
-	}
-	conn.Close()
-	if left, _ := os.ReadDir(temporary); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
-	}
-	if _, err := Dial(t.Context(), Address{host: embedded.Address.host}, member); !badinput.Is(err) {
-		t.Errorf("without the password: %v", err)
 	}
 }

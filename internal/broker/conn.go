@@ -175,18 +175,6 @@ func (c *Conn) Send(to string, payload []byte) {
 	}
 }
 
-// publish writes the packet itself, in one piece as paho's keep-alive does. Client.Publish would
-// pass it through two more goroutines, and can block for 30 s on a connection that has just died.
-func (c *Conn) publish(to string, payload []byte) {
-	packet := packets.PublishPacket{
-		FixedHeader: packets.FixedHeader{MessageType: packets.Publish},
-		TopicName:   c.member.topic(to, c.member.Name), Payload: payload,
-	}
-	if err := packet.Write(c.socket); err != nil {
-		c.Abort(err)
-	}
-}
-
 // Done is closed when the connection has ended, and Err then says why.
 func (c *Conn) Done() <-chan struct{} { return c.alive.Done() }
 func (c *Conn) Err() error            { return context.Cause(c.alive) }

@@ -45,7 +45,8 @@ func (a assembler) add(from string, part *wire.Part) []byte {
 	if part.Offset != len(begun.Data) {
 		return nil
 	}
-	if begun.Data = append(begun.Data, part.Data...); len(begun.Data) < begun.Size {
+	begun.Data = append(begun.Data, part.Data...)
+	if len(begun.Data) < begun.Size {
 		return nil
 	}
 	delete(a, from)
