@@ -36,13 +36,14 @@ func (h *Host) guard(beat time.Duration, work func() error) error {
 			return err
 		case <-beats.C:
 		}
-		if turn := h.turn.Load(); turn != last || turn%2 == 0 {
+		turn := h.turn.Load()
+		if turn != last || turn%2 == 0 {
 			last, waited = turn, 0
 		} else if waited >= stuckBeats && h.turn.CompareAndSwap(turn, abandoned) {
 			message := fmt.Sprintf("it has not returned from one %s event in %v; is it stuck in a loop?", h.input.Type, stuckBeats*beat)
-			fault := h.fault(message, algorithmFrames(traceOf(<-heading)))
-			fault.Stuck = true
-			return fault
+			failure := h.failure(message, algorithmFrames(traceOf(<-heading)))
+			failure.Stuck = true
+			return failure
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (h *Host) Step(_ context.Context, inputs []wire.Input) (actions []wire.Acti
 			if rule, ok := value.(brokenRule); ok {
 				message = string(rule)
 			}
-			err = h.fault(message, algorithmFrames(string(debug.Stack())))
+			err = h.failure(message, algorithmFrames(string(debug.Stack())))
 		}
 	}()
 	h.actions = h.actions[:0]
@@ -68,7 +68,7 @@ func (h *Host) Step(_ context.Context, inputs []wire.Input) (actions []wire.Acti
 // Close implements wire.Session.
 func (h *Host) Close() {}
 
-func (h *Host) fault(message, stack string) *wire.AlgorithmError {
+func (h *Host) failure(message, stack string) *wire.AlgorithmError {
 	return &wire.AlgorithmError{Node: h.input.Node, T: h.input.T, Message: message, Stack: stack}
 }
 

@@ -115,7 +115,7 @@ func TestMessagesAreCopiedAsABrokerWouldCopyThem(t *testing.T) {
 	}
 }
 
-func TestFaultsNameTheNodeTheTimeAndTheLine(t *testing.T) {
+func TestFailuresNameTheNodeTheTimeAndTheLine(t *testing.T) {
 	var first election.Env
 	for want, do := range map[string]func(election.Env){
 		"panic: boom":                  func(election.Env) { panic("boom") },
@@ -139,11 +139,11 @@ func TestFaultsNameTheNodeTheTimeAndTheLine(t *testing.T) {
 			}
 		})
 		_, err := h.Step(t.Context(), []wire.Input{start(0), start(2)})
-		fault, ok := errors.AsType[*wire.AlgorithmError](err)
+		failure, ok := errors.AsType[*wire.AlgorithmError](err)
 		if !ok || !strings.HasPrefix(err.Error(), "node 2 at 5.000s: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
-		} else if !strings.Contains(fault.Stack, "host_test.go:") || strings.Contains(fault.Stack, "0x") || strings.Contains(fault.Stack, "node.go") {
-			t.Errorf("%s: the stack should hold just the algorithm's calls:\n%s", want, fault.Stack)
+		} else if !strings.Contains(failure.Stack, "host_test.go:") || strings.Contains(failure.Stack, "0x") || strings.Contains(failure.Stack, "node.go") {
+			t.Errorf("%s: the stack should hold just the algorithm's calls:\n%s", want, failure.Stack)
 		}
 	}
 }
@@ -178,8 +178,8 @@ func TestGuardNamesAStuckAlgorithmAndNeverResumesIt(t *testing.T) {
 	})
 	close(release)
 	<-ended
-	fault, ok := errors.AsType[*wire.AlgorithmError](err)
-	if !ok || !fault.Stuck || fault.Node != 3 || !strings.Contains(fault.Stack, "host_test.go:") {
+	failure, ok := errors.AsType[*wire.AlgorithmError](err)
+	if !ok || !failure.Stuck || failure.Node != 3 || !strings.Contains(failure.Stack, "host_test.go:") {
 		t.Errorf("got %+v", err)
 	}
 }

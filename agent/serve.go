@@ -98,7 +98,8 @@ func (s *server) serve(ctx context.Context, conn *broker.Conn) {
 func (s *server) countBeat(conn *broker.Conn) {
 	var late []string
 	s.forget(func(name string, c *campaign) bool {
-		if c.silentBeats++; c.silentBeats > lateBeats {
+		c.silentBeats++
+		if c.silentBeats > lateBeats {
 			late = append(late, name)
 		}
 		return c.silentBeats > forgetBeats

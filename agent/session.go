@@ -61,8 +61,8 @@ func (s *session) run(algorithm election.Algorithm, step *wire.Message) {
 			return nil
 		})
 	}
-	if fault, ok := errors.AsType[*wire.AlgorithmError](err); ok {
-		s.reply(step, &wire.Message{Fault: &wire.Fault{Cause: host.cause, Message: fault.Message, Stack: fault.Stack, Stuck: fault.Stuck}})
+	if failure, ok := errors.AsType[*wire.AlgorithmError](err); ok {
+		s.reply(step, &wire.Message{Failure: &wire.Failure{Cause: host.cause, Message: failure.Message, Stack: failure.Stack, Stuck: failure.Stuck}})
 	} else if err != nil {
 		s.reply(step, &wire.Message{Refusal: err.Error()})
 	}

@@ -2,13 +2,11 @@ package agent
 
 import (
 	"regexp"
-	"runtime"
 	"strings"
 )
 
 const (
 	maxStackFrames = 32
-	maxDumpBytes   = 8 << 20
 	hostFunctions  = "electsim/agent.(*Host)."
 )
 
@@ -16,7 +14,7 @@ const (
 var plumbing = regexp.MustCompile(`^(panic$|runtime[./]|electsim/agent\.(\(\*(Host|node)\)|refuse$))`)
 
 // algorithmFrames keeps the algorithm's part of a goroutine's stack trace, innermost call first.
-// It drops arguments and addresses, so that one fault always reads the same.
+// It drops arguments and addresses, so that one failure always reads the same.
 func algorithmFrames(trace string) string {
 	var frames []string
 	function := ""
@@ -33,22 +31,4 @@ func algorithmFrames(trace string) string {
 		}
 	}
 	return strings.Join(frames, "\n")
-}
-
-// goroutineHeading returns the words that begin the calling goroutine's trace, such as "goroutine 7 ".
-func goroutineHeading() string {
-	buffer := make([]byte, 64)
-	heading, _, _ := strings.Cut(string(buffer[:runtime.Stack(buffer, false)]), "[")
-	return heading
-}
-
-// traceOf returns the stack trace of another goroutine.
-func traceOf(heading string) string {
-	buffer := make([]byte, maxDumpBytes)
-	for trace := range strings.SplitSeq(string(buffer[:runtime.Stack(buffer, true)]), "\n\n") {
-		if strings.HasPrefix(trace, heading) {
-			return trace
-		}
-	}
-	return ""
 }

@@ -56,7 +56,8 @@ func (s *session) overdue() map[string][]byte {
 		if sh.step == nil || s.conn.Assembling() {
 			continue
 		}
-		if sh.waited++; sh.waited > answerBeats {
+		sh.waited++
+		if sh.waited > answerBeats {
 			s.fail(blame(sh.host, wire.Broke(wire.RuleAnswer, "it answers calls, but no answer to step %d came in %v", sh.seq, answerBeats*s.hub.beat)))
 		} else if sh.waited > 0 && sh.waited%repeatBeats == 0 {
 			steps[sh.host] = sh.step
@@ -92,7 +93,8 @@ func (s *session) take(sh *share, message *wire.Message) error {
 		return fmt.Errorf("refused a step: %s", message.Refusal)
 	case owed:
 		sh.step, sh.answer = nil, message
-		if s.owed--; s.owed == 0 {
+		s.owed--
+		if s.owed == 0 {
 			s.signal()
 		}
 	case message.Seq == sh.answer.Seq && !bytes.Equal(message.Payload, sh.answer.Payload):

@@ -167,25 +167,25 @@ func TestStepsOverTheBrokersLimitAreSplit(t *testing.T) {
 	}
 }
 
-func TestTheFirstFaultWinsWhereverItsNodeIs(t *testing.T) {
+func TestTheFirstFailureWinsWhereverItsNodeIs(t *testing.T) {
 	t.Parallel()
 	inputs := starts()
 	for _, node := range []election.ID{5, 0, 1} {
 		inputs = append(inputs, wire.Input{T: time.Second, Node: node, Type: wire.Receive, Kind: "boom"})
 	}
-	var faults []*wire.AlgorithmError
+	var failures []*wire.AlgorithmError
 	for _, options := range []Options{{Broker: "none", Agents: "1"}, {Broker: "embedded", Agents: "3"}} {
 		f := startFleet(t, options)
 		_, err := openSession(t, f).Step(t.Context(), inputs)
 		wantError(t, err, "node 5 at 1.000s: panic: boom")
-		fault, _ := errors.AsType[*wire.AlgorithmError](err)
-		faults = append(faults, fault)
+		failure, _ := errors.AsType[*wire.AlgorithmError](err)
+		failures = append(failures, failure)
 		if err := compare(t, openSession(t, f), 3, 1); err != nil {
 			t.Errorf("the next run: %v", err)
 		}
 	}
-	if *faults[0] != *faults[1] || !strings.Contains(faults[0].Stack, "(*chatty).Receive") {
-		t.Errorf("in-process: %+v\nthrough MQTT: %+v", *faults[0], *faults[1])
+	if *failures[0] != *failures[1] || !strings.Contains(failures[0].Stack, "(*chatty).Receive") {
+		t.Errorf("in-process: %+v\nthrough MQTT: %+v", *failures[0], *failures[1])
 	}
 }
 

@@ -136,11 +136,13 @@ func (h *hub) callRoll(ctx context.Context, conn *broker.Conn) {
 func (h *hub) countBeat() bool {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.unheard++; h.unheard > 1 {
+	h.unheard++
+	if h.unheard > 1 {
 		return h.unheard <= silentBeats
 	}
 	for _, host := range h.hosts {
-		if host.unheard++; host.unheard > silentBeats {
+		host.unheard++
+		if host.unheard > silentBeats {
 			h.drop(host, fmt.Errorf("has been silent for %v: it is frozen, or stuck in its algorithm", silentBeats*h.beat))
 		}
 	}
@@ -200,7 +202,8 @@ func (h *hub) await(ctx context.Context, patience int, ready func(waited int) bo
 			return false, ctx.Err()
 		case <-changed:
 		case <-ticks.C:
-			if tick++; tick < callsPerBeat {
+			tick++
+			if tick < callsPerBeat {
 				select {
 				case h.hurry <- struct{}{}:
 				default:

@@ -112,7 +112,8 @@ func (h *hub) muster(ctx context.Context, own int) (present []*host, err error) 
 		if len(present)+len(refused) > 0 {
 			return waited >= lastEmpty+settleBeats
 		}
-		if lastEmpty = waited; waited > 0 && !told {
+		lastEmpty = waited
+		if waited > 0 && !told {
 			told = true
 			h.notef("waiting %v for an agent; start one with: %s", musterBeats*h.beat, h.agentCommand())
 		}

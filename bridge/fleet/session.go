@@ -77,8 +77,8 @@ func (s *session) begin(ctx context.Context, setup wire.Setup, declared election
 		return err
 	}
 	for _, sh := range s.shares {
-		if fault := sh.answer.Fault; fault != nil {
-			return blame(sh.host, fmt.Errorf("cannot set up the run: %s", fault.Message))
+		if failure := sh.answer.Failure; failure != nil {
+			return blame(sh.host, fmt.Errorf("cannot set up the run: %s", failure.Message))
 		}
 		if theirs := sh.answer.Declared; theirs != nil && !sameDeclaration(*theirs, declared) {
 			return badinput.Errorf("on agent %s these parameters change what %s declares, in a way that this program does not know; use the agent's own program for `run`", sh.host, setup.Algorithm)
@@ -116,20 +116,20 @@ func (s *session) Step(ctx context.Context, inputs []wire.Input) ([]wire.Action,
 	return s.merge(inputs)
 }
 
-// merge orders the hosts' actions by cause. Of several faults it returns the first, as one host would.
+// merge orders the hosts' actions by cause. Of several failures it returns the first, as one host would.
 func (s *session) merge(inputs []wire.Input) ([]wire.Action, error) {
 	s.actions = s.actions[:0]
-	var first *wire.Fault
+	var first *wire.Failure
 	for _, sh := range s.shares {
 		if len(sh.inputs) == 0 {
 			continue
 		}
-		fault, err := s.read(sh)
+		failure, err := s.read(sh)
 		if err != nil {
 			return nil, blame(sh.host, err)
 		}
-		if fault != nil && (first == nil || fault.Cause < first.Cause) {
-			first = fault
+		if failure != nil && (first == nil || failure.Cause < first.Cause) {
+			first = failure
 		}
 	}
 	if first != nil {
@@ -142,15 +142,15 @@ func (s *session) merge(inputs []wire.Input) ([]wire.Action, error) {
 	return s.actions, nil
 }
 
-// read appends a host's actions or returns its fault, with causes counted among all hosts' inputs.
-func (s *session) read(sh *share) (*wire.Fault, error) {
-	if sh.answer.Fault != nil {
-		fault := *sh.answer.Fault
-		if fault.Cause < 0 || fault.Cause >= len(sh.causes) {
-			return nil, wire.Broke(wire.RuleCause, "a fault has cause %d in a step of %d inputs", fault.Cause, len(sh.causes))
+// read appends a host's actions or returns its failure, with causes counted among all hosts' inputs.
+func (s *session) read(sh *share) (*wire.Failure, error) {
+	if sh.answer.Failure != nil {
+		failure := *sh.answer.Failure
+		if failure.Cause < 0 || failure.Cause >= len(sh.causes) {
+			return nil, wire.Broke(wire.RuleCause, "a fault has cause %d in a step of %d inputs", failure.Cause, len(sh.causes))
 		}
-		fault.Cause = sh.causes[fault.Cause]
-		return &fault, nil
+		failure.Cause = sh.causes[failure.Cause]
+		return &failure, nil
 	}
 	previous := 0
 	for i := range sh.answer.Actions {

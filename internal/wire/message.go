@@ -24,7 +24,7 @@ const (
 	HelloMessage   MessageType = "hello"   // answers a call: Protocol, and Digest and Algorithms unless known
 	GoneMessage    MessageType = "gone"    // to everyone, as the will
 	StepMessage    MessageType = "step"    // Session, Seq, and Setup in step 1, Inputs in later ones
-	AnswerMessage  MessageType = "answer"  // Session, Seq, and Actions, Fault or Refusal; Declared in answer 1
+	AnswerMessage  MessageType = "answer"  // Session, Seq, and Actions, Failure or Refusal; Declared in answer 1
 	WorkingMessage MessageType = "working" // Session, Seq; answers a repeated step that is still under way
 	CloseMessage   MessageType = "close"   // Session
 	PartMessage    MessageType = "part"    // Part
@@ -46,7 +46,7 @@ type Message struct {
 	Actions []ActionJSON `json:"actions,omitempty"`
 	// Declared is the algorithm's declaration under the run's parameters, if they can change it.
 	Declared *election.Declaration `json:"declared,omitempty"`
-	Fault    *Fault                `json:"fault,omitempty"`
+	Failure  *Failure              `json:"fault,omitempty"`
 	// Refusal says why a host cannot do a step, through no fault of the algorithm.
 	Refusal string `json:"refusal,omitempty"`
 
@@ -55,8 +55,9 @@ type Message struct {
 	Payload []byte `json:"-"`
 }
 
-// Fault is an algorithm's failure on the input whose index in the step is Cause.
-type Fault struct {
+// Failure says that an algorithm failed on the input whose index in the step is Cause.
+// Protocol 1 spells it "fault", a word that the code keeps for what a scenario injects.
+type Failure struct {
 	Cause   int    `json:"cause"`
 	Message string `json:"message"`
 	Stack   string `json:"stack,omitempty"`
