@@ -14,7 +14,7 @@ import (
 	ns3glue "electsim/ns3-glue"
 )
 
-// Options say where and how runs are done. Only NS3Program can change a result.
+// Options say where and how runs are done. Only NS3Program and StockNS3 can change a result.
 type Options struct {
 	Out   string
 	Fleet *fleet.Fleet
@@ -22,6 +22,8 @@ type Options struct {
 	Shard Shard
 	// NS3Program is the user's own C++ file, or empty.
 	NS3Program string
+	// StockNS3 turns off the speed-ups inside ns-3.
+	StockNS3 bool
 	// Reuse keeps runs that another build, ns-3 or agent made.
 	Reuse     bool
 	Capture   bool
@@ -63,13 +65,32 @@ func (c *Campaign) prepare(ctx context.Context, points []*scenariofile.Point) (e
 		return err
 	}
 	if slices.ContainsFunc(points, func(point *scenariofile.Point) bool { return !point.Settings.Radio.Ideal() }) {
-		c.program, err = ns3glue.Build(ctx, ns3glue.BuildOptions{Program: c.NS3Program, Notify: func(text string) { c.notef("%s", text) }})
-	} else if c.NS3Program != "" {
+		return c.buildRadio(ctx, points)
+	}
+	switch {
+	case c.NS3Program != "":
 		return badinput.Errorf("--ns3-program has no use on the ideal radio")
-	} else if c.Capture {
+	case c.StockNS3:
+		return badinput.Errorf("--stock-ns3 has no use without ns-3")
+	case c.Capture:
 		return badinput.Errorf("--pcap needs ns-3: the ideal radio puts no real frames on the air")
 	}
-	return err
+	return nil
+}
+
+func (c *Campaign) buildRadio(ctx context.Context, points []*scenariofile.Point) (err error) {
+	c.program, err = ns3glue.Build(ctx, ns3glue.BuildOptions{
+		Program: c.NS3Program, Stock: c.StockNS3, Notify: func(text string) { c.notef("%s", text) },
+	})
+	if err != nil || !c.StockNS3 {
+		return err
+	}
+	differs := func(point *scenariofile.Point) bool { return c.program.StockChangesLog(point.Settings.Radio) }
+	if slices.ContainsFunc(points, differs) {
+		c.notef("under fading or shadowing --stock-ns3 gives other logs, with the same statistics: " +
+			"the stock channel also draws random numbers for nodes that are out of reach")
+	}
+	return nil
 }
 
 // tryPoints meets the bad input that only shows when a world is drawn or when ns-3 reads an attribute.

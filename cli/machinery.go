@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
 	"electsim/bridge/fleet"
 	"electsim/campaign"
-	"electsim/campaign/lockstep"
 	"electsim/internal/badinput"
 	"electsim/internal/build"
 )
@@ -19,14 +19,17 @@ const maxJobs = 1024
 type machinery struct {
 	jobs                              int
 	broker, agents, group, ns3Program string
+	stockNS3                          bool
 }
 
 func (m *machinery) addFlags(cmd *cobra.Command, defaultBroker string) {
 	flags := cmd.Flags()
-	flags.IntVar(&m.jobs, "jobs", lockstep.Cores, "do `N` runs at a time")
+	flags.IntVar(&m.jobs, "jobs", runtime.GOMAXPROCS(0), "do `N` runs at a time")
 	flags.StringVar(&m.broker, "broker", defaultBroker, "embedded, none (call the agents in-process) or a broker's `URL`")
 	flags.StringVar(&m.agents, "agents", "1", "spread the nodes over `N` agent hosts, or use the external ones on the broker")
 	flags.StringVar(&m.group, "group", "", "use only the external agents that were started with this `NAME`")
+	flags.BoolVar(&m.stockNS3, "stock-ns3", false,
+		"turn off the speed-ups inside ns-3; slower, with the same logs except under fading or shadowing")
 	m.addProgramFlag(cmd)
 }
 
@@ -39,7 +42,6 @@ func (m *machinery) start(ctx context.Context, a *app) (campaign.Options, error)
 	if m.jobs < 1 || m.jobs > maxJobs {
 		return campaign.Options{}, badinput.Errorf("--jobs %d: give a number from 1 to %d", m.jobs, maxJobs)
 	}
-	lockstep.Prepare(m.jobs)
 	executable, err := build.Executable()
 	if err != nil {
 		return campaign.Options{}, err
@@ -49,5 +51,8 @@ func (m *machinery) start(ctx context.Context, a *app) (campaign.Options, error)
 		Broker: m.broker, Agents: m.agents, Group: m.group,
 		Algorithms: a.algorithms, Executable: executable, Notify: meter.notify,
 	})
-	return campaign.Options{Fleet: agents, Jobs: m.jobs, NS3Program: m.ns3Program, Notify: meter.notify, Progress: meter.show}, err
+	return campaign.Options{
+		Fleet: agents, Jobs: m.jobs, NS3Program: m.ns3Program, StockNS3: m.stockNS3,
+		Notify: meter.notify, Progress: meter.show,
+	}, err
 }

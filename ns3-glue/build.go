@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"electsim/internal/badinput"
+	"electsim/internal/scenario"
 	"electsim/ns3-glue/ns3"
 )
 
@@ -23,26 +24,35 @@ var embedded embed.FS
 type BuildOptions struct {
 	// Program is the path of a user's own C++ file. Empty means the built-in radio.
 	Program string
+	// Stock sets Config.StockChannel in every run of the program, and shows in its Version.
+	Stock bool
 	// Notify, if set, is told before a compilation.
 	Notify func(string)
 }
 
 // Program is a compiled radio, of which any number of runs can be started at once.
 type Program struct {
-	// Version is ns-3's, such as 3.37.
+	// Version is ns-3's, such as 3.37, or "3.37 (stock)" under BuildOptions.Stock.
 	Version string
 	// Digest identifies a user's own source and its headers. It is empty for the built-in radio.
 	Digest string
 	// Path is the executable.
 	Path string
+
+	stock bool
 }
 
 // Build compiles a program into the user's cache, or finds it there.
 func Build(ctx context.Context, options BuildOptions) (*Program, error) {
+	return build(ctx, options, nil)
+}
+
+func build(ctx context.Context, options BuildOptions, compilerFlags []string) (*Program, error) {
 	recipe, err := recipeFor(options)
 	if err != nil {
 		return nil, err
 	}
+	recipe.Flags = compilerFlags
 	installation, err := ns3.Find()
 	if err != nil {
 		return nil, err
@@ -54,7 +64,18 @@ func Build(ctx context.Context, options BuildOptions) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Program{Version: installation.Version, Digest: recipe.Outside, Path: path}, nil
+	program := &Program{Version: installation.Version, Digest: recipe.Outside, Path: path, stock: options.Stock}
+	if options.Stock {
+		program.Version += " (stock)"
+	}
+	return program, nil
+}
+
+// StockChangesLog reports whether a radio can give another log on the stock channel. The stock
+// channel draws fading and shadowing for nodes too far to be reached, and so uses up other random numbers.
+func (p *Program) StockChangesLog(radio scenario.Radio) bool {
+	usesFastChannel := p.Digest == "" && len(radio.Attributes) == 0
+	return usesFastChannel && (radio.Fading == "nakagami" || radio.Shadowing > 0)
 }
 
 func recipeFor(options BuildOptions) (ns3.Recipe, error) {

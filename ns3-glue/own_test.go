@@ -10,7 +10,6 @@ import (
 
 	"electsim/internal/badinput"
 	"electsim/internal/mobility"
-	"electsim/ns3-glue/ns3"
 )
 
 func write(t *testing.T, path, text string) string {
@@ -50,18 +49,27 @@ func TestAProgramThatCannotBeBuiltIsBadInput(t *testing.T) {
 	}
 }
 
-func requireLong(t *testing.T) {
+// strict are the flags of the tests' builds. Users' builds leave warnings off, so that a newer compiler cannot
+// stop them. The short form does not optimise, which halves the compiler's time.
+func strict() []string {
+	flags := []string{"-Wall", "-Wextra", "-Werror"}
 	if !long() {
-		t.Skip("it compiles C++; set ELECTSIM_LONG=1")
+		flags = append(flags, "-O0")
 	}
+	return flags
 }
 
-func TestTheExamplesWallsWeakenFrames(t *testing.T) {
-	requireLong(t)
-	example, err := Build(t.Context(), BuildOptions{Program: "examples/buildings.cc"})
+func ownProgram(t *testing.T, path string) *Program {
+	t.Helper()
+	p, err := build(t.Context(), BuildOptions{Program: path}, strict())
 	if err != nil {
 		t.Fatal(err)
 	}
+	return p
+}
+
+func TestTheExamplesWallsWeakenFrames(t *testing.T) {
+	example := ownProgram(t, "examples/buildings.cc")
 	// From (50, 140), 200 m north is open ground and 200 m east is behind a block.
 	config := onLine(0, 0, 0, 0)
 	for node, point := range []mobility.Point{{X: 50, Y: 140}, {X: 50, Y: 340}, {X: 250, Y: 140}, {X: 50, Y: 0}} {
@@ -81,11 +89,7 @@ func TestTheExamplesWallsWeakenFrames(t *testing.T) {
 }
 
 func TestAProgramThatMisusesTheHelperIsToldHow(t *testing.T) {
-	requireLong(t)
-	misuse, err := Build(t.Context(), BuildOptions{Program: "testdata/cases.cc"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	misuse := ownProgram(t, "testdata/cases.cc")
 	for metres, want := range map[float64]string{
 		1: "call Install before", 2: "one device for each node", 3: "call Simulator::Run", 4: "DataMode is OfdmRate6Mbps", 5: "block ACKs",
 	} {
@@ -98,11 +102,7 @@ func TestAProgramThatMisusesTheHelperIsToldHow(t *testing.T) {
 }
 
 func TestAProgramWithQoSAndRateControlKeepsTheContract(t *testing.T) {
-	requireLong(t)
-	cases, err := Build(t.Context(), BuildOptions{Program: "testdata/cases.cc"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	cases := ownProgram(t, "testdata/cases.cc")
 	config := wandering(6, 60, 1)
 	config.Radio.Range = 6
 	r := startProgram(t, cases, config)
@@ -126,21 +126,8 @@ func TestAProgramWithQoSAndRateControlKeepsTheContract(t *testing.T) {
 	}
 }
 
-// Users' builds leave warnings off, so that a newer compiler cannot stop them.
-func TestTheSourcesCompileWithoutWarnings(t *testing.T) {
-	requireLong(t)
-	installation, err := ns3.Find()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	for _, program := range []string{"", "examples/buildings.cc", "../cmd/bench/peer/src/peer.cc"} {
-		recipe, err := recipeFor(BuildOptions{Program: program})
-		if recipe.Flags = []string{"-Wall", "-Wextra", "-Werror"}; err == nil {
-			_, err = installation.Compile(t.Context(), recipe)
-		}
-		if err != nil {
-			t.Error(err)
-		}
+func TestTheBuiltInRadioCompilesWithoutWarnings(t *testing.T) {
+	if _, err := build(t.Context(), BuildOptions{}, strict()); err != nil {
+		t.Error(err)
 	}
 }

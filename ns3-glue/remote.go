@@ -42,6 +42,7 @@ type remote struct {
 // Start begins a run at time 0. Ending the context ends the process.
 func (p *Program) Start(ctx context.Context, config Config) (Radio, error) {
 	r := &remote{request: newEncoder(), nodes: len(config.World.Tracks)}
+	config.StockChannel = config.StockChannel || p.stock
 	err := encodeSetup(r.request, config)
 	if err != nil {
 		return nil, err

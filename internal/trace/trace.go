@@ -7,7 +7,6 @@ package trace
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -39,8 +38,6 @@ func Load(spec mobility.Spec) (*Trace, error) {
 	if err := spec.Resolve(); err != nil {
 		return nil, err
 	}
-	// The readers' garbage would let the heap double. Samples hold no pointers, so collecting sooner costs little.
-	defer debug.SetGCPercent(debug.SetGCPercent(25))
 	r, err := readFiles(spec, spec.Dates)
 	if errors.Is(err, errMonthFirst) {
 		r, err = readFiles(spec, mobility.MonthFirst)

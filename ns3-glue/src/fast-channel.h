@@ -1,43 +1,20 @@
-// Does the work of YansWifiChannel::Send with the same outcome, but spares the PHYs two kinds of
-// signal that make up nearly all of a large network's events.
+// Does the work of YansWifiChannel::Send with the same outcome, but visits only the nodes that a
+// signal can reach. A PHY ignores a signal below RxSensitivity, so that one is not sent at all.
 //
-// A signal below RxSensitivity is ignored on arrival, so it is not sent at all.
-//
-// A faint signal, above that but too weak to be received, only adds to the interference. While the
-// faint signals at a PHY are together too weak to make the channel busy, and nothing stronger is
-// there, they change nothing that can be observed. So they are held back. Most end unnoticed. When
-// a signal comes that does matter, those still on the air are first played to the PHY at their true
-// times, and it is then in the state that it would have reached anyway.
+// It buys 5% of a run of 20 nodes and most of one of 1,000 (docs/performance.md). It would break if
+// the stock channel came to do more than add delay and loss; TestNoSpeedUpChangesAnEvent compares
+// the two. --stock-ns3 turns it off.
 #pragma once
 
+#include "held-signals.h"
 #include "nearby.h"
 
 #include <ns3/propagation-delay-model.h>
 #include <ns3/wifi-net-device.h>
-#include <ns3/wifi-ppdu.h>
-#include <ns3/wifi-utils.h>
-#include <ns3/yans-wifi-channel.h>
 #include <ns3/yans-wifi-helper.h>
-#include <ns3/yans-wifi-phy.h>
 
 namespace electsim
 {
-
-// Calls the stock channel's private Receive, whose work differs between versions of ns-3. An
-// explicit instantiation is the one place where C++ lets a private member be named.
-void StockReceive(ns3::Ptr<ns3::YansWifiPhy> phy, ns3::Ptr<const ns3::WifiPpdu> ppdu, double dbm);
-
-template <auto receive>
-struct StockAccess
-{
-    friend void StockReceive(ns3::Ptr<ns3::YansWifiPhy> phy,
-                             ns3::Ptr<const ns3::WifiPpdu> ppdu,
-                             double dbm)
-    {
-        receive(phy, ppdu, dbm);
-    }
-};
-template struct StockAccess<&ns3::YansWifiChannel::Receive>;
 
 class FastChannel
 {
@@ -60,13 +37,9 @@ class FastChannel
     // Adds the next node's PHY. All are set up alike.
     void Add(ns3::Ptr<ns3::YansWifiPhy> phy)
     {
-        constexpr double ROUNDING_DB = 0.001;
-        double mattersDbm = std::min<double>({m_air.places[m_receivers.size()].thresholdDbm,
-                                              phy->GetCcaSensitivityThreshold(),
-                                              phy->GetCcaEdThreshold()});
-        m_mattersWatts = ns3::DbmToW(mattersDbm - ROUNDING_DB);
-        m_ignoredDbm = phy->GetRxSensitivity() - ROUNDING_DB;
-        m_receivers.emplace_back().phy = phy;
+        int node = m_receivers.size();
+        m_receivers.emplace_back(node, phy, m_air.places[node].thresholdDbm, m_simulator);
+        m_ignoredDbm = phy->GetRxSensitivity() - HeldSignals::ROUNDING_DB;
     }
 
     void Send(int from, const ns3::Ptr<const ns3::WifiPpdu>& ppdu, double txDbm)
@@ -79,7 +52,7 @@ class FastChannel
                 ns3::Time delay =
                     m_delay->GetDelay(m_air.places[from].mobility, m_air.places[to].mobility);
                 LockstepSimulator::Ticket ticket = m_simulator.Reserve(delay.GetTimeStep());
-                Offer(to, {ticket, ticket.at + duration, dbm, ns3::DbmToW(dbm), ppdu});
+                m_receivers[to].Offer({ticket, ticket.at + duration, dbm, ns3::DbmToW(dbm), ppdu});
             }
         };
         if (m_linksGiven)
@@ -99,58 +72,6 @@ class FastChannel
     }
 
   private:
-    struct Signal
-    {
-        LockstepSimulator::Ticket arrival;
-        Nanos end;
-        double dbm;
-        double watts;
-        // Null once the PHY has been given the signal.
-        ns3::Ptr<const ns3::WifiPpdu> ppdu;
-    };
-
-    struct Receiver
-    {
-        ns3::Ptr<ns3::YansWifiPhy> phy;
-        // The signals that may still be on the air here, held back or not.
-        std::vector<Signal> signals;
-        // Until then the PHY is weighing a preamble, which a held signal could not interrupt later.
-        Nanos detectingUntil = -1;
-    };
-
-    void Offer(int to, Signal signal)
-    {
-        Receiver& receiver = m_receivers[to];
-        std::vector<Signal>& signals = receiver.signals;
-        auto ended = [now = m_simulator.Clock()](const Signal& other) { return other.end < now; };
-        signals.erase(std::remove_if(signals.begin(), signals.end(), ended), signals.end());
-        Nanos arrival = signal.arrival.at;
-        signals.push_back(std::move(signal));
-
-        double watts = 0;
-        for (const Signal& each : signals)
-        {
-            watts += each.watts;
-        }
-        if (watts < m_mattersWatts && arrival > receiver.detectingUntil)
-        {
-            return;
-        }
-        for (Signal& each : signals)
-        {
-            if (each.ppdu)
-            {
-                m_simulator.Insert(
-                    each.arrival,
-                    to,
-                    ns3::MakeEvent(&StockReceive, receiver.phy, each.ppdu, each.dbm));
-                receiver.detectingUntil =
-                    std::max(receiver.detectingUntil, each.arrival.at + m_detection);
-                each.ppdu = nullptr;
-            }
-        }
-    }
-
     bool m_linksGiven;
     Air& m_air;
     LockstepSimulator& m_simulator;
@@ -159,9 +80,7 @@ class FastChannel
         ns3::CreateObject<ns3::ConstantSpeedPropagationDelayModel>();
     double m_reach;
     Nearby m_nearby;
-    std::vector<Receiver> m_receivers;
-    Nanos m_detection = ns3::WifiPhy::GetPreambleDetectionDuration().GetTimeStep();
-    double m_mattersWatts = 0;
+    std::vector<HeldSignals> m_receivers;
     double m_ignoredDbm = 0;
 };
 

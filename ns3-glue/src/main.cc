@@ -80,10 +80,14 @@ main()
 {
     Session session;
     const Setup& setup = session.setup;
+    if (!setup.stock)
+    {
+        g_pool.Open();
+    }
     SetRadioDefaults(setup);
     session.attributes.SetDefaults();
     // An attribute can change how far a signal carries in ways that only ns-3 knows.
-    bool fast = !setup.stockChannel && setup.attributes.empty();
+    bool fast = !setup.stock && setup.attributes.empty();
     Ptr<PathLoss> loss = CreatePropagation(setup);
     NetDeviceContainer devices = InstallDevices(session, loss, fast);
     for (uint32_t node = 0; node < devices.GetN() && !setup.linksGiven; node++)

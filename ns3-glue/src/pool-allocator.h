@@ -1,5 +1,10 @@
-// Replaces operator new for the whole program, which has one thread. ns-3 makes and drops dozens
-// of small objects for each reception; here each costs a push or a pop on a list of its size.
+// A trick: replaces operator new for the whole program, which has one thread. ns-3 makes and drops
+// dozens of small objects for each reception; here each costs a push or a pop on a list of its
+// size.
+//
+// It buys a fifth of a run of 120 nodes (docs/performance.md). It would break if ns-3 started a
+// thread, and it hides misuse of memory from valgrind. Under --stock-ns3 the pool is never opened,
+// and malloc serves everything.
 //
 // Include it in one source file only.
 #pragma once
@@ -15,6 +20,26 @@ namespace electsim
 class Pool
 {
   public:
+    // Reserves the address space. Until then, and if that fails, the pool gives nothing.
+    void Open()
+    {
+        void* base = mmap(nullptr,
+                          PAGES * PAGE,
+                          PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+                          -1,
+                          0);
+        if (base == MAP_FAILED)
+        {
+            return;
+        }
+        m_base = base;
+#ifdef MADV_HUGEPAGE
+        // Each frame touches a hundred nodes, all over the pool.
+        madvise(m_base, PAGES * PAGE, MADV_HUGEPAGE);
+#endif
+    }
+
     // Returns null for what malloc has to serve.
     void* Take(size_t size)
     {
@@ -60,11 +85,7 @@ class Pool
 
     [[gnu::noinline]] bool AddPage(size_t grade)
     {
-        if (!m_base)
-        {
-            Reserve();
-        }
-        if (m_base == MAP_FAILED || m_pages == PAGES)
+        if (!m_base || m_pages == PAGES)
         {
             return false;
         }
@@ -76,20 +97,6 @@ class Pool
             Give(page + block * size);
         }
         return true;
-    }
-
-    void Reserve()
-    {
-        m_base = mmap(nullptr,
-                      PAGES * PAGE,
-                      PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
-                      -1,
-                      0);
-#ifdef MADV_HUGEPAGE
-        // Each frame touches a hundred nodes, all over the pool.
-        madvise(m_base, PAGES * PAGE, MADV_HUGEPAGE);
-#endif
     }
 
     void* m_base = nullptr;

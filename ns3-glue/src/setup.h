@@ -33,7 +33,7 @@ struct Setup
         pipe.Receive();
         run = pipe.ReadInteger();
         lookahead = pipe.ReadInteger();
-        for (bool* flag : {&stockChannel, &linksGiven, &rtsCts, &nakagami})
+        for (bool* flag : {&stock, &linksGiven, &rtsCts, &nakagami})
         {
             *flag = pipe.ReadInteger();
         }
@@ -63,7 +63,7 @@ struct Setup
 
     uint64_t run;
     Nanos lookahead;
-    bool stockChannel, linksGiven, rtsCts, nakagami;
+    bool stock, linksGiven, rtsCts, nakagami;
     std::string capture, standard, dataMode, controlMode, propagation;
     double hertz, sensitivityDbm, range, exponent, shadowingDb, nakagamiM;
     std::vector<Attribute> attributes;

@@ -10,13 +10,13 @@ import (
 
 func TestMachineryChangesNoByte(t *testing.T) {
 	choices := []string{
-		"none --jobs 2 --no-batch",
+		"none --jobs 2 --no-batch --stock-ns3",
 		"embedded --jobs 1 --agents 1",
 		"embedded --jobs 2 --agents 4 --no-batch",
 		"mosquitto --jobs 1 --agents 4",
 	}
 	if long {
-		choices = nil
+		choices = []string{"embedded --stock-ns3"}
 		for _, broker := range []string{"none", "embedded", "mosquitto"} {
 			for _, agents := range []string{" --agents 1", " --agents 4"} {
 				for _, jobs := range []string{" --jobs 1", " --jobs 2"} {
@@ -35,6 +35,24 @@ func TestMachineryChangesNoByte(t *testing.T) {
 			}
 			l.run("out", flags...).endsWith(0)
 			l.wantReference("out")
+		})
+	}
+}
+
+func TestStockNS3IsRecordedAndSaysWhenItChangesLogs(t *testing.T) {
+	const notice = "--stock-ns3 gives other logs"
+	for setting, differs := range map[string]bool{"radio.loss=0.1": false, "radio.fading=nakagami": true, "radio.shadowing=2": true} {
+		t.Run(setting, func(t *testing.T) {
+			l := newLab(t)
+			// On 2.5 km, some nodes are out of each other's reach.
+			l.run("out", "--broker", "none", "--set", setting, "--set", "repetitions=1", "--set", "algorithms=[vkt]",
+				"--set", "duration=20s", "--set", "nodes=30", "--set", "mobility.area=[2500, 2500]").endsWith(0)
+			verify := l.start(electsim, "verify", "out", "--stock-ns3")
+			if differs {
+				verify.endsWith(1).says(notice).says("(stock)")
+			} else if output := verify.endsWith(0).says("1 of 1 runs match").output(); strings.Contains(output, notice) {
+				t.Error(output)
+			}
 		})
 	}
 }
