@@ -20,13 +20,13 @@ import (
 var sources embed.FS
 
 // Build returns the peer's executable, compiled as the radio is. Its one argument is a workload file.
-func Build(ctx context.Context) (string, error) {
+func Build(ctx context.Context, compilerFlags ...string) (string, error) {
 	installation, err := ns3.Find()
 	if err != nil {
 		return "", err
 	}
 	return installation.Compile(ctx, ns3.Recipe{
-		Name: "peer", Sources: sources, Units: []string{"src/peer.cc"},
+		Name: "peer", Sources: sources, Units: []string{"src/peer.cc"}, Flags: compilerFlags,
 		Modules: []string{"internet", "wifi", "propagation", "mobility", "network", "core"},
 	})
 }

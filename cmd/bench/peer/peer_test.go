@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -14,9 +13,6 @@ import (
 )
 
 func TestThePeerHasTheSameRangeAndMotion(t *testing.T) {
-	if os.Getenv("ELECTSIM_LONG") != "1" {
-		t.Skip("it compiles the peer; set ELECTSIM_LONG=1")
-	}
 	at := func(second time.Duration, x float64) mobility.Waypoint {
 		return mobility.Waypoint{At: second * time.Second, Point: mobility.Point{X: x}}
 	}
@@ -34,7 +30,7 @@ func TestThePeerHasTheSameRangeAndMotion(t *testing.T) {
 	if err := peer.WriteWorkload(file, config, frames, 10*time.Second); err != nil {
 		t.Fatal(err)
 	}
-	program, err := peer.Build(t.Context())
+	program, err := peer.Build(t.Context(), "-O0", "-Wall", "-Wextra", "-Werror")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,8 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -33,23 +35,38 @@ func (l *lab) rig(embedded bool, flags ...string) *rig {
 	return r
 }
 
-// hold stops the runner in the middle of a run and returns its ns-3 processes. Whatever is done
-// to a part before release then lands inside the campaign, however fast or loaded the machine is.
+// hold stops the runner in the middle of a run and returns that run's ns-3. Whatever is done to a
+// part before release then lands inside a run, however fast or loaded the machine is.
 func (r *rig) hold() (radios []int) {
 	r.Helper()
-	r.until("ns-3 is running", func() bool {
-		r.runner.signal(syscall.SIGSTOP)
-		if radios = r.runner.descendants(); len(radios) == 0 {
+	r.until("a run is under way", func() bool {
+		if !r.runner.running() {
+			r.Fatalf("the campaign ended before it could be held:\n%s", r.runner.output())
+		}
+		r.runner.stop()
+		radios = slices.DeleteFunc(r.runner.descendants(), func(pid int) bool { return !isEarlyInARun(pid) })
+		if len(radios) == 0 {
 			r.release()
 		}
-		return len(radios) > 0 || !r.runner.running()
+		return len(radios) > 0
 	})
 	return radios
 }
 
+// isEarlyInARun counts a radio's answers, by its calls of write. So few leave the restart at 25 s
+// still to come, which needs every part.
+func isEarlyInARun(radio int) bool {
+	const fewest, most = 1, 150
+	counts, _ := os.ReadFile(fmt.Sprintf("/proc/%d/io", radio))
+	_, rest, _ := strings.Cut(string(counts), "syscw:")
+	var answers int
+	_, _ = fmt.Sscan(rest, &answers)
+	return answers >= fewest && answers <= most
+}
+
 func (r *rig) release() { r.runner.signal(syscall.SIGCONT) }
 
-// TestChaos kills a part at a seeded moment: so many runs into the campaign, and so long after that.
+// TestChaos kills a part in the middle of a run, a seeded number of runs into the campaign.
 // Only the runner's own death may need the command again.
 func TestChaos(t *testing.T) {
 	moments := 1
@@ -60,44 +77,51 @@ func TestChaos(t *testing.T) {
 		for moment := range moments {
 			t.Run(fmt.Sprint(part, "/", moment), func(t *testing.T) {
 				random := rand.New(rand.NewPCG(uint64(i), uint64(moment)))
-				runs, delay := random.IntN(scenarioRuns-3), time.Duration(random.Int64N(int64(40*time.Millisecond)))
 				embedded := (part == "runner" || part == "ns-3") && moment%2 == 0
 				r := newLab(t).rig(embedded, "--jobs", fmt.Sprint(1+random.IntN(2)))
-				if part != "runner" {
-					runs = max(runs, 1) // the runner alone is also killed while it starts
+				if part == "runner" {
+					r.killRunner(random)
+				} else {
+					r.underWay(r.runner, "out", random.IntN(2))
+					r.killPart(part, random)
+					r.runner.says("trying again")
 				}
-				r.underWay(r.runner, "out", runs)
-				time.Sleep(delay)
-				if r.finished("out") == scenarioRuns {
-					t.Skip("the campaign was over before the moment came")
-				}
-				r.kill(part, random)
 				r.runner.endsWith(0)
 				r.wantReference("out")
-				t.Logf("a run was tried again: %t", strings.Contains(r.runner.output(), "trying again"))
 			})
 		}
 	}
 }
 
-func (r *rig) kill(part string, random *rand.Rand) {
+func (r *rig) killPart(part string, random *rand.Rand) {
+	radios := r.hold()
 	switch part {
 	case "mosquitto":
 		r.broker.kill()
+		r.release()
 		time.Sleep(time.Duration(random.Int64N(int64(time.Second))))
 		r.broker.up()
 	case "agent":
 		r.agents[random.IntN(len(r.agents))].kill()
+		r.release()
 	case "ns-3":
-		if radios := r.hold(); len(radios) > 0 {
-			_ = syscall.Kill(radios[random.IntN(len(radios))], syscall.SIGKILL)
+		if err := syscall.Kill(radios[random.IntN(len(radios))], syscall.SIGKILL); err != nil {
+			r.Fatal(err)
 		}
 		r.release()
-	case "runner":
-		r.runner.kill()
-		r.until("ns-3 has followed the runner", func() bool { return len(r.runner.descendants()) == 0 })
-		r.runner = r.run("out", r.flags...)
 	}
+}
+
+// killRunner may also strike while the runner starts, or between two runs. It starts the command again.
+func (r *rig) killRunner(random *rand.Rand) {
+	r.underWay(r.runner, "out", random.IntN(2))
+	time.Sleep(time.Duration(random.Int64N(int64(20 * time.Millisecond))))
+	r.runner.kill()
+	if r.finished("out") == scenarioRuns {
+		r.Fatalf("the campaign was over before it was killed:\n%s", r.runner.output())
+	}
+	r.until("ns-3 has followed the runner", func() bool { return len(r.runner.descendants()) == 0 })
+	r.runner = r.run("out", r.flags...)
 }
 
 func TestADeadOrFrozenPartIsNamed(t *testing.T) {
@@ -112,9 +136,6 @@ func TestADeadOrFrozenPartIsNamed(t *testing.T) {
 		"frozen ns-3":   {syscall.SIGSTOP, "ns-3", "ns-3 is frozen"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if !long && (c.signal == syscall.SIGKILL || c.part == "ns-3") {
-				t.Skip("the packages' own tests cover it; set ELECTSIM_LONG=1")
-			}
 			r := newLab(t).rig(false, "--jobs", "2")
 			r.underWay(r.runner, "out", 1)
 			radios := r.hold()
@@ -135,9 +156,6 @@ func TestADeadOrFrozenPartIsNamed(t *testing.T) {
 }
 
 func TestASuspendedCampaignBlamesNobody(t *testing.T) {
-	if !long {
-		t.Skip("set ELECTSIM_LONG=1")
-	}
 	r := newLab(t).rig(false, "--jobs", "2")
 	r.underWay(r.runner, "out", 1)
 	r.hold()

@@ -123,7 +123,7 @@ func (l *lab) start(program string, args ...string) *process {
 		close(p.ended)
 	}()
 	l.Cleanup(func() {
-		p.kill()
+		p.end()
 		l.until("the descendants of "+program+" have ended", func() bool { return len(p.descendants()) == 0 })
 	})
 	return p
@@ -153,7 +153,25 @@ func (p *process) running() bool {
 
 func (p *process) signal(signal syscall.Signal) { _ = p.cmd.Process.Signal(signal) }
 
+// stop suspends the process, and waits until it has taken the signal.
+func (p *process) stop() {
+	p.signal(syscall.SIGSTOP)
+	p.lab.until("it has stopped", func() bool {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.cmd.Process.Pid))
+		return !p.running() || bytes.Contains(stat, []byte(") T "))
+	})
+}
+
+// kill fails the test if there was nothing left to kill.
 func (p *process) kill() {
+	p.lab.Helper()
+	p.end()
+	if p.cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGKILL {
+		p.lab.Fatalf("%v had ended before it was killed:\n%s", p.cmd.Args, p.output())
+	}
+}
+
+func (p *process) end() {
 	p.signal(syscall.SIGKILL)
 	<-p.ended
 }
