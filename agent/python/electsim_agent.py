@@ -179,7 +179,9 @@ def main(algorithm: type[Node]) -> None:
     if url.scheme not in ("mqtt", "tcp", "mqtts") or not url.hostname or url.path.strip("/") or url.query or url.fragment:
         parser.error("--broker: give a URL such as mqtt://localhost:1883")
 
-    client = mqtt.Client(client_id=me)
+    # paho-mqtt 2.0 has to be told the form of the callbacks, which 1.x does not know.
+    callback_form = [mqtt.CallbackAPIVersion.VERSION1] if hasattr(mqtt, "CallbackAPIVersion") else []
+    client = mqtt.Client(*callback_form, client_id=me)
     host = Host(algorithm, args.name, lambda to, payload: client.publish(f"{root}/{to}/{me}", payload))
 
     def on_connect(_client: mqtt.Client, _userdata: None, _flags: Json, code: int) -> None:
