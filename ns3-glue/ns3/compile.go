@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"electsim/internal/badinput"
+	"electsim/internal/digest"
 )
 
 // ErrCompile marks a compiler's refusal of the sources.
@@ -63,7 +64,7 @@ func (in *Installation) Compile(ctx context.Context, recipe Recipe) (string, err
 			continue
 		}
 		path := filepath.Join(dir, name)
-		if exists(path) {
+		if isWhole(path) {
 			return path, nil
 		}
 		lock := flock.New(path + ".lock")
@@ -71,7 +72,7 @@ func (in *Installation) Compile(ctx context.Context, recipe Recipe) (string, err
 			problems = append(problems, err)
 			continue
 		}
-		if !exists(path) {
+		if !isWhole(path) {
 			err = in.compile(ctx, recipe, path)
 		}
 		return path, errors.Join(err, lock.Unlock())
@@ -101,9 +102,17 @@ func temporaryCache() (string, error) {
 	return dir, nil
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+// digestSuffix names the file beside an executable that holds its digest.
+const digestSuffix = ".sha256"
+
+// isWhole tells a usable executable from one that is absent, or that a power cut or a bad copy has damaged.
+func isWhole(path string) bool {
+	if _, err := exec.LookPath(path); err != nil {
+		return false
+	}
+	found, err := digest.File(path)
+	recorded, _ := os.ReadFile(path + digestSuffix)
+	return err == nil && found == string(recorded)
 }
 
 // fileName changes with anything that would change the executable.
@@ -130,6 +139,8 @@ func (in *Installation) fileName(recipe Recipe) (string, error) {
 func (in *Installation) arguments(recipe Recipe) []string {
 	// Fused multiplication would make positions differ between processors.
 	arguments := []string{"-std=" + in.standard(), "-O2", "-ffp-contract=off", "-I."}
+	// ns-3 has no macro for its version that every installation defines.
+	arguments = append(arguments, fmt.Sprint("-DNS3_MINOR=", in.minor))
 	if in.Prefix != "/usr" { // Naming the compiler's own folder again breaks its #include_next.
 		arguments = append(arguments, "-isystem", filepath.Join(in.Prefix, "include"))
 	}
@@ -160,9 +171,19 @@ func (in *Installation) compile(ctx context.Context, recipe Recipe, path string)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("%s on ns-3 %s: %w (%v):\n%s", recipe.Name, in.Version, ErrCompile, err, firstLines(string(output))))
 	}
-	executable := filepath.Join(work, "executable")
-	// Another user may run it, whatever this one's umask.
-	if err := os.Chmod(executable, 0o755); err != nil {
+	return store(filepath.Join(work, "executable"), path)
+}
+
+// store moves an executable into the cache. Another user may run it, whatever this one's umask.
+func store(executable, path string) error {
+	sum, err := digest.File(executable)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+digestSuffix, []byte(sum), 0o644); err != nil {
+		return err
+	}
+	if err := errors.Join(os.Chmod(path+digestSuffix, 0o644), os.Chmod(executable, 0o755)); err != nil {
 		return err
 	}
 	return os.Rename(executable, path)

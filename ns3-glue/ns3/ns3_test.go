@@ -109,6 +109,22 @@ func TestAProgramIsCompiledOncePerSourceAndNS3(t *testing.T) {
 	w.expect("one", 3)
 }
 
+func TestADamagedProgramIsCompiledAgain(t *testing.T) {
+	w := newWorkshop(t)
+	path, err := w.build(t.Context(), "one")
+	must(t, err)
+	for i, damage := range []func() error{
+		func() error { return os.Truncate(path, 2) },
+		func() error { return os.Truncate(path, 0) },
+		func() error { return os.WriteFile(path, []byte("eno"), 0o755) },
+		func() error { return os.Chmod(path, 0o644) },
+		func() error { return os.Remove(path + digestSuffix) },
+	} {
+		must(t, damage())
+		w.expect("one", i+2)
+	}
+}
+
 func TestAFailedCompilationLeavesNoProgram(t *testing.T) {
 	w := newWorkshop(t)
 	for range 2 {
