@@ -3,6 +3,7 @@ package ns3glue
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -109,6 +110,39 @@ func TestEveryUnicastGetsOneVerdict(t *testing.T) {
 				t.Errorf("%s, RTS %v: %d frames had %d ACKs and %d drops; %+v", name, rts, len(verdicts), acknowledged, abandoned, losses)
 			}
 		}
+	}
+}
+
+func TestUnderRTSAUnicastToNobodyIsGivenUpAfterSevenRTS(t *testing.T) {
+	const rtsAirtime = (192 + 20*8) * time.Microsecond
+	config := onLine(0, 900)
+	config.Radio.RTSCTS = true
+	r := start(t, config)
+	r.send(ms, 0, 1, 100)
+	r.send(2*ms, 0, 1, 100)
+	abandoned := r.runUntil(time.Second).of(Abandoned)
+	sample := r.sample()
+	if len(abandoned) != 2 || sample.Nodes[0].Transmit != 2*7*rtsAirtime || sample.Losses != (eventlog.LossTotals{Retries: 2}) {
+		t.Errorf("%d frames were given up; %+v", len(abandoned), sample)
+	}
+}
+
+func TestUnderRTSTheDataHasSevenAttemptsToo(t *testing.T) {
+	config := onLine(0, 100)
+	config.Radio.RTSCTS = true
+	r := start(t, config)
+	r.SetLoss(0, 0.25)
+	for i := range time.Duration(1000) {
+		r.send(i*100*ms, 0, 1, 10)
+	}
+	attempts := map[int64]int{}
+	for _, transmission := range r.runUntil(101 * time.Second).of(Transmitted) {
+		attempts[transmission.Tag]++
+	}
+	// Each attempt loses its data or ACK with probability 1/4, so about ten frames go out five times or more.
+	most := slices.Max(slices.Collect(maps.Values(attempts)))
+	if losses := r.sample().Losses; most < 5 || most > 7 || losses.Retries == 0 || losses.Queue != 0 {
+		t.Errorf("a frame went out at most %d times; %+v", most, losses)
 	}
 }
 

@@ -3,6 +3,7 @@
 #include "fast-channel.h"
 #include "pool-allocator.h"
 #include "propagation.h"
+#include "rts-retry-limit.h"
 #include "session.h"
 
 #include <ns3/uinteger.h>
@@ -61,7 +62,8 @@ InstallDevices(Session& session, Ptr<PropagationLossModel> loss, bool fast)
     wifi.SetStandard(setup.standard == "802.11a"   ? WIFI_STANDARD_80211a
                      : setup.standard == "802.11g" ? WIFI_STANDARD_80211g
                                                    : WIFI_STANDARD_80211b);
-    wifi.SetRemoteStationManager("ns3::ConstantRateWifiManager");
+    TypeId manager = setup.rtsCts ? RtsManager::GetTypeId() : ConstantRateWifiManager::GetTypeId();
+    wifi.SetRemoteStationManager(manager.GetName());
     NetDeviceContainer devices = wifi.Install(phy, mac, session.nodes);
     channel->AssignStreams(wifi.AssignStreams(devices, 0));
     return devices;

@@ -23,6 +23,13 @@ class TrackMobility : public ns3::MobilityModel
     {
     }
 
+#if NS3_MINOR >= 46
+    ns3::Ptr<ns3::MobilityModel> Copy() const override
+    {
+        return ns3::CreateObject<TrackMobility>(m_node, m_knots, m_simulator);
+    }
+#endif
+
     int Node() const
     {
         return m_node;
