@@ -9,7 +9,7 @@ TEST_PACKAGES = $(RUN_PACKAGES) mosquitto python3-paho-mqtt python3-scipy chromi
 	poppler-utils lmodern texlive-latex-recommended texlive-fonts-recommended texlive-lang-french
 GOLANGCI_LINT = bin/golangci-lint-v2.15.0
 
-.PHONY: run build go test test-long test-compose test-slurm test-trixie test-dist lint bench dist
+.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-trixie test-dist lint bench dist
 
 run: build
 	@$(NEED) $(RUN_PACKAGES)
@@ -37,18 +37,14 @@ test-slurm: build
 	@$(NEED) $(RUN_PACKAGES) slurm-wlm munge
 	@bash scripts/test-slurm.sh
 
-# The radio on ns-3 3.43. It needs root.
-test-trixie: go
+# make test-ns3 [SUITES='trixie testing']: the radio on the ns-3 of other Debian releases. It needs root.
+SUITES ?= trixie testing
+test-ns3: go
 	@$(NEED) mmdebstrap
-	@bash scripts/test-ns3-trixie.sh
+	@for suite in $(SUITES); do bash scripts/test-ns3.sh $$suite || exit; done
 
-dist: go
-	@bash scripts/dist.sh
-
-# The package, in a fresh Debian root. It needs root.
-test-dist: dist
-	@$(NEED) mmdebstrap
-	@bash scripts/test-dist.sh $(FLAGS)
+test-trixie:
+	@$(MAKE) test-ns3 SUITES=trixie
 
 lint: $(GOLANGCI_LINT)
 	@$(NEED) clang-format shellcheck
