@@ -46,6 +46,14 @@ test-ns3: go
 test-trixie:
 	@$(MAKE) test-ns3 SUITES=trixie
 
+dist: go
+	@bash scripts/dist.sh
+
+# The package, in a fresh Debian root. It needs root.
+test-dist: dist
+	@$(NEED) mmdebstrap
+	@bash scripts/test-dist.sh $(FLAGS)
+
 lint: $(GOLANGCI_LINT)
 	@$(NEED) clang-format shellcheck
 	go vet ./...
