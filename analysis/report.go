@@ -10,15 +10,15 @@ import (
 	"strings"
 
 	"electsim/analysis/internal/chapter"
-	"electsim/analysis/internal/markup"
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
 	"electsim/analysis/internal/tabulate"
 	"electsim/election"
 	"electsim/internal/badinput"
+	"electsim/internal/markup"
 	"electsim/internal/results"
 	"electsim/internal/scenariofile"
+	"electsim/internal/table"
 	"electsim/internal/units"
 )
 

@@ -12,8 +12,8 @@ import (
 	"electsim/analysis/internal/folder"
 	"electsim/analysis/internal/page"
 	"electsim/analysis/internal/replay"
-	"electsim/analysis/internal/table"
 	"electsim/internal/results"
+	"electsim/internal/table"
 )
 
 const pageFile = "report.html"

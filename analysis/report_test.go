@@ -17,8 +17,8 @@ import (
 	"electsim/analysis"
 	"electsim/analysis/internal/browsertest"
 	"electsim/analysis/internal/logtest"
-	"electsim/analysis/internal/markup"
 	"electsim/cli"
+	"electsim/internal/markup"
 	"electsim/internal/results"
 )
 
@@ -174,7 +174,7 @@ func checkInThesis(t *testing.T, out string) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	text := mustTool(t, root, "pdftotext", "thesis.pdf", "-")
-	cell := regexp.MustCompile(`\| 10 \| &lt;script(?:[^|]*\|){5} \**([\d.]+)`).FindStringSubmatch(contents(t, out, "tables", "comparison.md"))
+	cell := regexp.MustCompile(`\| 10 +\| &lt;script(?:[^|]*\|){5} +\**([\d.]+)`).FindStringSubmatch(contents(t, out, "tables", "comparison.md"))
 	for _, want := range []string{"It sends " + cell[1] + " in 7/7 runs.", "a_b & 50%", "<script>x=1</script>", `=1+1 \end{x} [U+4E2D][U+0416]`} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the PDF lacks %q", want)

@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"electsim/campaign"
+	"electsim/internal/table"
 )
 
 // printPlan is `run --dry-run`.
@@ -19,30 +20,23 @@ func printPlan(ctx context.Context, a *app, c *campaign.Campaign) error {
 	}
 	var text strings.Builder
 	var total campaign.Group
-	row := func(cells []string, more ...any) {
-		text.WriteString(strings.Join(cells, "\t"))
-		for _, cell := range more {
-			fmt.Fprint(&text, "\t", cell)
-		}
-		text.WriteString("\n")
-	}
-	row(append(slices.Clone(c.SweptKeys()), "algorithm"), "runs", "to do", "time", "disk")
+	var rows [][]string
 	for _, group := range groups {
-		row(append(slices.Clone(group.Labels), group.Algorithm), group.Runs, group.Missing, roughTime(group.Time), roughSize(group.Bytes))
+		rows = append(rows, append(slices.Clone(group.Labels), group.Algorithm,
+			strconv.Itoa(group.Runs), strconv.Itoa(group.Missing), roughTime(group.Time), roughSize(group.Bytes)))
 		total.Runs += group.Runs
 		total.Missing += group.Missing
 		total.Time += group.Time
 		total.Bytes += group.Bytes
 	}
+	headings := append(slices.Clone(c.SweptKeys()), "algorithm", "runs", "to do", "time", "disk")
+	text.WriteString(table.OfWords(headings, rows).Text())
 	jobs := max(min(c.Jobs, total.Missing), 1)
 	fmt.Fprintf(&text, "\n%d runs, %d to do in %s: about %s of time with --jobs %d, and %s of disk.\n",
 		total.Runs, total.Missing, c.Out, roughTime(total.Time/time.Duration(jobs)), jobs, roughSize(total.Bytes))
 	text.WriteString("These are scaled up from the first moments of a few runs, and leave out captures and the report.\n")
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	if _, err := fmt.Fprint(table, text.String()); err != nil {
-		return err
-	}
-	return table.Flush()
+	_, err = fmt.Fprint(a.stdout, text.String())
+	return err
 }
 
 func roughTime(d time.Duration) string {

@@ -37,6 +37,7 @@ func TestWording(t *testing.T) {
 		{English.P(0.04996, 0.05), "0.04996"},
 		{English.P(0.05, 0.05), "0.050"},
 		{French.P(0.0002, 0.05), "<0,001"},
+		{French.Exact(-123456.5) + " " + French.Exact(9999) + " " + English.Exact(2e7), "-123\u00a0456,5 9999 20000000"},
 		{French.Digits(-1.234, 3), "-1,23"},
 		{French.Some([]string{"a ; b", "c"}, 2), "a ; b\u00a0; c"},
 		{English.Say("%d runs", 0) + ", " + French.Say("%d runs", 0), "0 runs, 0 exécution"},

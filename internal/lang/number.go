@@ -23,7 +23,22 @@ func (l Lang) Fixed(value float64, decimals int) string {
 	if strings.Trim(text, "-0.") == "" {
 		text = strings.TrimPrefix(text, "-")
 	}
-	return strings.Replace(text, ".", l.Point(), 1)
+	whole, fraction, _ := strings.Cut(text, ".")
+	return strings.TrimSuffix(l.grouped(whole)+l.Point()+fraction, l.Point())
+}
+
+// grouped sets apart the thousands of a whole number of five digits or more, as the catalogue does those of 10000.
+func (l Lang) grouped(whole string) string {
+	digits := strings.TrimPrefix(whole, "-")
+	if len(digits) < 5 {
+		return whole
+	}
+	separator := strings.Trim(l.Say("10000"), "01")
+	sign := strings.TrimSuffix(whole, digits)
+	for end := len(digits) - 3; end > 0; end -= 3 {
+		digits = digits[:end] + separator + digits[end:]
+	}
+	return sign + digits
 }
 
 // Exact writes a setting as it was given.

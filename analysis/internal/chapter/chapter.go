@@ -6,11 +6,11 @@ import (
 
 	"electsim/analysis/internal/figure"
 	"electsim/analysis/internal/illustrate"
-	"electsim/analysis/internal/markup"
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
 	"electsim/analysis/internal/tabulate"
+	"electsim/internal/markup"
+	"electsim/internal/table"
 )
 
 // Chapter is a report's content, before any format.

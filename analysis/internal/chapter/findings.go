@@ -7,8 +7,8 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
 	"electsim/election"
+	"electsim/internal/table"
 )
 
 // algorithms says what each label promises, which is what its runs converge to.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"electsim/analysis/internal/figure"
-	"electsim/analysis/internal/markup"
-	"electsim/analysis/internal/table"
+	"electsim/internal/markup"
+	"electsim/internal/table"
 )
 
 // mostWaiting is how many floats may wait for a page. LaTeX gives up at a few dozen.

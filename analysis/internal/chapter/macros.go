@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"electsim/analysis/internal/markup"
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
 	"electsim/analysis/internal/tabulate"
+	"electsim/internal/markup"
+	"electsim/internal/table"
 )
 
 // macrosHead stops LaTeX at an unknown key, and at a key that two reports give different numbers:
@@ -66,7 +66,7 @@ func (c *Chapter) Macros() string {
 				percent = `\,\%`
 			}
 			fmt.Fprintf(&out, "\\electsim@define{%s/%s}{{%s}{%s}{%d/%d}{%s}{%s}}\n", key, metric.Name,
-				table.LaTeXNumber(cell.Value)+percent, table.LaTeXNumber(strings.TrimSpace(cell.Value+" "+cell.Spread))+percent,
+				table.LaTeXNumber(cell.Value)+percent, table.LaTeXNumber(strings.TrimSpace(cell.Value+" "+strings.Split(cell.Spread, " (")[0]))+percent,
 				result.Shown.N, group.Planned(), markup.LaTeX(ratio), markup.LaTeX(p))
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"electsim/analysis/internal/markup"
+	"electsim/internal/markup"
 )
 
 // Markdown returns report.md, which shows the figures in the folder beside it.

@@ -10,9 +10,9 @@ import (
 
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
 	"electsim/internal/lang"
 	"electsim/internal/results"
+	"electsim/internal/table"
 	"electsim/internal/units"
 )
 

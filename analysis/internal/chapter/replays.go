@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"electsim/analysis/internal/markup"
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/study"
+	"electsim/internal/markup"
 )
 
 // Replay is a run that is worth watching.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"electsim/analysis/internal/markup"
+	"electsim/internal/markup"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"electsim/analysis/internal/table"
 	"electsim/internal/lang"
+	"electsim/internal/table"
 )
 
 // The most that a figure holds and stays legible on one page.

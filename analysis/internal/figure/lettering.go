@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
-	"electsim/analysis/internal/markup"
+	"electsim/internal/markup"
 )
 
 // lettering is the style of all of a figure's text.

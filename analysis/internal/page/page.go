@@ -9,8 +9,8 @@ import (
 
 	"electsim/analysis/internal/chapter"
 	"electsim/analysis/internal/figure"
-	"electsim/analysis/internal/table"
 	"electsim/analysis/internal/tabulate"
+	"electsim/internal/table"
 )
 
 //go:embed page.html

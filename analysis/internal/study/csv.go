@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"electsim/analysis/internal/table"
+	"electsim/internal/table"
 )
 
 // Summary returns the records of summary.csv, which holds means whatever the tables show.

@@ -8,8 +8,8 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/stats"
-	"electsim/analysis/internal/table"
 	"electsim/internal/lang"
+	"electsim/internal/table"
 )
 
 // Scale is what a metric is multiplied by for people to read: shares become percentages.

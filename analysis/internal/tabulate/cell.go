@@ -10,7 +10,7 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
+	"electsim/internal/table"
 )
 
 // cellFields end the CSV headings of a cell's data. The first is the estimate itself.
@@ -34,17 +34,10 @@ func Cell(s *study.Study, group *study.Group, metric metrics.Metric) table.Cell 
 	cell.Best = result.Best
 	cell.Data = table.Data(shown.Value, shown.Low, shown.High, float64(shown.N), float64(len(group.Runs)))
 	if shown.N > 0 && shown.N < group.Planned() {
-		cell.Count = fmt.Sprintf("%d/%d", shown.N, group.Planned())
+		cell.Spread += fmt.Sprintf(" (%d/%d)", shown.N, group.Planned())
 	}
 	if c := result.Versus; c != nil {
-		cell.Significant = c.Significant()
 		cell.Data = append(cell.Data, table.Data(c.Ratio, c.Holm)...)
-		// What describes the world is the same for all algorithms, so its ratios would all be 1.
-		if ratio := s.WrittenRatio(c.Ratio); ratio != "" && (metric.Better != metrics.Neither || cell.Significant) {
-			cell.Ratio = "×" + ratio
-		} else if cell.Significant {
-			cell.Ratio = table.Blank
-		}
 	}
 	return cell
 }
@@ -56,15 +49,10 @@ func (p pivot) annotate(t *table.Table, entries []entry) {
 	if !slices.ContainsFunc(shown, func(metric metrics.Metric) bool { return !study.IsVerdict(metric) }) {
 		t.Caption = p.Lang.Say("Runs in which it held, out of those done.")
 	}
-	if t.Any(func(c table.Cell) bool { return c.Ratio != "" }) {
-		t.Notes = append(t.Notes, p.Lang.Say(
-			"×: ratio to %s, over the repetitions in which both have a value. *: the difference is significant (paired Wilcoxon test, Holm's correction, p < 0.05).",
-			p.Baseline))
-	}
 	if t.Any(func(c table.Cell) bool { return c.Value == table.Blank }) {
 		t.Notes = append(t.Notes, p.Lang.Say("%s: no run gave a value.", table.Blank))
 	}
-	if t.Any(func(c table.Cell) bool { return c.Count != "" }) {
+	if t.Any(func(c table.Cell) bool { return strings.Contains(c.Spread, "/") }) {
 		t.Warnings = append(t.Warnings, p.Lang.Say(
 			"A value with a count of runs covers only those that gave one. Leaving out runs that never got there flatters an algorithm."))
 	}

@@ -5,8 +5,8 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
 	"electsim/internal/lang"
+	"electsim/internal/table"
 )
 
 // theme is a table of further metrics.

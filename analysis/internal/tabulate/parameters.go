@@ -11,10 +11,10 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
 	"electsim/election"
 	"electsim/internal/lang"
 	"electsim/internal/scenario"
+	"electsim/internal/table"
 )
 
 // mostListed is how many values of a setting are spelt out. A run's run.json has them all.

@@ -7,7 +7,7 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
+	"electsim/internal/table"
 )
 
 // entry is one result, placed by its value of each dimension.

@@ -8,7 +8,7 @@ import (
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
+	"electsim/internal/table"
 )
 
 // Runs tabulates each run of a group, for readers who follow a cell to its source.

@@ -6,7 +6,7 @@ import (
 
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/table"
+	"electsim/internal/table"
 )
 
 // Tests tabulates the paired comparisons behind the comparison table, or returns nil if there are none.

@@ -9,6 +9,7 @@ import (
 
 	"electsim/election"
 	"electsim/election/builtin"
+	"electsim/internal/table"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated part of docs/algorithms.md")
@@ -46,7 +47,7 @@ func TestEveryPageFitsTheTerminalAndNamesItsParameters(t *testing.T) {
 		}
 	}
 	for line := range strings.SplitSeq(text, "\n") {
-		if utf8.RuneCountInString(line) > width {
+		if utf8.RuneCountInString(line) > table.Width {
 			t.Errorf("too wide: %s", line)
 		}
 	}
@@ -54,7 +55,7 @@ func TestEveryPageFitsTheTerminalAndNamesItsParameters(t *testing.T) {
 
 func TestProseStaysTextInMarkdown(t *testing.T) {
 	own := election.Algorithm{Declaration: election.Declaration{Name: "own", Params: []election.Param{election.IntParam("k", 2, "|V| * <b>")}}}
-	if got, want := Markdown([]election.Algorithm{own}), `| k | 2 | \|V\| \* \<b> |`; !strings.Contains(got, want) {
+	if got, want := Markdown([]election.Algorithm{own}), `| \|V\| \* &lt;b\> |`; !strings.Contains(got, want) {
 		t.Errorf("no %s in\n%s", want, got)
 	}
 }

@@ -8,9 +8,11 @@ import (
 
 // HTML renders the table as a figure element. A cell with an anchor links to it.
 func (t *Table) HTML() string {
+	t = t.printed()
 	var out strings.Builder
-	fmt.Fprintf(&out, "<figure class=\"table\" id=\"table-%s\">\n<figcaption><b>%s.</b> %s</figcaption>\n<div class=\"scroll\"><table>\n<thead><tr>",
+	fmt.Fprintf(&out, "<figure class=\"table\" id=\"table-%s\">\n<figcaption><b>%s.</b> %s</figcaption>\n",
 		html.EscapeString(t.Name), html.EscapeString(t.Title), html.EscapeString(t.Caption))
+	out.WriteString("<div class=\"scroll\"><table>\n<thead><tr>")
 	for i, heading := range t.headings() {
 		fmt.Fprintf(&out, `<th scope="col"%s>%s</th>`, t.htmlClass(i-len(t.Keys)), html.EscapeString(heading))
 	}
@@ -48,15 +50,12 @@ func (t *Table) htmlClass(column int) string {
 }
 
 func (c Cell) html() string {
-	text := html.EscapeString(c.estimate())
+	text := html.EscapeString(c.text())
 	if c.Best {
 		text = "<b>" + text + "</b>"
 	}
 	if c.Anchor != "" {
 		text = fmt.Sprintf(`<a href="#%s">%s</a>`, html.EscapeString(c.Anchor), text)
-	}
-	if remarks := c.remarks(); remarks != "" {
-		text += "<small>" + html.EscapeString(remarks) + "</small>"
 	}
 	return text
 }

@@ -12,15 +12,15 @@ import (
 
 func example() *Table {
 	row := func(nodes, algorithm string, cell Cell) Row {
-		return Row{[]Label{{nodes, nodes}, {algorithm, algorithm}}, []Cell{cell}}
+		return Row{[]Label{{nodes, nodes}, {algorithm, algorithm}}, []Cell{cell, {Value: "hidden", Data: []string{"7"}}}, false}
 	}
 	return &Table{
 		Lang: lang.English, Name: "t", Title: "Title", Caption: "Caption.",
 		Keys:    []Key{{"nodes", "Nodes"}, {"algorithm", "Algorithm"}},
-		Columns: []Column{{Heading: "Time (s)", Fields: []string{"s", "s_n"}}},
+		Columns: []Column{{Heading: "Time (s)", Fields: []string{"s", "s_n"}}, {Fields: []string{"more"}, DataOnly: true}},
 		Rows: []Row{
-			row("5", "a_b & 50%", Cell{Value: "0.25", Spread: "± 0.01", Ratio: "×0.0057", Significant: true, Best: true, Anchor: "runs-1", Data: []string{"0.251", "30"}}),
-			row("5", "<b>", Cell{Value: "44", Spread: "± 21", Count: "27/30", Data: []string{"44.2", "27"}}),
+			row("5", "a_b & 50%", Cell{Value: "0.25", Spread: "± 0.01", Best: true, Anchor: "runs-1", Data: []string{"0.251", "30"}}),
+			row("5", "<b>", Cell{Value: "44", Spread: "± 21 (27/30)", Data: []string{"44.2", "27"}}),
 			row("10", "=1+1", Cell{Value: Blank}),
 		},
 		Warnings: []string{"Few runs."},
@@ -30,16 +30,13 @@ func example() *Table {
 func TestText(t *testing.T) {
 	const want = `Title. Caption.
 
-Nodes   Algorithm      Time (s)
-───────────────────────────────
-5       a_b & 50%   0.25 ± 0.01◄
-         ratio      ×0.0057*
-        <b>           44 ± 21
-         runs       27/30
+Nodes  Algorithm  Time (s)
+5      a_b & 50%  0.25 ± 0.01◄
+       <b>          44 ± 21 (27/30)
 
-10      =1+1           –
-───────────────────────────────
-◄: significantly better than every other algorithm under the same settings.
+10     =1+1          –
+
+◄: significantly better than all the others under the same settings.
 Warning: Few runs.
 `
 	if got := example().Text(); got != want {
@@ -50,13 +47,16 @@ Warning: Few runs.
 func TestOtherFormats(t *testing.T) {
 	e := example()
 	for text, wanted := range map[string][]string{
-		e.CSV():      {"nodes,algorithm,s,s_n\n5,a_b & 50%,0.251,30\n5,<b>,44.2,27\n10,'=1+1,,\n"},
-		e.Markdown(): {`| 5 | a_b &amp; 50% | **0.25 ± 0.01** ×0.0057\* |`, `| 5 | &lt;b\> | 44 ± 21 (27/30) |`, "Warning: Few runs."},
-		e.HTML():     {`<a href="#runs-1"><b>0.25 ± 0.01</b></a><small>×0.0057*</small>`, ">&lt;b&gt;<", `"warning">Warning: Few runs.`},
+		e.CSV():      {"nodes,algorithm,s,s_n,more\n5,a_b & 50%,0.251,30,7\n5,<b>,44.2,27,7\n10,'=1+1,,,7\n"},
+		e.Markdown(): {`| 5     | a_b &amp; 50% | **0.25 ± 0.01** |`, `| &lt;b\>       | 44 ± 21 (27/30) |`, "-:|", "Warning: Few runs."},
+		e.HTML():     {`<a href="#runs-1"><b>0.25 ± 0.01</b></a>`, ">&lt;b&gt;<", `"warning">Warning: Few runs.`},
 		e.LaTeX("x")[0]: {
-			`\label{tab:x:t}`, `5 & a\_b \& 50\% & \textbf{0}&\textbf{.25}&\textbf{\,$\pm$\,0.01} \\`, ` & 44&&\,$\pm$\,21 \\`, "{27/30}", "Warning: Few runs.",
+			`\label{tab:x:t}`, `5 & a\_b \& 50\% & \textbf{0.25}&$\pm$\,0.01 \\`, ` & 44&$\pm$\,21\,(27/30) \\`, "Warning: Few runs.",
 		},
 	} {
+		if strings.Contains(text, "hidden") {
+			t.Errorf("a column of data is printed in\n%s", text)
+		}
 		for _, want := range wanted {
 			if !strings.Contains(text, want) {
 				t.Errorf("%q is not in\n%s", want, text)
@@ -83,14 +83,14 @@ func TestAnyTableFitsAndKeepsEachCellOnce(t *testing.T) {
 			}
 			for range table.Columns {
 				values = append(values, fmt.Sprint(7000+len(values)))
-				row.Cells = append(row.Cells, Cell{Value: values[len(values)-1], Spread: "± 0.5", Ratio: "×2", Best: true})
+				row.Cells = append(row.Cells, Cell{Value: values[len(values)-1], Spread: "± 0.5", Best: true})
 			}
 			table.Rows = append(table.Rows, row)
 		}
 		text, latex := table.Text(), strings.Join(table.LaTeX("x"), "")
 		for line := range strings.SplitSeq(text, "\n") {
-			if width(line) > Width {
-				t.Fatalf("a line has %d columns:\n%s", width(line), text)
+			if terminal.width(line) > Width {
+				t.Fatalf("a line has %d columns:\n%s", terminal.width(line), text)
 			}
 		}
 		for _, value := range values {

@@ -48,11 +48,14 @@ func CSV(records [][]string) string {
 	return out.String()
 }
 
-// Data spells numbers for CSV. NaN is an empty cell.
+// Data spells numbers for CSV. NaN is an empty cell, and infinity is inf.
 func Data(values ...float64) []string {
 	cells := make([]string, len(values))
 	for i, value := range values {
-		if !math.IsNaN(value) {
+		switch {
+		case math.IsInf(value, 1):
+			cells[i] = "inf"
+		case !math.IsNaN(value):
 			cells[i] = spreadsheet.Number(value)
 		}
 	}
