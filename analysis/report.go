@@ -58,35 +58,36 @@ func Report(dirs []string, options ReportOptions, stdout, stderr io.Writer) erro
 	if err != nil {
 		return err
 	}
-	c, err := chapter.New(study.New(set, resolved))
+	s := &wording.Study{Study: study.New(set, resolved)}
+	d, notices, err := chapter.Compose(s)
 	if err != nil {
 		return err
 	}
-	if err := printComparison(c, format, stdout, stderr); err != nil {
+	if err := printComparison(s, d, notices, format, stdout, stderr); err != nil {
 		return err
 	}
 	out := cmp.Or(options.Out, filepath.Join(dirs[0], results.ReportDir))
-	if err := writeReport(c, out); err != nil {
+	if err := writeReport(s.Study, d, out); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(stderr, "The report is in %s; open %s\n", out, filepath.Join(out, pageFile))
+	_, err = fmt.Fprintf(stderr, "The report is in %s; open %s\n", out, filepath.Join(out, render.PageFile))
 	return err
 }
 
 var formats = []string{"text", "markdown", "csv", "latex"}
 
 // printComparison prints the main table, and on stderr the warnings that its format has no place for.
-func printComparison(c *chapter.Chapter, format string, stdout, stderr io.Writer) error {
-	tables, warnings := c.Comparison, c.Notices()
-	render := (*table.Table).Text
+func printComparison(s *wording.Study, d *document.Document, warnings []string, format string, stdout, stderr io.Writer) error {
+	tables := slices.DeleteFunc(d.Tables(), func(t *table.Table) bool { return !strings.HasPrefix(t.Name, "comparison") })
+	write := (*table.Table).Text
 	switch format {
 	case "markdown":
-		render = (*table.Table).Markdown
+		write = (*table.Table).Markdown
 	case "latex":
-		render = c.TableLaTeX
+		write = func(t *table.Table) string { return render.TableLaTeX(d, t) }
 	case "csv":
 		// CSV has no way to hold several tables.
-		render, tables = (*table.Table).CSV, tabulate.Comparison(c.Study, tabulate.Chosen(c.Study).Whole(c.Study))
+		write, tables = (*table.Table).CSV, tabulate.Comparison(s, tabulate.Chosen(s).Whole(s))
 		for _, warning := range tables[0].Warnings {
 			warnings = study.AppendNew(warnings, warning)
 		}
@@ -98,7 +99,7 @@ func printComparison(c *chapter.Chapter, format string, stdout, stderr io.Writer
 	}
 	var texts []string
 	for _, t := range tables {
-		texts = append(texts, render(t))
+		texts = append(texts, write(t))
 	}
 	_, err := io.WriteString(stdout, strings.Join(texts, "\n"))
 	return err

@@ -1,77 +1,34 @@
-// Package chapter writes a study up as an evaluation chapter, in LaTeX and in Markdown.
+// Package chapter writes a study up as a document.
 package chapter
 
 import (
 	"slices"
 
-	"electsim/analysis/internal/figure"
+	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/illustrate"
 	"electsim/analysis/internal/metrics"
-	"electsim/analysis/internal/study"
 	"electsim/analysis/internal/tabulate"
+	"electsim/analysis/internal/wording"
 	"electsim/internal/markup"
 	"electsim/internal/table"
 )
 
-// Chapter is a report's content, before any format.
-type Chapter struct {
-	*study.Study
-	Title    string
-	Sections []Section
-	// Comparison is the main table, or one for each value of a dimension that it leaves out.
-	Comparison []*table.Table
-	// Shown lists the metrics of all the tables.
-	Shown []metrics.Metric
+type chapter struct {
+	*wording.Study
+	// shown lists the metrics of all the tables.
+	shown []metrics.Metric
 	// sources are the works that the text cites.
-	sources        []source
-	figuresLeftOut int
+	sources []document.Source
 }
 
-// Section has prose, then a list, then tables, then figures.
-type Section struct {
-	Title      string
-	Paragraphs []Paragraph
-	Items      []Item
-	Tables     []*table.Table
-	Figures    []*figure.Figure
-	// Supplement marks a section that the printed chapter leaves out.
-	Supplement bool
-	// EndsPage keeps the section's tables and figures from drifting into the next.
-	EndsPage bool
-}
+// mostRunsInFull keeps the page small enough to open: more runs are listed with the main metrics only.
+const mostRunsInFull = 2000
 
-// Paragraph is plain text in pieces.
-type Paragraph []Span
-
-// Span is text, which LaTeX follows with a citation or with the number of a table.
-type Span struct {
-	Text  string
-	cite  string
-	table *table.Table
-}
-
-// Item is an entry of a list.
-type Item struct {
-	Term string
-	Text Paragraph
-}
-
-func plain(text string) Paragraph { return Paragraph{{Text: text}} }
-
-// String returns the paragraph without citations and numbers.
-func (p Paragraph) String() string {
-	var text string
-	for _, span := range p {
-		text += span.Text
-	}
-	return text
-}
-
-// New composes a study's chapter.
-func New(s *study.Study) (*Chapter, error) {
+// Compose returns a study's document, and the notices that the user must hear about it as a whole.
+func Compose(s *wording.Study) (d *document.Document, notices []string, err error) {
 	parameters, err := tabulate.Parameters(s)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	comparison := tabulate.Comparison(s, tabulate.Chosen(s))
 	furtherTables, further := tabulate.Further(s)
@@ -80,88 +37,68 @@ func New(s *study.Study) (*Chapter, error) {
 	if t := tabulate.Tests(s); t != nil {
 		tests = append(tests, t)
 	}
-	c := &Chapter{Study: s, Title: s.Lang.Say("Evaluation"), Shown: slices.Concat(tabulate.Compared(s), further)}
-	c.Comparison, c.figuresLeftOut = comparison, album.LeftOut
+	c := &chapter{Study: s, shown: slices.Concat(tabulate.Compared(s), further)}
+	notices = c.notices(album)
+	var warnings []document.Paragraph
+	for _, notice := range notices {
+		warnings = append(warnings, document.Plain(notice))
+	}
+	l := s.Lang
 	findings, leads := c.findings(comparison[0])
-	c.Sections = slices.DeleteFunc([]Section{
-		{Title: s.Lang.Say("Method"), Paragraphs: c.method(parameters), Tables: []*table.Table{parameters}},
-		{Title: s.Lang.Say("Algorithms"), Items: c.algorithms(), Tables: []*table.Table{tabulate.Algorithms(s)}, EndsPage: true},
-		{Title: s.Lang.Say("Results"), Paragraphs: findings, Items: leads, Tables: comparison, EndsPage: true},
-		{Title: "Figures", Figures: album.Main, EndsPage: true},
-		{Title: s.Lang.Say("Statistical tests"), Tables: tests, EndsPage: true},
-		{Title: s.Lang.Say("Further results"), Tables: furtherTables, EndsPage: true},
-		{Title: s.Lang.Say("Further figures"), Figures: album.Further, Supplement: true},
-		{Title: s.Lang.Say("Metrics"), Paragraphs: []Paragraph{plain(metrics.Terms.In(s.Lang))}, Items: c.definitions()},
-		{Title: s.Lang.Say("Warnings"), Paragraphs: c.warnings(), Supplement: true},
-	}, Section.empty)
-	c.settleNames()
-	return c, nil
-}
-
-func (s Section) empty() bool {
-	return len(s.Paragraphs)+len(s.Items)+len(s.Tables)+len(s.Figures) == 0
+	d = &document.Document{Lang: l, Prefix: markup.Slug(s.Name), Title: l.Say("Evaluation"), Replays: c.replays()}
+	d.Heading = l.Say("%s: %s", d.Title, s.Name)
+	d.Sections = slices.DeleteFunc([]document.Section{
+		{Title: l.Say("Method"), Paragraphs: c.method(parameters), Tables: []*table.Table{parameters}},
+		{Title: l.Say("Algorithms"), Items: c.algorithms(), Tables: []*table.Table{tabulate.Algorithms(s)}},
+		{Title: l.Say("Metrics"), Paragraphs: []document.Paragraph{document.Plain(metrics.Terms.In(l))}, Items: c.definitions()},
+		{Title: l.Say("Results"), Paragraphs: findings, Items: leads, Tables: comparison, NewPage: true},
+		{Title: l.Say("Figures"), Figures: album.Main, NewPage: true},
+		{Title: l.Say("Statistical tests"), Tables: tests, Place: document.Appendix},
+		{Title: l.Say("Further results"), Tables: furtherTables, Place: document.Appendix, NewPage: true},
+		{Title: l.Say("Further figures"), Figures: album.Further, Place: document.ScreenOnly},
+		{Title: l.Say("Warnings"), Paragraphs: warnings, Place: document.ScreenOnly},
+	}, document.Section.Empty)
+	d.Sources = c.sources
+	c.quote(d)
+	c.listRuns(d)
+	settleNames(d)
+	return d, notices, nil
 }
 
 // settleNames makes the names of tables and figures fit for files and labels, and all different.
-func (c *Chapter) settleNames() {
+func settleNames(d *document.Document) {
 	tables, figures := markup.Slugs{}, markup.Slugs{}
-	for _, t := range c.Tables() {
+	for _, t := range d.Tables() {
 		t.Name = tables.New(t.Name)
 	}
-	for _, f := range c.Figures() {
+	for _, f := range d.Figures() {
 		f.Name = figures.New(f.Name)
 	}
 }
 
-// Tables returns the tables of all sections.
-func (c *Chapter) Tables() []*table.Table {
-	var tables []*table.Table
-	for _, section := range c.Sections {
-		tables = append(tables, section.Tables...)
+func (c *chapter) listRuns(d *document.Document) {
+	shown := c.shown
+	if len(c.Runs()) > mostRunsInFull {
+		shown = tabulate.Compared(c.Study)
 	}
-	return tables
+	for _, group := range c.Groups {
+		d.RunLists = append(d.RunLists, tabulate.Runs(c.Study, group, shown))
+	}
 }
 
-// Figures returns the figures of all sections.
-func (c *Chapter) Figures() []*figure.Figure {
-	var figures []*figure.Figure
-	for _, section := range c.Sections {
-		figures = append(figures, section.Figures...)
-	}
-	return figures
-}
-
-func (c *Chapter) definitions() []Item {
-	var items []Item
-	for _, metric := range c.Shown {
-		items = append(items, Item{c.Study.Title(metric), plain(metric.Definition.In(c.Lang))})
+func (c *chapter) definitions() []document.Item {
+	var items []document.Item
+	for _, metric := range c.shown {
+		items = append(items, document.Item{Term: c.Title(metric), Text: document.Plain(metric.Definition.In(c.Lang))})
 	}
 	return items
 }
 
-// Notices are what the user must hear about the report as a whole.
-func (c *Chapter) Notices() []string {
+func (c *chapter) notices(album illustrate.Album) []string {
 	notices := c.SetWarnings()
-	if c.figuresLeftOut > 0 {
+	if album.LeftOut > 0 {
 		notices = append(notices, c.Lang.Say(
-			"The sweep is too large to draw whole: %d figures are left out. Choose among them with --metrics and --filter.", c.figuresLeftOut))
+			"The sweep is too large to draw whole: %d figures are left out. Choose among them with --metrics and --filter.", album.LeftOut))
 	}
 	return notices
-}
-
-func (c *Chapter) warnings() []Paragraph {
-	var paragraphs []Paragraph
-	for _, notice := range c.Notices() {
-		paragraphs = append(paragraphs, plain(notice))
-	}
-	return paragraphs
-}
-
-// Caption returns all that stands under a figure after its title.
-func Caption(f *figure.Figure) string {
-	caption := f.Caption
-	for _, warning := range f.Warnings {
-		caption += " " + warning
-	}
-	return caption
 }

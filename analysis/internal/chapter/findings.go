@@ -12,8 +12,8 @@ import (
 )
 
 // algorithms says what each label promises, which is what its runs converge to.
-func (c *Chapter) algorithms() []Item {
-	var items []Item
+func (c *chapter) algorithms() []document.Item {
+	var items []document.Item
 	for _, label := range c.Algorithms {
 		var promises []string
 		var declared []election.Declaration
@@ -27,20 +27,20 @@ func (c *Chapter) algorithms() []Item {
 				}
 			}
 		}
-		var text Paragraph
+		var text document.Paragraph
 		for _, d := range declared {
-			text = append(text, c.citing(c.Lang.Say("Runs the algorithm %s", d.Name), d.About.BibTeX), Span{Text: ". "})
+			text = append(text, c.citing(c.Lang.Say("Runs the algorithm %s", d.Name), d.About.BibTeX), document.Span{Text: ". "})
 		}
 		if promises != nil {
-			text = append(text, Span{Text: c.Lang.Say("It has converged when, in every component, %s.",
+			text = append(text, document.Span{Text: c.Lang.Say("It has converged when, in every component, %s.",
 				strings.Join(promises, c.Lang.Say("; or, by configuration, ")))})
 		}
-		items = append(items, Item{label, text})
+		items = append(items, document.Item{Term: label, Text: text})
 	}
 	return items
 }
 
-func (c *Chapter) promise(d metrics.Details) string {
+func (c *chapter) promise(d metrics.Details) string {
 	switch d.Promise {
 	case election.Uniqueness:
 		return c.Lang.Say("exactly one node names itself leader")
@@ -59,33 +59,33 @@ func (c *Chapter) promise(d metrics.Details) string {
 const mostRivals = 4
 
 // findings opens the results, and says for each metric where the tests found a difference.
-func (c *Chapter) findings(comparison *table.Table) ([]Paragraph, []Item) {
+func (c *chapter) findings(comparison *table.Table) ([]document.Paragraph, []document.Item) {
 	converged, all := 0, c.Runs()
 	for _, run := range all {
 		converged += int(run.Metrics[study.Converged])
 	}
-	opening := Paragraph{
+	opening := document.Paragraph{
 		{Text: c.Lang.Say("Convergence came in %s out of %d. The comparison",
-			c.Lang.Say("%d runs", converged), len(all)), table: comparison},
+			c.Lang.Say("%d runs", converged), len(all)), Table: comparison},
 		{Text: c.Lang.Say(" gives the values.")},
 	}
 	rivals := slices.DeleteFunc(slices.Clone(c.Algorithms), func(label string) bool { return label == c.Baseline })
 	if c.Baseline == "" || len(rivals) > mostRivals {
-		return []Paragraph{opening}, nil
+		return []document.Paragraph{opening}, nil
 	}
-	opening = append(opening, Span{Text: c.Lang.Say(" Against %s, the paired tests find the following.", c.Baseline)})
-	var items []Item
+	opening = append(opening, document.Span{Text: c.Lang.Say(" Against %s, the paired tests find the following.", c.Baseline)})
+	var items []document.Item
 	for _, metric := range slices.DeleteFunc(slices.Clone(c.Metrics), study.IsVerdict) {
 		var sentences []string
 		for _, rival := range rivals {
 			sentences = append(sentences, c.Lang.Say("%s: %s.", rival, c.finding(rival, metric)))
 		}
-		items = append(items, Item{c.Study.Title(metric), plain(strings.Join(sentences, " "))})
+		items = append(items, document.Item{Term: c.Title(metric), Text: document.Plain(strings.Join(sentences, " "))})
 	}
-	return []Paragraph{opening}, items
+	return []document.Paragraph{opening}, items
 }
 
-func (c *Chapter) finding(rival string, metric metrics.Metric) string {
+func (c *chapter) finding(rival string, metric metrics.Metric) string {
 	compared := 0
 	ratios := map[int][]float64{}
 	for _, group := range c.GroupsOf(rival) {
@@ -117,7 +117,7 @@ func (c *Chapter) finding(rival string, metric metrics.Metric) string {
 }
 
 // ratioRange returns nothing if a ratio has no value, since the others' range would then mislead.
-func (c *Chapter) ratioRange(ratios []float64) string {
+func (c *chapter) ratioRange(ratios []float64) string {
 	if slices.ContainsFunc(ratios, math.IsNaN) {
 		return ""
 	}

@@ -20,19 +20,19 @@ import (
 const mostSpelt = 3
 
 // method says what was run and how it was judged, from the runs' own records.
-func (c *Chapter) method(parameters *table.Table) []Paragraph {
+func (c *chapter) method(parameters *table.Table) []document.Paragraph {
 	world := slices.Concat(
 		c.sentence(c.networkPhrase, lang.Text("The nodes %s.")),
 		c.sentence(c.radioPhrase, lang.Text("Messages travel %s.")),
 		c.sentence(c.timePhrase, lang.Text("A run lasts %s.")),
 		c.faults(),
 	)
-	world = append(world, Span{Text: c.Lang.Say("The table of parameters"), table: parameters},
-		Span{Text: c.Lang.Say(" gives every setting.")})
-	return []Paragraph{slices.Concat(c.extent(), c.tools()), world, c.judging(), c.statistics()}
+	world = append(world, document.Span{Text: c.Lang.Say("The table of parameters"), Table: parameters},
+		document.Span{Text: c.Lang.Say(" gives every setting.")})
+	return []document.Paragraph{slices.Concat(c.extent(), c.tools()), world, c.judging(), c.statistics()}
 }
 
-func (c *Chapter) extent() Paragraph {
+func (c *chapter) extent() document.Paragraph {
 	var sizes []int
 	for _, point := range c.Points {
 		sizes = study.AppendNew(sizes, point.Settings.Nodes)
@@ -56,10 +56,10 @@ func (c *Chapter) extent() Paragraph {
 		text += c.Lang.Say("Only a part of the experiment is reported (%s). ",
 			c.Setting(key, strings.Join(c.Filter[key], ", ")))
 	}
-	return plain(text)
+	return document.Plain(text)
 }
 
-func (c *Chapter) tools() Paragraph {
+func (c *chapter) tools() document.Paragraph {
 	if len(c.Runs()) == 0 {
 		return nil
 	}
@@ -73,19 +73,19 @@ func (c *Chapter) tools() Paragraph {
 		return c.Lang.List(found)
 	}
 	short := func(digest string) string { return digest[:min(len(digest), 12)] }
-	tools := plain(c.Lang.Say("The runs were made by electsim %s (SHA-256 %s)",
+	tools := document.Plain(c.Lang.Say("The runs were made by electsim %s (SHA-256 %s)",
 		versions(func(v results.Versions) string { return v.Electsim }), versions(func(v results.Versions) string { return short(v.Executable) })))
 	if ns3 := versions(func(v results.Versions) string { return v.NS3 }); ns3 != "" {
 		tools = append(tools, c.citing(c.Lang.Say(" with ns-3 %s", ns3), ns3Source))
 	}
 	if program := versions(func(v results.Versions) string { return short(v.NS3Program) }); program != "" {
-		tools = append(tools, Span{Text: c.Lang.Say(", whose radio a separate program set up (SHA-256 %s)", program)})
+		tools = append(tools, document.Span{Text: c.Lang.Say(", whose radio a separate program set up (SHA-256 %s)", program)})
 	}
-	return append(tools, Span{Text: "."})
+	return append(tools, document.Span{Text: "."})
 }
 
 // sentence completes a sentence with what holds at each point, unless that varies too much for prose.
-func (c *Chapter) sentence(phrase func(*study.Point) string, frame lang.Message) Paragraph {
+func (c *chapter) sentence(phrase func(*study.Point) string, frame lang.Message) document.Paragraph {
 	var variants []string
 	for _, point := range c.Points {
 		variants = study.AppendNew(variants, phrase(point))
@@ -93,14 +93,14 @@ func (c *Chapter) sentence(phrase func(*study.Point) string, frame lang.Message)
 	if len(variants) > mostSpelt {
 		return nil
 	}
-	return plain(c.Lang.Say(frame.Format, strings.Join(variants, c.Lang.Say("; or "))) + " ")
+	return document.Plain(c.Lang.Say(frame.Format, strings.Join(variants, c.Lang.Say("; or "))) + " ")
 }
 
-func (c *Chapter) seconds(d units.Duration) string {
+func (c *chapter) seconds(d units.Duration) string {
 	return c.Lang.Exact(d.Std().Seconds()) + "\u00a0s"
 }
 
-func (c *Chapter) networkPhrase(point *study.Point) string {
+func (c *chapter) networkPhrase(point *study.Point) string {
 	s, m := point.Settings, point.Settings.Mobility
 	switch {
 	case m == nil && s.Topology != nil && s.Topology.Shape != "":
@@ -132,14 +132,14 @@ func (c *Chapter) networkPhrase(point *study.Point) string {
 }
 
 // traceName is the one that the tables use.
-func (c *Chapter) traceName(point *study.Point) string {
+func (c *chapter) traceName(point *study.Point) string {
 	if k := slices.Index(c.Set.SweptKeys, "mobility"); k >= 0 {
 		return point.Labels[k]
 	}
 	return cmp.Or(point.Settings.Mobility.Label, path.Base(point.Settings.Mobility.Trace[0]))
 }
 
-func (c *Chapter) radioPhrase(point *study.Point) string {
+func (c *chapter) radioPhrase(point *study.Point) string {
 	s := point.Settings
 	phrase := c.Lang.Say("by IEEE %s in ad hoc mode", s.Radio.Model)
 	if s.Radio.Ideal() {
@@ -160,37 +160,37 @@ func (c *Chapter) radioPhrase(point *study.Point) string {
 	return phrase
 }
 
-func (c *Chapter) timePhrase(point *study.Point) string {
+func (c *chapter) timePhrase(point *study.Point) string {
 	s := point.Settings
 	return c.Lang.Say("%s of simulated time, in which the algorithms start at %s and the measured period at %s",
 		c.seconds(s.Duration), c.seconds(s.Start), c.seconds(max(s.Start, s.Warmup)))
 }
 
-func (c *Chapter) faults() Paragraph {
+func (c *chapter) faults() document.Paragraph {
 	if !slices.ContainsFunc(c.Points, func(p *study.Point) bool { return len(p.Settings.Faults) > 0 }) {
 		return nil
 	}
-	return plain(c.Lang.Say("Scripted faults strike during the runs. "))
+	return document.Plain(c.Lang.Say("Scripted faults strike during the runs. "))
 }
 
-func (c *Chapter) judging() Paragraph {
-	return plain(strings.TrimSpace(c.Lang.Say(
+func (c *chapter) judging() document.Paragraph {
+	return document.Plain(strings.TrimSpace(c.Lang.Say(
 		"Results are worked out from each run's log against the true graph, which joins the live nodes that are within range or linked; no algorithm is taken at its word. "+
 			"Within a repetition, all algorithms meet the same placement, motion and node values. %s",
-		strings.Join(append(c.Caveats(c.Groups, c.Shown), c.SharedMotion(c.Groups)), " "))))
+		strings.Join(append(c.Caveats(c.Groups, c.shown), c.SharedMotion(c.Groups)), " "))))
 }
 
-func (c *Chapter) statistics() Paragraph {
+func (c *chapter) statistics() document.Paragraph {
 	estimate := c.Lang.Say("Each value is a mean with its 95%% confidence interval (Student's t)")
 	if c.Median {
 		estimate = c.Lang.Say("Each value is a median with a confidence interval of at least 95%% from the order statistics")
 	}
-	paragraph := plain(estimate + c.Lang.Say(", over the runs that gave one; where some did not, the number that did is shown."))
+	paragraph := document.Plain(estimate + c.Lang.Say(", over the runs that gave one; where some did not, the number that did is shown."))
 	if c.Baseline == "" {
 		return paragraph
 	}
 	return append(paragraph,
 		c.citing(c.Lang.Say(" Each algorithm is compared with %s, paired by repetition, by Wilcoxon's two-sided signed-rank test", c.Baseline), wilcoxonSource),
 		c.citing(c.Lang.Say(": zero differences are dropped, ties share their rank, and p is exact up to %d pairs. Holm's correction", stats.ExactPairs), holmSource),
-		Span{Text: c.Lang.Say(" covers all comparisons of one metric, at a level of 5%%.")})
+		document.Span{Text: c.Lang.Say(" covers all comparisons of one metric, at a level of 5%%.")})
 }

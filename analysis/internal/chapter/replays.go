@@ -10,17 +10,9 @@ import (
 	"electsim/internal/markup"
 )
 
-// Replay is a run that is worth watching.
-type Replay struct {
-	Run   *runs.Run
-	Title string
-	// Page is its file in the report's folder. When there is none, Remark says why.
-	Page, Remark string
-}
-
-// Replays picks each algorithm's typical and worst run, in its largest network that has a log.
-func (c *Chapter) Replays() []Replay {
-	var replays []Replay
+// replays picks each algorithm's typical and worst run, in its largest network that has a log.
+func (c *chapter) replays() []document.Replay {
+	var replays []document.Replay
 	names := markup.Slugs{}
 	for _, label := range c.Algorithms {
 		var chosen *study.Group
@@ -38,7 +30,7 @@ func (c *Chapter) Replays() []Replay {
 		name := names.New(label)
 		add := func(run *runs.Run, file, kind string) {
 			title := c.Lang.Say("%s: %s, repetition %d", c.Describe(chosen), kind, run.Repetition)
-			replays = append(replays, Replay{Run: run, Title: title, Page: "replays/" + name + "." + file + ".html"})
+			replays = append(replays, document.Replay{RunDir: run.Dir, Title: title, Page: "replays/" + name + "." + file + ".html"})
 		}
 		add(ranked[(len(ranked)-1)/2], "typical", c.Lang.Say("typical run"))
 		if len(ranked) > 1 {
@@ -62,10 +54,4 @@ func orNever(run *runs.Run, metric string) float64 {
 		return value
 	}
 	return math.Inf(1)
-}
-
-// ReplaysIntro heads the list of replays.
-func (c *Chapter) ReplaysIntro() (title, text string) {
-	return c.Lang.Say("Replays"), c.Lang.Say(
-		"In each algorithm's largest network, the typical run has the median time to agreement, and the worst the longest or none.")
 }

@@ -38,38 +38,18 @@ const (
 }`
 )
 
-// source is a BibTeX entry.
-type source struct{ key, entry string }
-
 var entryStart = regexp.MustCompile(`^@\w+\{\s*([\w:./-]+)\s*,`)
 
 // citing returns text that cites an entry, and adds that to the bibliography. An algorithm may
 // declare no entry, or a broken one that would spoil the others: neither is cited.
-func (c *Chapter) citing(text, entry string) Span {
+func (c *chapter) citing(text, entry string) document.Span {
 	entry = strings.TrimSpace(entry)
 	match := entryStart.FindStringSubmatch(entry)
 	if match == nil || strings.Count(entry, "{") != strings.Count(entry, "}") {
-		return Span{Text: text}
+		return document.Span{Text: text}
 	}
-	if !slices.ContainsFunc(c.sources, func(s source) bool { return s.key == match[1] }) {
-		c.sources = append(c.sources, source{match[1], entry})
+	if !slices.ContainsFunc(c.sources, func(s document.Source) bool { return s.Key == match[1] }) {
+		c.sources = append(c.sources, document.Source{Key: match[1], Entry: entry})
 	}
-	return Span{Text: text, cite: match[1]}
-}
-
-// BibTeX returns the entries that the chapter cites.
-func (c *Chapter) BibTeX() string {
-	var out strings.Builder
-	for _, source := range c.sources {
-		for _, r := range source.entry {
-			if r > unicode.MaxASCII {
-				// The braces keep BibTeX from cutting a character in two, or changing its case.
-				out.WriteString("{" + markup.LaTeX(string(r)) + "}")
-			} else {
-				out.WriteRune(r)
-			}
-		}
-		out.WriteString("\n\n")
-	}
-	return out.String()
+	return document.Span{Text: text, Cite: match[1]}
 }

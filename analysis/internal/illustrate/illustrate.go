@@ -29,12 +29,12 @@ type Album struct {
 
 // painter makes a study's figures. Each method returns a family: one figure, or several when one
 // page cannot hold all the algorithms or settings.
-type painter struct{ *study.Study }
+type painter struct{ *wording.Study }
 
 type family []*figure.Figure
 
 // Draw plans the figures of the comparison table's metrics, and of these further ones.
-func Draw(s *study.Study, further []metrics.Metric) Album {
+func Draw(s *wording.Study, further []metrics.Metric) Album {
 	p := painter{s}
 	shown := slices.Clone(s.Metrics)
 	if i := slices.IndexFunc(shown, func(m metrics.Metric) bool { return m.Name == thesisMetric }); i > 0 {

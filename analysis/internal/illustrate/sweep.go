@@ -117,7 +117,7 @@ func (p painter) intervalCaption() string {
 }
 
 func result(x float64, group *study.Group, metric metrics.Metric) figure.Point {
-	return estimated(x, group.Results[metric.Name].Shown, study.Scale(metric), group)
+	return estimated(x, group.Results[metric.Name].Shown, wording.Scale(metric), group)
 }
 
 func (p painter) curves(metric metrics.Metric, s sweep) family {

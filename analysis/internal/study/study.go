@@ -137,14 +137,20 @@ func (p *Point) Static() bool {
 }
 
 // Runs returns the runs of all groups.
-func (s *Study) Runs() []*runs.Run { return runsOf(s.Groups) }
+func (s *Study) Runs() []*runs.Run { return RunsOf(s.Groups) }
 
-func runsOf(groups []*Group) []*runs.Run {
+// RunsOf returns the runs of these groups.
+func RunsOf(groups []*Group) []*runs.Run {
 	var all []*runs.Run
 	for _, group := range groups {
 		all = append(all, group.Runs...)
 	}
 	return all
+}
+
+// IsVerdict reports whether a metric is 0 or 1 in each run, so that tables count it.
+func IsVerdict(metric metrics.Metric) bool {
+	return metric.Name == Converged || metric.Name == "promise_at_end"
 }
 
 // Informative keeps the metrics that are other than 0 in some run.

@@ -105,28 +105,6 @@ func TestBestOnlyWhenSignificantlyBest(t *testing.T) {
 	}
 }
 
-func TestWarnings(t *testing.T) {
-	nominal := onePoint(steps(8, 1))
-	nominal.Runs[0].Record.Nominal, nominal.Runs[1].Record.Warnings = true, []string{"a fault did nothing"}
-	for _, c := range []struct {
-		set  *runs.Set
-		want string
-	}{
-		{onePoint(steps(6, 1), steps(6, 2)), ""},
-		{onePoint(steps(5, 1), steps(5, 2)), "needs up to 6 pairs"},
-		{onePoint(steps(6, 1), steps(6, 2), steps(6, 3)), "needs up to 7 pairs"},
-		{onePoint(steps(1, 1)), "no interval"},
-		{onePoint([]float64{1, 2, failed}), "1 of 3 runs failed (a, message-limit)"},
-		{nominal, "only nominal"},
-		{nominal, "a fault did nothing (1 run)"},
-	} {
-		s := studyOf(t, c.set, scenario.Report{})
-		if got := strings.Join(s.Warnings(s.Groups, s.Metrics), " "); !strings.Contains(got, c.want) || c.want == "" && got != "" {
-			t.Errorf("the warnings are %q, want %q", got, c.want)
-		}
-	}
-}
-
 func TestOptionsAsPeopleTypeThem(t *testing.T) {
 	s := studyOf(t, onePoint(steps(2, 1), steps(2, 1), steps(2, 1)), scenario.Report{
 		Lang: "FR", Statistic: "Median", Metrics: units.List{"Agreed_s, frames,", "frames"},

@@ -20,7 +20,7 @@ var cellFields = []string{"", "ci_low", "ci_high", "n", "runs", "ratio", "p_holm
 func Anchor(group *study.Group) string { return fmt.Sprintf("runs-%d", group.Number) }
 
 // Cell writes one group's result for one metric.
-func Cell(s *study.Study, group *study.Group, metric metrics.Metric) table.Cell {
+func Cell(s *wording.Study, group *study.Group, metric metrics.Metric) table.Cell {
 	result := group.Results[metric.Name]
 	cell := table.Cell{Anchor: Anchor(group)}
 	if study.IsVerdict(metric) {
@@ -30,7 +30,7 @@ func Cell(s *study.Study, group *study.Group, metric metrics.Metric) table.Cell 
 		return cell
 	}
 	shown := result.Shown
-	cell.Value, cell.Spread = s.Written(shown, study.Scale(metric), !s.Median)
+	cell.Value, cell.Spread = s.Written(shown, wording.Scale(metric), !s.Median)
 	cell.Best = result.Best
 	cell.Data = table.Data(shown.Value, shown.Low, shown.High, float64(shown.N), float64(len(group.Runs)))
 	if shown.N > 0 && shown.N < group.Planned() {
@@ -73,11 +73,11 @@ func subjects(entries []entry) (groups []*study.Group, shown []metrics.Metric) {
 }
 
 // Compared lists the main table's metrics: how many runs converged, and those chosen.
-func Compared(s *study.Study) []metrics.Metric {
+func Compared(s *wording.Study) []metrics.Metric {
 	return study.Union(study.Lookup(study.Converged), s.Metrics...)
 }
 
 // Comparison is the main table.
-func Comparison(s *study.Study, layout Layout) []*table.Table {
+func Comparison(s *wording.Study, layout Layout) []*table.Table {
 	return Results(s, layout, "comparison", s.Lang.Say("Comparison of the algorithms"), Compared(s))
 }

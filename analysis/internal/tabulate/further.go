@@ -35,7 +35,7 @@ var themes = []theme{
 
 // Further tabulates, by theme, the metrics that the comparison leaves out and that are not always 0.
 // It makes nothing when the user chose the metrics.
-func Further(s *study.Study) (tables []*table.Table, shown []metrics.Metric) {
+func Further(s *wording.Study) (tables []*table.Table, shown []metrics.Metric) {
 	if s.Chosen {
 		return nil, nil
 	}

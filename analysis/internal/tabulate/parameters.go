@@ -21,7 +21,7 @@ import (
 const mostListed = 16
 
 // Parameters tabulates every setting. It goes through their JSON, so that none can be forgotten.
-func Parameters(s *study.Study) (*table.Table, error) {
+func Parameters(s *wording.Study) (*table.Table, error) {
 	t := proseTable(s, "parameters", s.Lang.Say("Simulation parameters"),
 		table.Key{Name: "key", Heading: s.Lang.Say("Parameter")})
 	t.Columns = []table.Column{{Heading: s.Lang.Say("Value"), Fields: []string{"value"}, Prose: true}}
@@ -48,7 +48,7 @@ func Parameters(s *study.Study) (*table.Table, error) {
 	return t, nil
 }
 
-func proseTable(s *study.Study, name, title string, key table.Key) *table.Table {
+func proseTable(s *wording.Study, name, title string, key table.Key) *table.Table {
 	return &table.Table{Lang: s.Lang, Name: name, Title: title, Keys: []table.Key{key}}
 }
 
@@ -62,7 +62,7 @@ func proseRow(label table.Label, texts ...string) table.Row {
 
 // parameterSheet gathers the values that each setting takes.
 type parameterSheet struct {
-	*study.Study
+	*wording.Study
 	rows   []table.Label
 	values map[table.Label][]string
 	// last is the row noted last. A setting that earlier points lack goes after it.
@@ -178,7 +178,7 @@ func first(list []any) any {
 }
 
 // Algorithms tabulates what each label runs, with every parameter.
-func Algorithms(s *study.Study) *table.Table {
+func Algorithms(s *wording.Study) *table.Table {
 	t := proseTable(s, "algorithms", s.Lang.Say("Algorithms and their parameters"),
 		table.Key{Name: "label", Heading: s.Lang.Say("Label")})
 	t.Columns = []table.Column{

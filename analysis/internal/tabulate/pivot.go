@@ -24,13 +24,13 @@ type Layout struct {
 
 // pivot arranges a study's results by its dimensions: the swept keys, algorithm and metric.
 type pivot struct {
-	*study.Study
+	*wording.Study
 	Layout
 }
 
 // Chosen returns the user's layout. Rows left open are the swept keys and the algorithm, with a
 // table for each metric unless metrics make the columns.
-func Chosen(s *study.Study) Layout {
+func Chosen(s *wording.Study) Layout {
 	if len(s.Rows) > 0 {
 		return Layout{s.Rows, s.Columns}
 	}
@@ -45,7 +45,7 @@ func Chosen(s *study.Study) Layout {
 }
 
 // Whole returns the layout with every other dimension before its rows, which makes a single table.
-func (l Layout) Whole(s *study.Study) Layout {
+func (l Layout) Whole(s *wording.Study) Layout {
 	return Layout{slices.Concat(pivot{s, l}.others(), l.Rows), l.Columns}
 }
 
@@ -117,7 +117,7 @@ func entriesOf(groups []*study.Group, shown []metrics.Metric) []entry {
 }
 
 // Results tabulates these metrics: in one table, or in one for each value of what the layout leaves out.
-func Results(s *study.Study, layout Layout, name, title string, shown []metrics.Metric) []*table.Table {
+func Results(s *wording.Study, layout Layout, name, title string, shown []metrics.Metric) []*table.Table {
 	p := pivot{s, layout}
 	var tables []*table.Table
 	for _, part := range p.partition(entriesOf(s.Groups, shown), p.others()) {

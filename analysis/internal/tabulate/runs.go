@@ -12,7 +12,7 @@ import (
 )
 
 // Runs tabulates each run of a group, for readers who follow a cell to its source.
-func Runs(s *study.Study, group *study.Group, shown []metrics.Metric) *table.Table {
+func Runs(s *wording.Study, group *study.Group, shown []metrics.Metric) *table.Table {
 	t := &table.Table{
 		Lang: s.Lang, Name: Anchor(group), Title: s.Describe(group),
 		Keys: []table.Key{{Heading: s.Lang.Say("Repetition")}, {Heading: s.Lang.Say("Run")}},
@@ -40,7 +40,7 @@ func Runs(s *study.Study, group *study.Group, shown []metrics.Metric) *table.Tab
 	return t
 }
 
-func runValue(s *study.Study, run *runs.Run, metric metrics.Metric) string {
+func runValue(s *wording.Study, run *runs.Run, metric metrics.Metric) string {
 	value, ok := run.Metrics[metric.Name]
 	switch {
 	case !ok:
@@ -50,6 +50,6 @@ func runValue(s *study.Study, run *runs.Run, metric metrics.Metric) string {
 	case study.IsVerdict(metric):
 		return s.Lang.Say("yes")
 	}
-	text, _ := s.Written(stats.Estimate{N: 1, Value: value, Low: math.NaN(), High: math.NaN()}, study.Scale(metric), true)
+	text, _ := s.Written(stats.Estimate{N: 1, Value: value, Low: math.NaN(), High: math.NaN()}, wording.Scale(metric), true)
 	return text
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Tests tabulates the paired comparisons behind the comparison table, or returns nil if there are none.
-func Tests(s *study.Study) *table.Table {
+func Tests(s *wording.Study) *table.Table {
 	p := pivot{Study: s}
 	entries := slices.DeleteFunc(entriesOf(s.Groups, s.Metrics), func(e entry) bool {
 		return e.group.Results[e.metric.Name].Versus == nil || study.IsVerdict(e.metric)
@@ -53,7 +53,7 @@ func (p pivot) testCells(e entry) []table.Cell {
 		{Value: p.Lang.P(c.P, stats.Alpha), Data: table.Data(c.P)},
 		{Value: p.Lang.P(c.Holm, stats.Alpha), Data: table.Data(c.Holm)},
 	}
-	cells[1].Value, cells[1].Spread = p.Written(d, study.Scale(e.metric), true)
+	cells[1].Value, cells[1].Spread = p.Written(d, wording.Scale(e.metric), true)
 	if c.Significant() {
 		cells[4].Spread = "*"
 	}

@@ -1,4 +1,5 @@
-package study
+// Package wording writes a study's names and numbers for readers.
+package wording
 
 import (
 	"math"
@@ -12,17 +13,15 @@ import (
 	"electsim/internal/table"
 )
 
+// Study is a study with the words of its language.
+type Study struct{ *study.Study }
+
 // Scale is what a metric is multiplied by for people to read: shares become percentages.
 func Scale(metric metrics.Metric) float64 {
 	if metric.Share {
 		return 100
 	}
 	return 1
-}
-
-// IsVerdict reports whether a metric is 0 or 1 in each run, so that tables count it.
-func IsVerdict(metric metrics.Metric) bool {
-	return metric.Name == Converged || metric.Name == "promise_at_end"
 }
 
 // Title names a metric in the report's language.
@@ -88,7 +87,7 @@ func (s *Study) Label(label string) string {
 }
 
 // Where spells a point's value of each swept key but those named.
-func (s *Study) Where(point *Point, except ...string) string {
+func (s *Study) Where(point *study.Point, except ...string) string {
 	var parts []string
 	for k, key := range s.Set.SweptKeys {
 		if !slices.Contains(except, key) {
@@ -112,7 +111,7 @@ func (s *Study) StatisticPhrase() string {
 }
 
 // Repetitions says how many runs the groups should have: one number, or a range.
-func (s *Study) Repetitions(groups []*Group) string {
+func (s *Study) Repetitions(groups []*study.Group) string {
 	least, most := math.MaxInt, 0
 	for _, group := range groups {
 		least, most = min(least, group.Planned()), max(most, group.Planned())
@@ -125,7 +124,7 @@ func (s *Study) Repetitions(groups []*Group) string {
 }
 
 // Describe names a group by its label and its settings.
-func (s *Study) Describe(group *Group) string {
+func (s *Study) Describe(group *study.Group) string {
 	if where := s.Where(group.Point); where != "" {
 		return group.Label + " (" + where + ")"
 	}

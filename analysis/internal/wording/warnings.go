@@ -1,4 +1,4 @@
-package study
+package wording
 
 import (
 	"cmp"
@@ -15,17 +15,17 @@ import (
 const mostQuoted = 3
 
 // Warnings says why these groups' results for these metrics may mislead.
-func (s *Study) Warnings(groups []*Group, shown []metrics.Metric) []string {
+func (s *Study) Warnings(groups []*study.Group, shown []metrics.Metric) []string {
 	warnings := s.SetWarnings()
 	if len(warnings) > mostQuoted+1 {
 		warnings = append(warnings[:mostQuoted], s.Lang.Say("%d more warnings are listed in report.md.", len(warnings)-mostQuoted))
 	}
-	return withoutEmpty(slices.Concat(warnings, s.Caveats(groups, shown), []string{s.tooFewRuns(groups, shown), s.runWarnings(runsOf(groups))}))
+	return withoutEmpty(slices.Concat(warnings, s.Caveats(groups, shown), []string{s.tooFewRuns(groups, shown), s.runWarnings(study.RunsOf(groups))}))
 }
 
 // Caveats are the warnings that a figure's caption has room for.
-func (s *Study) Caveats(groups []*Group, shown []metrics.Metric) []string {
-	all := runsOf(groups)
+func (s *Study) Caveats(groups []*study.Group, shown []metrics.Metric) []string {
+	all := study.RunsOf(groups)
 	return withoutEmpty([]string{s.failures(all), s.nominal(all, shown)})
 }
 
@@ -48,7 +48,7 @@ func (s *Study) failures(all []*runs.Run) string {
 	for _, run := range all {
 		if !run.OK() {
 			failed++
-			causes = AppendNew(causes, run.Algorithm+", "+run.Record.Outcome)
+			causes = study.AppendNew(causes, run.Algorithm+", "+run.Record.Outcome)
 		}
 	}
 	if failed == 0 {
@@ -59,11 +59,11 @@ func (s *Study) failures(all []*runs.Run) string {
 }
 
 // tooFewRuns warns where no outcome of the runs, however clear, could give an interval or pass a test.
-func (s *Study) tooFewRuns(groups []*Group, shown []metrics.Metric) string {
+func (s *Study) tooFewRuns(groups []*study.Group, shown []metrics.Metric) string {
 	var noInterval, noTest bool
 	needed := 0
 	for _, metric := range shown {
-		if IsVerdict(metric) {
+		if study.IsVerdict(metric) {
 			continue
 		}
 		tests, mostPairs := s.family(metric)
@@ -137,8 +137,8 @@ func (s *Study) runWarnings(all []*runs.Run) string {
 }
 
 // SharedMotion tells a caption's reader when repetitions replay one trace, or returns nothing.
-func (s *Study) SharedMotion(groups []*Group) string {
-	if !slices.ContainsFunc(groups, func(g *Group) bool { return g.Point.OnTrace() && g.Planned() > 1 }) {
+func (s *Study) SharedMotion(groups []*study.Group) string {
+	if !slices.ContainsFunc(groups, func(g *study.Group) bool { return g.Point.OnTrace() && g.Planned() > 1 }) {
 		return ""
 	}
 	return s.Lang.Say("Repetitions on one trace share its motion, so their intervals hold for that trace alone.")

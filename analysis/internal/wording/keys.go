@@ -1,4 +1,4 @@
-package study
+package wording
 
 import "electsim/internal/lang"
 
@@ -9,8 +9,8 @@ type keyTitle struct {
 }
 
 var keyTitles = map[string]keyTitle{
-	AlgorithmKey: {lang.Text("Algorithm"), ""},
-	MetricKey:    {lang.Text("Metric"), ""},
+	study.AlgorithmKey: {lang.Text("Algorithm"), ""},
+	study.MetricKey:    {lang.Text("Metric"), ""},
 
 	"duration":   {lang.Text("Duration"), ""},
 	"start":      {lang.Text("Start of the algorithms"), ""},
