@@ -10,9 +10,12 @@ import (
 	"strings"
 
 	"electsim/analysis/internal/chapter"
+	"electsim/analysis/internal/document"
+	"electsim/analysis/internal/render"
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/study"
 	"electsim/analysis/internal/tabulate"
+	"electsim/analysis/internal/wording"
 	"electsim/election"
 	"electsim/internal/badinput"
 	"electsim/internal/markup"
@@ -50,7 +53,7 @@ func Report(dirs []string, options ReportOptions, stdout, stderr io.Writer) erro
 	if !slices.Contains(formats, format) {
 		return badinput.Errorf("--format: there is no %q; %s", options.Format, badinput.Suggest(format, formats))
 	}
-	set, err := runs.Load(dirs...)
+	set, err := load(dirs...)
 	if err != nil {
 		return err
 	}
@@ -59,10 +62,7 @@ func Report(dirs []string, options ReportOptions, stdout, stderr io.Writer) erro
 		return err
 	}
 	s := &wording.Study{Study: study.New(set, resolved)}
-	d, notices, err := chapter.Compose(s)
-	if err != nil {
-		return err
-	}
+	d, notices := chapter.Compose(s)
 	if err := printComparison(s, d, notices, format, stdout, stderr); err != nil {
 		return err
 	}

@@ -1,17 +1,19 @@
 package analysis
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
 
-	"electsim/analysis/internal/chapter"
+	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/figure"
 	"electsim/analysis/internal/folder"
-	"electsim/analysis/internal/page"
+	"electsim/analysis/internal/render"
 	"electsim/analysis/internal/replay"
+	"electsim/analysis/internal/study"
 	"electsim/internal/results"
 	"electsim/internal/table"
 )

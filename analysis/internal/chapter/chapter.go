@@ -25,11 +25,8 @@ type chapter struct {
 const mostRunsInFull = 2000
 
 // Compose returns a study's document, and the notices that the user must hear about it as a whole.
-func Compose(s *wording.Study) (d *document.Document, notices []string, err error) {
-	parameters, err := tabulate.Parameters(s)
-	if err != nil {
-		return nil, nil, err
-	}
+func Compose(s *wording.Study) (d *document.Document, notices []string) {
+	parameters := tabulate.Parameters(s.Lang, s.Settings(), s.Repetitions(s.Groups))
 	comparison := tabulate.Comparison(s, tabulate.Chosen(s))
 	furtherTables, further := tabulate.Further(s)
 	album := illustrate.Draw(s, further)
@@ -49,7 +46,7 @@ func Compose(s *wording.Study) (d *document.Document, notices []string, err erro
 	d.Heading = l.Say("%s: %s", d.Title, s.Name)
 	d.Sections = slices.DeleteFunc([]document.Section{
 		{Title: l.Say("Method"), Paragraphs: c.method(parameters), Tables: []*table.Table{parameters}},
-		{Title: l.Say("Algorithms"), Items: c.algorithms(), Tables: []*table.Table{tabulate.Algorithms(s)}},
+		{Title: l.Say("Algorithms"), Items: c.algorithms(), Tables: []*table.Table{tabulate.Algorithms(l, s.Groups)}},
 		{Title: l.Say("Metrics"), Paragraphs: []document.Paragraph{document.Plain(metrics.Terms.In(l))}, Items: c.definitions()},
 		{Title: l.Say("Results"), Paragraphs: findings, Items: leads, Tables: comparison, NewPage: true},
 		{Title: l.Say("Figures"), Figures: album.Main, NewPage: true},
@@ -62,7 +59,7 @@ func Compose(s *wording.Study) (d *document.Document, notices []string, err erro
 	c.quote(d)
 	c.listRuns(d)
 	settleNames(d)
-	return d, notices, nil
+	return d, notices
 }
 
 // settleNames makes the names of tables and figures fit for files and labels, and all different.

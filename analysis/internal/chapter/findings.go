@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
 	"electsim/election"
@@ -19,7 +20,7 @@ func (c *chapter) algorithms() []document.Item {
 		var declared []election.Declaration
 		for _, group := range c.GroupsOf(label) {
 			if !slices.ContainsFunc(declared, func(d election.Declaration) bool { return d.Name == group.Use }) {
-				declared = append(declared, c.Declaration(group))
+				declared = append(declared, group.Declared)
 			}
 			for _, run := range group.Runs {
 				if run.OK() {

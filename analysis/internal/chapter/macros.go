@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
 	"electsim/analysis/internal/tabulate"

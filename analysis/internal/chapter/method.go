@@ -1,32 +1,26 @@
 package chapter
 
 import (
-	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
-	"electsim/internal/lang"
 	"electsim/internal/results"
+	"electsim/internal/scenario"
 	"electsim/internal/table"
-	"electsim/internal/units"
 )
-
-// mostSpelt is how many variants of a setting the prose spells out. More are left to the table.
-const mostSpelt = 3
 
 // method says what was run and how it was judged, from the runs' own records.
 func (c *chapter) method(parameters *table.Table) []document.Paragraph {
-	world := slices.Concat(
-		c.sentence(c.networkPhrase, lang.Text("The nodes %s.")),
-		c.sentence(c.radioPhrase, lang.Text("Messages travel %s.")),
-		c.sentence(c.timePhrase, lang.Text("A run lasts %s.")),
-		c.faults(),
-	)
+	var points []scenario.Description
+	for _, point := range c.Points {
+		points = append(points, point.Describe())
+	}
+	world := document.Plain(strings.Join(scenario.Method(c.Lang, points), " ") + " ")
 	world = append(world, document.Span{Text: c.Lang.Say("The table of parameters"), Table: parameters},
 		document.Span{Text: c.Lang.Say(" gives every setting.")})
 	return []document.Paragraph{slices.Concat(c.extent(), c.tools()), world, c.judging(), c.statistics()}
@@ -82,95 +76,6 @@ func (c *chapter) tools() document.Paragraph {
 		tools = append(tools, document.Span{Text: c.Lang.Say(", whose radio a separate program set up (SHA-256 %s)", program)})
 	}
 	return append(tools, document.Span{Text: "."})
-}
-
-// sentence completes a sentence with what holds at each point, unless that varies too much for prose.
-func (c *chapter) sentence(phrase func(*study.Point) string, frame lang.Message) document.Paragraph {
-	var variants []string
-	for _, point := range c.Points {
-		variants = study.AppendNew(variants, phrase(point))
-	}
-	if len(variants) > mostSpelt {
-		return nil
-	}
-	return document.Plain(c.Lang.Say(frame.Format, strings.Join(variants, c.Lang.Say("; or "))) + " ")
-}
-
-func (c *chapter) seconds(d units.Duration) string {
-	return c.Lang.Exact(d.Std().Seconds()) + "\u00a0s"
-}
-
-func (c *chapter) networkPhrase(point *study.Point) string {
-	s, m := point.Settings, point.Settings.Mobility
-	switch {
-	case m == nil && s.Topology != nil && s.Topology.Shape != "":
-		return c.Lang.Say("are joined by given links (shape: %s)", s.Topology.Shape)
-	case m == nil:
-		return c.Lang.Say("are joined by given links")
-	case len(m.Trace) > 0:
-		return c.Lang.Say("follow the trace %s from its time %s", c.traceName(point), c.seconds(m.Offset))
-	}
-	phrase := c.Lang.Say("move by the %s model", m.Model)
-	if m.Model == "static" {
-		phrase = c.Lang.Say("stand still")
-	}
-	if len(m.Area) >= 2 {
-		phrase += c.Lang.Say(" on %s × %s\u00a0m", c.Lang.Exact(m.Area[0]), c.Lang.Exact(m.Area[1]))
-	}
-	if speed := m.Speed; speed != nil && speed[0] == speed[1] {
-		phrase += c.Lang.Say(" at %s\u00a0m/s", c.Lang.Exact(speed[0]))
-	} else if speed != nil {
-		phrase += c.Lang.Say(" at %s to %s\u00a0m/s", c.Lang.Exact(speed[0]), c.Lang.Exact(speed[1]))
-	}
-	if m.Pause > 0 {
-		phrase += c.Lang.Say(", with pauses of %s", c.seconds(m.Pause))
-	}
-	if m.Connected {
-		phrase += c.Lang.Say(", and are connected when the algorithms start")
-	}
-	return phrase
-}
-
-// traceName is the one that the tables use.
-func (c *chapter) traceName(point *study.Point) string {
-	if k := slices.Index(c.Set.SweptKeys, "mobility"); k >= 0 {
-		return point.Labels[k]
-	}
-	return cmp.Or(point.Settings.Mobility.Label, path.Base(point.Settings.Mobility.Trace[0]))
-}
-
-func (c *chapter) radioPhrase(point *study.Point) string {
-	s := point.Settings
-	phrase := c.Lang.Say("by IEEE %s in ad hoc mode", s.Radio.Model)
-	if s.Radio.Ideal() {
-		phrase = c.Lang.Say("over an ideal radio without collisions")
-	}
-	if s.Mobility != nil {
-		phrase += c.Lang.Say(", with a range of %s\u00a0m", c.Lang.Exact(s.Radio.Range))
-	}
-	if s.Radio.Fading != "" && s.Radio.Fading != "none" {
-		phrase += c.Lang.Say(", under %s fading", s.Radio.Fading)
-	}
-	if s.Radio.Shadowing > 0 {
-		phrase += c.Lang.Say(", under %s\u00a0dB of shadowing", c.Lang.Exact(s.Radio.Shadowing))
-	}
-	if s.Radio.Loss > 0 {
-		phrase += c.Lang.Say(", and each reception is lost with an extra probability of %s", c.Lang.Exact(s.Radio.Loss))
-	}
-	return phrase
-}
-
-func (c *chapter) timePhrase(point *study.Point) string {
-	s := point.Settings
-	return c.Lang.Say("%s of simulated time, in which the algorithms start at %s and the measured period at %s",
-		c.seconds(s.Duration), c.seconds(s.Start), c.seconds(max(s.Start, s.Warmup)))
-}
-
-func (c *chapter) faults() document.Paragraph {
-	if !slices.ContainsFunc(c.Points, func(p *study.Point) bool { return len(p.Settings.Faults) > 0 }) {
-		return nil
-	}
-	return document.Plain(c.Lang.Say("Scripted faults strike during the runs. "))
 }
 
 func (c *chapter) judging() document.Paragraph {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/study"
 	"electsim/internal/markup"

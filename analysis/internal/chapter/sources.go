@@ -4,9 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"electsim/internal/markup"
+	"electsim/analysis/internal/document"
 )
 
 const (

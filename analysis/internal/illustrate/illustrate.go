@@ -11,6 +11,7 @@ import (
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
+	"electsim/analysis/internal/wording"
 )
 
 // mostPanels bounds the time that a report takes, whatever the size of the sweep.

@@ -53,7 +53,7 @@ func appendix(d *document.Document) string {
 // latexSections lets lines stretch, since names such as vkt-broadcast do not hyphenate.
 func latexSections(d *document.Document, sections []document.Section) string {
 	var out strings.Builder
-	out.WriteString("\\begingroup\\setlength{\\emergencystretch}{3em}\n")
+	out.WriteString("\\begingroup\\sloppy\n")
 	for _, section := range sections {
 		if section.NewPage {
 			out.WriteString("\\clearpage\n")
@@ -120,7 +120,9 @@ func latexParagraph(d *document.Document, paragraph document.Paragraph) string {
 	return out.String()
 }
 
-func figureLabel(d *document.Document, f *figure.Figure) string { return "fig:" + d.Prefix + ":" + f.Name }
+func figureLabel(d *document.Document, f *figure.Figure) string {
+	return "fig:" + d.Prefix + ":" + f.Name
+}
 
 // latexFigure keeps a figure at its own size unless the page is too small for it.
 const latexFigure = `\begin{figure}[!htbp]

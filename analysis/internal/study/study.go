@@ -39,6 +39,8 @@ type Group struct {
 	Number int
 	Point  *Point
 	scenario.Choice
+	// Declared is what the algorithm declares under its default parameters.
+	Declared election.Declaration
 	// Runs include those that failed.
 	Runs []*runs.Run
 	// Missing counts planned runs that are not done or are damaged.
@@ -69,6 +71,7 @@ func New(set *runs.Set, options Options) *Study {
 	for _, point := range s.Points {
 		for _, choice := range point.Algorithms {
 			group := &Group{Number: len(s.Groups) + 1, Point: point, Choice: choice, Results: map[string]*Result{}}
+			group.Declared = declaration(set, choice.Use)
 			groups[place{point.index, choice.Label}] = group
 			point.Groups = append(point.Groups, group)
 			s.Groups = append(s.Groups, group)
@@ -161,17 +164,36 @@ func (s *Study) Informative(candidates []metrics.Metric) []metrics.Metric {
 	})
 }
 
+// ByLabel splits groups by algorithm, in order of appearance.
+func ByLabel(groups []*Group) [][]*Group {
+	return Split(groups, func(g *Group) string { return g.Label })
+}
+
+// Split gathers the items that have the same key, in order of appearance.
+func Split[T any](items []T, key func(T) string) [][]T {
+	var parts [][]T
+	places := map[string]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, known := places[k]; !known {
+			places[k] = len(parts)
+			parts = append(parts, nil)
+		}
+		parts[places[k]] = append(parts[places[k]], item)
+	}
+	return parts
+}
+
 // GroupsOf returns the groups with this label.
 func (s *Study) GroupsOf(label string) []*Group {
 	return slices.DeleteFunc(slices.Clone(s.Groups), func(g *Group) bool { return g.Label != label })
 }
 
-// Declaration returns what the group's algorithm declares under its default parameters.
-func (s *Study) Declaration(group *Group) election.Declaration {
-	for _, declared := range s.Set.Algorithms {
-		if declared.Name == group.Use {
+func declaration(set *runs.Set, name string) election.Declaration {
+	for _, declared := range set.Algorithms {
+		if declared.Name == name {
 			return declared
 		}
 	}
-	return election.Declaration{Name: group.Use}
+	return election.Declaration{Name: name}
 }

@@ -10,6 +10,7 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
+	"electsim/analysis/internal/wording"
 	"electsim/internal/table"
 )
 

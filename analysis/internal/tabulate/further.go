@@ -5,6 +5,7 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
+	"electsim/analysis/internal/wording"
 	"electsim/internal/lang"
 	"electsim/internal/table"
 )

@@ -8,6 +8,7 @@ import (
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
+	"electsim/analysis/internal/wording"
 	"electsim/internal/table"
 )
 

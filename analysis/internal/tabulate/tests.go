@@ -6,6 +6,7 @@ import (
 
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
+	"electsim/analysis/internal/wording"
 	"electsim/internal/table"
 )
 

@@ -9,6 +9,7 @@ import (
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/stats"
+	"electsim/analysis/internal/study"
 )
 
 // mostQuoted is how many different warnings or causes of failure are spelt out.

@@ -9,6 +9,7 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/stats"
+	"electsim/analysis/internal/study"
 	"electsim/internal/lang"
 	"electsim/internal/table"
 )
@@ -33,10 +34,11 @@ func (s *Study) Heading(metric metrics.Metric) string {
 	if metric.Share {
 		unit = "%"
 	}
-	return withUnit(s.Title(metric), unit)
+	return WithUnit(s.Title(metric), unit)
 }
 
-func withUnit(title, unit string) string {
+// WithUnit puts a unit, if there is one, after a title.
+func WithUnit(title, unit string) string {
 	if unit == "" {
 		return title
 	}
