@@ -50,7 +50,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, extra ...
 	}
 	root.AddCommand(
 		runCommand(a), reportCommand(a), replayCommand(a), verifyCommand(a), traceCommand(a),
-		checkCommand(a), agentCommand(a), submitCommand(a), initCommand(a),
+		checkCommand(a), agentCommand(a), nodeCommand(a), submitCommand(a), initCommand(a),
 		algorithmsCommand(a), metricsCommand(a), doctorCommand(a), versionCommand(a),
 	)
 	root.SetArgs(args)
