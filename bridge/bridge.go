@@ -16,8 +16,10 @@ import (
 	"electsim/election"
 	"electsim/internal/eventlog"
 	"electsim/internal/radio"
+	"electsim/internal/results"
 	"electsim/internal/scenario"
 	"electsim/internal/wire"
+	"electsim/realnet"
 )
 
 // Config is one run. It is made of internal types: other programs go through package cli.
@@ -40,6 +42,8 @@ type Result struct {
 	// Outcome is eventlog.Complete or eventlog.MessageLimit.
 	Outcome  string
 	Warnings []string
+	// Lag is nil in simulated time.
+	Lag *results.Lag
 }
 
 // Run simulates one run to its end. It leaves Agents and Radio open.
@@ -48,5 +52,9 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return s.Finish()
+	result, err := s.Finish()
+	if network, ok := config.Radio.(*realnet.Radio); ok && err == nil {
+		result.notePace(network)
+	}
+	return result, err
 }

@@ -19,10 +19,14 @@ type RadioOptions struct {
 // The caller stops it when the run is over.
 func (c *Config) StartRadio(ctx context.Context, options RadioOptions) (stop func() error, err error) {
 	c.Nominal = options.Nominal(c.Instance)
-	if !c.Instance.Settings.Radio.Can().Frames {
+	switch can := c.Instance.Settings.Radio.Can(); {
+	case !can.Frames:
 		return func() error { return nil }, nil
+	case can.WallClock:
+		c.Radio, err = startRealNetwork(ctx, c.Instance)
+	default:
+		c.Radio, err = options.Program.Start(ctx, options.NS3Config(c.Instance))
 	}
-	c.Radio, err = options.Program.Start(ctx, options.NS3Config(c.Instance))
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +37,7 @@ func (c *Config) StartRadio(ctx context.Context, options RadioOptions) (stop fun
 func (o RadioOptions) Nominal(instance *scenario.Instance) bool {
 	radio := instance.Settings.Radio
 	if !radio.Can().NS3 {
-		return false
+		return radio.Can().Nominal
 	}
 	ownProgram := o.Program.Digest != ""
 	return radio.Fading != "none" || radio.Shadowing > 0 || len(radio.Attributes) > 0 || ownProgram

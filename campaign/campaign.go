@@ -38,12 +38,14 @@ type Campaign struct {
 	Options
 	scenario   *scenariofile.Scenario
 	executable string
-	// program is nil if every run is on the ideal radio.
-	program   *ns3glue.Program
-	plan      *results.Plan
-	jobs      []job
-	stuck     stuckRuns
-	breakdown breakdown
+	// program is nil if no run is on ns-3.
+	program *ns3glue.Program
+	// networkVersions has an entry for each radio.model in use that is a real network.
+	networkVersions map[string]string
+	plan            *results.Plan
+	jobs            []job
+	stuck           stuckRuns
+	breakdown       breakdown
 	// workspace is where this command does its runs, while the folder is open.
 	workspace string
 }
@@ -52,6 +54,9 @@ type Campaign struct {
 func New(ctx context.Context, sc *scenariofile.Scenario, options Options) (*Campaign, error) {
 	c := &Campaign{Options: options, scenario: sc}
 	if err := c.prepare(ctx, sc.Points); err != nil {
+		return nil, err
+	}
+	if err := c.checkRealNetworks(ctx, sc.Points); err != nil {
 		return nil, err
 	}
 	if err := c.makePlan(); err != nil {
@@ -64,16 +69,16 @@ func (c *Campaign) prepare(ctx context.Context, points []*scenariofile.Point) (e
 	if c.executable, err = build.Executable(); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(points, func(point *scenariofile.Point) bool { return !point.Settings.Radio.Ideal() }) {
+	if slices.ContainsFunc(points, func(point *scenariofile.Point) bool { return point.Settings.Radio.Can().NS3 }) {
 		return c.buildRadio(ctx, points)
 	}
 	switch {
 	case c.NS3Program != "":
-		return badinput.Errorf("--ns3-program has no use on the ideal radio")
+		return badinput.Errorf("--ns3-program has no use without ns-3")
 	case c.StockNS3:
 		return badinput.Errorf("--stock-ns3 has no use without ns-3")
 	case c.Capture:
-		return badinput.Errorf("--pcap needs ns-3: the ideal radio puts no real frames on the air")
+		return badinput.Errorf("--pcap needs ns-3: no other radio writes a capture")
 	}
 	return nil
 }
@@ -100,7 +105,7 @@ func (c *Campaign) tryPoints(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if len(point.Settings.Radio.Attributes) == 0 || point.Settings.Radio.Ideal() {
+		if len(point.Settings.Radio.Attributes) == 0 || !point.Settings.Radio.Can().NS3 {
 			continue
 		}
 		radio, err := c.program.Start(ctx, simulation{instance: instance}.radioConfig())
@@ -128,9 +133,10 @@ func (c *Campaign) algorithm(name string) (election.Algorithm, error) {
 // versions says what would make a run of an algorithm at a point.
 func (c *Campaign) versions(point *scenariofile.Point, algorithm string) results.Versions {
 	versions := results.Versions{Electsim: build.Version, Executable: c.executable, Agent: c.Fleet.Digest(algorithm)}
-	if !point.Settings.Radio.Ideal() {
+	if point.Settings.Radio.Can().NS3 {
 		versions.NS3, versions.NS3Program = c.program.Version, c.program.Digest
 	}
+	versions.MininetWiFi = c.networkVersions[point.Settings.Radio.Model]
 	return versions
 }
 

@@ -24,6 +24,8 @@ type Group struct {
 	// Time is for one job.
 	Time  time.Duration
 	Bytes int64
+	// WallClock means that the runs take as long as they last, so that Time is no guess.
+	WallClock bool
 
 	job job
 }
@@ -49,19 +51,38 @@ func (c *Campaign) Estimate(ctx context.Context) ([]Group, error) {
 			groups[len(groups)-1].Missing++
 		}
 	}
-	var open []*Group
+	var simulated, wallClock []*Group
 	for i := range groups {
-		if groups[i].Missing > 0 {
-			open = append(open, &groups[i])
+		group := &groups[i]
+		group.WallClock = group.job.point.Settings.Radio.Can().WallClock
+		switch {
+		case group.Missing == 0:
+		case group.WallClock:
+			group.job = inSimulatedTime(group.job)
+			wallClock = append(wallClock, group)
+		default:
+			simulated = append(simulated, group)
 		}
 	}
+	if err := errors.Join(c.scaleUpPilots(ctx, simulated), c.scaleUpPilots(ctx, wallClock)); err != nil {
+		return nil, err
+	}
+	for _, group := range wallClock {
+		seconds := float64(group.Missing) * group.job.point.Settings.Duration.Std().Seconds()
+		group.Time = time.Duration(min(seconds, 1e9) * float64(time.Second))
+	}
+	return groups, nil
+}
+
+// scaleUpPilots fills in the groups' Time and Bytes.
+func (c *Campaign) scaleUpPilots(ctx context.Context, open []*Group) error {
 	// Groups of like size share a pilot, taken from the middle of their band.
 	slices.SortStableFunc(open, func(a, b *Group) int { return int(workload(a.job) - workload(b.job)) })
 	for band := range slices.Chunk(open, (len(open)+maxPilots)/maxPilots) {
 		pilot := band[len(band)/2].job
 		measured, err := c.pilot(ctx, pilot)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, group := range band {
 			runs := float64(group.Missing) * workload(group.job) / workload(pilot)
@@ -69,7 +90,7 @@ func (c *Campaign) Estimate(ctx context.Context) ([]Group, error) {
 			group.Bytes = int64(runs*measured.bytes) + int64(group.Missing)*recordBytes
 		}
 	}
-	return groups, nil
+	return nil
 }
 
 // workload grows as the receptions do: every node sends, and the others hear it.

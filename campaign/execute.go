@@ -17,7 +17,7 @@ import (
 	"electsim/internal/wire"
 )
 
-// attempts bounds how often a run is tried when an agent, the broker or ns-3 fails under it.
+// attempts bounds how often a run is tried when an agent, the broker or the radio fails under it.
 const attempts = 3
 
 // storageError is a failure to write results, such as a full disk. Trying another run would not help.
@@ -132,6 +132,7 @@ func (c *Campaign) attempt(ctx context.Context, run simulation, work string, rec
 		record.Status = results.Failed
 		record.Error = fmt.Sprintf("a message storm reached limits.messages (%d) or limits.in_flight (%d)", limits.Messages, limits.InFlight)
 	}
+	record.Lag = logged.lag
 	record.Digest, record.FileDigest = logged.digest, logged.fileDigest
 	record.WallSeconds = time.Since(began).Round(time.Millisecond).Seconds()
 	record.Analysis = collector.Result()
@@ -142,6 +143,7 @@ func (c *Campaign) attempt(ctx context.Context, run simulation, work string, rec
 type loggedRun struct {
 	outcome, digest, fileDigest string
 	warnings                    []string
+	lag                         *results.Lag
 }
 
 // simulateInto does a run on the fleet's agents, writes its zipped log and feeds the observers.
@@ -153,7 +155,7 @@ func (c *Campaign) simulateInto(ctx context.Context, run simulation, file io.Wri
 	defer agents.Close()
 	writer := eventlog.NewWriter(file)
 	result, err := run.do(ctx, agents, append(tee{writer}, observers...))
-	logged := loggedRun{outcome: result.Outcome, warnings: result.Warnings}
+	logged := loggedRun{outcome: result.Outcome, warnings: result.Warnings, lag: result.Lag}
 	var writeErr error
 	if logged.digest, logged.fileDigest, writeErr = writer.Close(); writeErr != nil {
 		return logged, storageError{writeErr}

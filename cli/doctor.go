@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 	"electsim/internal/scenario"
 	ns3glue "electsim/ns3-glue"
 	"electsim/ns3-glue/ns3"
+	"electsim/realnet"
 )
 
 func doctorCommand(a *app) *cobra.Command {
@@ -21,7 +23,8 @@ func doctorCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Report the ns-3 that was found, compile the radio and test it",
-		Long: "Report the ns-3 that was found, compile the radio and test it.\n\n" +
+		Long: "Report the ns-3 that was found, compile the radio and test it.\n" +
+			"Also say what this machine lacks for the radios udp and mininet-wifi.\n\n" +
 			"Set " + ns3.PrefixVariable + " to use an ns-3 built from source, and CXX to choose the compiler.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -56,6 +59,7 @@ func (d *doctor) examine(ctx context.Context) error {
 		}
 		d.printf("dissector  %s\n", d.dissector)
 	}
+	d.surveyRealNetworks(ctx)
 	if err := d.build(ctx); err != nil {
 		return err
 	}
@@ -66,6 +70,18 @@ func (d *doctor) examine(ctx context.Context) error {
 		return err
 	}
 	return d.testFading(ctx)
+}
+
+// surveyRealNetworks fails on nothing, since few scenarios need them.
+func (d *doctor) surveyRealNetworks(ctx context.Context) {
+	for _, model := range []string{"udp", "mininet-wifi"} {
+		version, err := realnet.Check(ctx, model)
+		if err != nil {
+			d.printf("%-10s not available: %v\n", model, errors.Unwrap(err))
+		} else {
+			d.printf("%-10s %s\n", model, strings.TrimSpace("available "+version))
+		}
+	}
 }
 
 func (d *doctor) build(ctx context.Context) error {

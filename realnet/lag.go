@@ -6,15 +6,12 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"electsim/internal/results"
 )
 
 // lagResolution is the step to which lags are rounded up.
 const lagResolution = 10 * time.Microsecond
-
-// Lag says how far behind the wall clock a run was, over all the moments at which it had something to do.
-type Lag struct {
-	Median, Percentile99, Max time.Duration
-}
 
 // LagError ends a run that fell too far behind. Another try may succeed.
 type LagError struct {
@@ -54,19 +51,19 @@ func (m *lagMeter) err() error {
 	return m.excess
 }
 
-func (m *lagMeter) summary() Lag {
+func (m *lagMeter) summary() results.Lag {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	var summary Lag
+	var summary results.Lag
 	var below int64
 	for _, lag := range slices.Sorted(maps.Keys(m.counts)) {
 		if 2*below < m.total {
-			summary.Median = lag
+			summary.Median = lag.Seconds()
 		}
 		if 100*below < 99*m.total {
-			summary.Percentile99 = lag
+			summary.Percentile99 = lag.Seconds()
 		}
-		summary.Max = lag
+		summary.Max = lag.Seconds()
 		below += m.counts[lag]
 	}
 	return summary

@@ -13,6 +13,7 @@ import (
 	"electsim/election"
 	"electsim/internal/mobility"
 	"electsim/internal/radio"
+	"electsim/internal/results"
 )
 
 // never is later than any run's end, with room to add a delay.
@@ -195,7 +196,7 @@ func (r *Radio) runCommands(before time.Duration) error {
 func (r *Radio) Sample() (radio.Sample, error) { return radio.Sample{}, nil }
 
 // Lag sums up the run so far.
-func (r *Radio) Lag() Lag { return r.lag.summary() }
+func (r *Radio) Lag() results.Lag { return r.lag.summary() }
 
 // Overflows counts the datagrams that this machine had no room to send or to receive.
 func (r *Radio) Overflows() int64 {

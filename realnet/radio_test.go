@@ -10,6 +10,7 @@ import (
 
 	"electsim/internal/mobility"
 	"electsim/internal/radio"
+	"electsim/internal/results"
 	"electsim/internal/seed"
 )
 
@@ -166,7 +167,7 @@ func TestARunThatFallsBehindFails(t *testing.T) {
 	_, _, _ = b.Advance(1)
 	time.Sleep(50 * time.Millisecond)
 	_, _, err := b.Advance(time.Millisecond)
-	if _, late := errors.AsType[*LagError](err); !late || b.Lag().Max < 49*time.Millisecond {
+	if _, late := errors.AsType[*LagError](err); !late || b.Lag().Max < 0.049 {
 		t.Errorf("got %v with a lag of %+v", err, b.Lag())
 	}
 }
@@ -186,7 +187,7 @@ func TestLagPercentiles(t *testing.T) {
 	for i := range time.Duration(200) {
 		meter.record(time.Minute, time.Minute+(i+1)*time.Millisecond)
 	}
-	want := Lag{Median: 100 * time.Millisecond, Percentile99: 198 * time.Millisecond, Max: 200 * time.Millisecond}
+	want := results.Lag{Median: 0.1, Percentile99: 0.198, Max: 0.2}
 	if got := meter.summary(); got != want || meter.err() != nil {
 		t.Errorf("got %+v and %v", got, meter.err())
 	}

@@ -119,6 +119,16 @@ type Record struct {
 	FileDigest  string    `json:"file_digest,omitempty"`
 	WallSeconds float64   `json:"wall_seconds"`
 	Analysis    *Analysis `json:"analysis,omitempty"`
+	// Lag is nil for a run in simulated time.
+	Lag *Lag `json:"lag,omitempty"`
+}
+
+// Lag says how many seconds a run on a real network was behind the wall clock, over all the moments
+// at which it had something to do.
+type Lag struct {
+	Median       float64 `json:"median_s"`
+	Percentile99 float64 `json:"p99_s"`
+	Max          float64 `json:"max_s"`
 }
 
 // Versions says what made a run.
@@ -128,7 +138,8 @@ type Versions struct {
 	Executable string `json:"executable"`
 	NS3        string `json:"ns3,omitempty"`
 	// NS3Program is the SHA-256 of the user's own ns-3 program.
-	NS3Program string `json:"ns3_program,omitempty"`
+	NS3Program  string `json:"ns3_program,omitempty"`
+	MininetWiFi string `json:"mininet_wifi,omitempty"`
 	// Agent is the digest that external agents declared.
 	Agent string `json:"agent,omitempty"`
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -11,7 +12,7 @@ import (
 
 // Radio is the physical side of a run.
 type Radio struct {
-	Model string  `json:"model"` // 802.11b, 802.11g, 802.11a or ideal
+	Model string  `json:"model"` // one of radioModels
 	Range float64 `json:"range"`
 	// Loss drops each reception independently, below the MAC's retries.
 	Loss float64 `json:"loss"`
@@ -28,7 +29,15 @@ type Radio struct {
 	RTSCTS     bool              `json:"rts_cts,omitempty"`
 	Background Background        `json:"background,omitzero"`
 	Attributes map[string]string `json:"attributes,omitempty"`
+
+	// MaxLag is read through LagLimit.
+	MaxLag units.Duration `json:"max_lag,omitzero"`
 }
+
+const usualMaxLag = 500 * time.Millisecond
+
+// LagLimit is how far a run on a real network may fall behind the wall clock.
+func (r Radio) LagLimit() time.Duration { return cmp.Or(r.MaxLag.Std(), usualMaxLag) }
 
 // Background is other traffic that contends for the air: Poisson broadcasts from every live node.
 type Background struct {
@@ -48,6 +57,12 @@ type Abilities struct {
 	FollowsLinks bool
 	// Repeats means that the same settings give the same log.
 	Repeats bool
+	// WallClock means that frames cross a real network, and so that a run takes as long as it lasts.
+	WallClock bool
+	// Nominal means that the radio never follows the true graph's disc exactly.
+	Nominal bool
+	// Exclusive means that a machine has room for one run at a time.
+	Exclusive bool
 }
 
 // radioModel is one value of radio.model.
@@ -57,6 +72,8 @@ type radioModel struct {
 	// rates are those that radio.rate may take, in Mb/s.
 	rates     []float64
 	usualRate float64
+	// maxNodes is 0 where the radio sets no limit of its own.
+	maxNodes int
 }
 
 var (
@@ -69,6 +86,8 @@ var radioModels = []radioModel{
 	{name: "802.11g", can: simulated, rates: ofdmRates, usualRate: 6},
 	{name: "802.11a", can: simulated, rates: ofdmRates, usualRate: 6},
 	{name: "ideal", can: Abilities{Repeats: true}},
+	{name: "udp", can: Abilities{Frames: true, FollowsLinks: true, WallClock: true}, maxNodes: 250},
+	{name: "mininet-wifi", can: Abilities{Frames: true, WallClock: true, Nominal: true, Exclusive: true}, maxNodes: 100},
 }
 
 func (r Radio) model() radioModel {
@@ -103,6 +122,10 @@ var (
 		func(d *Description) bool { return !d.Settings.Radio.Can().Frames },
 		"it is for `radio.model: ideal`",
 	}
+	onRealNetwork = condition{
+		func(d *Description) bool { return d.Settings.Radio.Can().WallClock },
+		"it is for `radio.model: udp` and `mininet-wifi`, which run in wall-clock time",
+	}
 	withDistances = condition{
 		func(d *Description) bool { return !d.LinksGiven },
 		"these nodes have links but no distances",
@@ -135,8 +158,18 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 		clause: lang.Text("is IEEE %s in ad hoc mode"),
 		words: map[string]word{
 			"ideal": {lang.Text("ideal"), lang.Text("is an ideal one without collisions")},
+			"udp":   {lang.Verbatim("UDP"), lang.Text("is UDP between Linux network namespaces, without collisions")},
+			"mininet-wifi": {
+				lang.Verbatim("Mininet-WiFi"), lang.Text("is Linux's IEEE 802.11g in ad hoc mode, emulated by Mininet-WiFi"),
+			},
 		},
-		doc: "`802.11b`, `802.11g` or `802.11a` on ns-3, or `ideal`",
+		check: func(d *Description) error {
+			s, most := &d.Settings, d.Settings.Radio.model().maxNodes
+			return Require(most == 0 || s.Nodes <= most, "nodes",
+				"the radio %s has room for %d nodes, not %d", s.Radio.Model, most, s.Nodes)
+		},
+		doc: "`802.11b`, `802.11g` or `802.11a` on ns-3; `ideal`; or `udp` or `mininet-wifi`, " +
+			"which are [real networks](real-networks.md)",
 	},
 	{
 		name: "radio.range", title: lang.Text("Range"), unit: "m", quantity: units.Length,
@@ -161,6 +194,11 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 		clause: lang.Text("takes %s per hop"),
 		doc: "Ideal radio: time per hop, fixed or drawn uniformly. " +
 			"It includes the 1 ms that a node takes to act",
+	},
+	{
+		name: "radio.max_lag", title: lang.Text("Lag allowed"), zeroMeans: usualMaxLag,
+		min: time.Millisecond, max: maxDuration, when: []condition{onRealNetwork},
+		doc: "Real networks: a run that falls further behind the wall clock fails",
 	},
 	{
 		name: "radio.propagation", title: lang.Text("Propagation"),

@@ -9,6 +9,7 @@ import json
 import os
 import sys
 import tempfile
+import time
 from typing import Any, Sequence, TextIO
 
 from mn_wifi.link import adhoc, wmediumd
@@ -20,6 +21,7 @@ POWER_DBM = 15
 PATH_LOSS_EXPONENT = 4
 # At that power all frames were seen to arrive at 78 m, and none at 80 m.
 RANGE_METRES = 79.0
+JOIN_SECONDS = 120
 
 
 def position(point: Sequence[float]) -> str:
@@ -36,7 +38,18 @@ def start(net: Any, places: Sequence[Sequence[float]]) -> list[Any]:
     for station in stations:
         net.addLink(station, cls=adhoc, intf=f"{station.name}-wlan0", ssid="electsim", mode="g", channel=1)
     net.build()
+    await_joined(stations)
     return stations
+
+
+def await_joined(stations: Sequence[Any]) -> None:
+    """A station scans for some seconds before it joins, and is deaf until then."""
+    deadline = time.monotonic() + JOIN_SECONDS
+    for station in stations:
+        while "Joined" not in station.cmd(f"iw dev {station.name}-wlan0 link"):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"{station.name} has not joined the ad hoc network")
+            time.sleep(0.2)
 
 
 def serve(requests: TextIO, replies: TextIO) -> None:

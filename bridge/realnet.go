@@ -1,0 +1,36 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"electsim/internal/radio"
+	"electsim/internal/scenario"
+	"electsim/realnet"
+)
+
+// notableLag is the 99th percentile from which a run's times say as much of the machine as of the algorithm.
+const notableLag = 20 * time.Millisecond
+
+func startRealNetwork(ctx context.Context, instance *scenario.Instance) (radio.Radio, error) {
+	settings := instance.Settings.Radio
+	return realnet.Start(ctx, settings.Model, realnet.Config{
+		World: instance.World, Range: settings.Range, MaxLag: settings.LagLimit(),
+		Random: instance.Source.Stream("loss", 0),
+	})
+}
+
+// notePace adds how well a run on a real network kept up.
+func (r *Result) notePace(network *realnet.Radio) {
+	r.Lag = new(network.Lag())
+	if r.Lag.Percentile99 > notableLag.Seconds() {
+		r.Warnings = append(r.Warnings, fmt.Sprintf(
+			"the machine was slow: the run lagged by %.0f ms at the 99th percentile, which its times include",
+			1000*r.Lag.Percentile99))
+	}
+	if lost := network.Overflows(); lost > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf(
+			"%d datagrams were lost for want of room in this machine's buffers, and not on the air", lost))
+	}
+}
