@@ -9,6 +9,8 @@ type Algorithm struct {
 	Adjust func(declared Declaration, params Params) Declaration
 	// Formula, if set, predicts the message count on a static network without loss.
 	Formula func(graph Graph, params Params) Prediction
+	// Layouts, if set, names the fields of each kind of message, so that `live` and replays can show them.
+	Layouts map[string]Layout
 }
 
 // Declared returns the declaration that holds under these parameters.
@@ -32,6 +34,13 @@ type Declaration struct {
 	// Invariants are what `electsim check` demands along the way, beside the promise.
 	Invariants []Invariant `json:"invariants,omitempty"`
 	About      About       `json:"about,omitzero"`
+	// Hops is the distance in the promise WithinHops, and 0 with any other.
+	Hops int `json:"hops,omitempty"`
+	// CannotSurvive lists what breaks the promise although Tolerates and Needs do not rule it out.
+	// A report on runs that meet one carries a caveat.
+	CannotSurvive []Hazard `json:"cannot_survive,omitempty"`
+	// ElectsOnDemand says that every node is an Elector, so that a scenario may use the `elect` fault.
+	ElectsOnDemand bool `json:"elects_on_demand,omitempty"`
 }
 
 // Promise is what holds in every component of the true graph once changes stop.
@@ -44,6 +53,11 @@ const (
 	Agreement Promise = "agreement"
 	// Best: and that node is the best by the algorithm's criterion.
 	Best Promise = "best"
+	// WithinHops: every member names a node that names itself and is at most Declaration.Hops links
+	// away. A component may have several such leaders, as in clustering.
+	WithinHops Promise = "within-hops"
+	// Nothing is the promise of an algorithm that is judged only by its costs and its notes.
+	Nothing Promise = "nothing"
 )
 
 // Criterion picks a component's rightful leader. It is empty unless the promise is Best.
@@ -121,6 +135,10 @@ type About struct {
 	KnownFailures string `json:"known_failures,omitempty"`
 	// BibTeX is the source as one entry, for the report's bibliography.
 	BibTeX string `json:"bibtex,omitempty"`
+	// VariantOf names the algorithm that this one is derived from, and OriginBibTeX is that one's source.
+	// A report cites it as the origin, and does not credit the variant to its authors.
+	VariantOf    string `json:"variant_of,omitempty"`
+	OriginBibTeX string `json:"origin_bibtex,omitempty"`
 }
 
 // Graph is the size of the true graph when the algorithms start.

@@ -35,6 +35,12 @@ type Node interface {
 	ValueChanged()
 }
 
+// Elector is a Node that can be told to start an election now, by the `elect` fault or a click in
+// `electsim live`. Its algorithm declares ElectsOnDemand.
+type Elector interface {
+	Elect()
+}
+
 // Base ignores every event. Embed it and write only the methods that the algorithm needs.
 type Base struct{}
 
@@ -82,4 +88,11 @@ type Env interface {
 	SetParent(parent ID)
 	// Note records any other figure in the log.
 	Note(key string, value float64)
+}
+
+// Routed reports whether a routing protocol carries unicasts, so that Send can reach a node that is
+// not a neighbour.
+func Routed(env Env) bool {
+	routing, ok := env.(interface{ Routed() bool })
+	return ok && routing.Routed()
 }

@@ -100,3 +100,24 @@ func ExampleAlgorithm_Declared() {
 	// false
 	// true
 }
+
+// A layout lets the live page show a message's fields by name.
+func ExampleAlgorithm_Fields() {
+	algorithm := election.Algorithm{Layouts: map[string]election.Layout{
+		"offer": {election.FieldOf[election.ID]("leader"), election.FieldOf[float64]("value")},
+	}}
+	fmt.Println(algorithm.Fields(election.NewMessage("offer", election.ID(7), 0.5)))
+	// Output: [{leader 7} {value 0.5}]
+}
+
+func ExampleParam_AddedLater() {
+	declared := election.Declaration{Params: []election.Param{
+		election.IntParam("rounds", 3, "in the first release"),
+		election.BoolParam("eager", false, "in the second").AddedLater(),
+	}}
+	fmt.Println(declared.Recorded(election.Params{"rounds": 3.0, "eager": false}))
+	fmt.Println(declared.Recorded(election.Params{"rounds": 3.0, "eager": true}))
+	// Output:
+	// map[rounds:3]
+	// map[eager:true rounds:3]
+}

@@ -1,6 +1,7 @@
 package election
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -41,4 +42,21 @@ func TestScanningPastTheEndPanics(t *testing.T) {
 		}
 	}()
 	NewMessage("any", 1).Scan(new(int), new(int))
+}
+
+func TestFieldsOfAnyBytesAreNamedOrNil(t *testing.T) {
+	algorithm := Algorithm{Layouts: map[string]Layout{"views": {FieldOf[ID]("node"), FieldOf[[]ID]("neighbours")}}}
+	twoRecords := NewMessage("views", ID(1), []ID{2, 3}, ID(2), []ID{1})
+	if got, want := fmt.Sprint(algorithm.Fields(twoRecords)), "[{node 1} {neighbours [2 3]} {node 2} {neighbours [1]}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if fields := algorithm.Fields(Message{Kind: "views", Data: twoRecords.Data[:3]}); fields != nil {
+		t.Errorf("a message cut short has the fields %v", fields)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		data := rapid.SliceOf(rapid.Byte()).Draw(t, "data")
+		if fields := algorithm.Fields(Message{Kind: "views", Data: data}); len(fields) > len(data) {
+			t.Fatalf("%d fields in %d bytes", len(fields), len(data))
+		}
+	})
 }

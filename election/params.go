@@ -2,6 +2,7 @@ package election
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"time"
 )
@@ -16,6 +17,8 @@ type Param struct {
 	Min     *float64 `json:"min,omitempty"`
 	Max     *float64 `json:"max,omitempty"`
 	Choices []string `json:"choices,omitempty"`
+	// OmitDefault keeps the parameter out of a run's name and log while it has its default.
+	OmitDefault bool `json:"omit_default,omitempty"`
 }
 
 // ParamType says what a scenario may give for a parameter.
@@ -64,6 +67,24 @@ func (p Param) AtLeast(bound float64) Param {
 func (p Param) AtMost(bound float64) Param {
 	p.Max = &bound
 	return p
+}
+
+// AddedLater marks a new parameter whose default is the algorithm's earlier behaviour. Runs that leave
+// it at that default then keep the names and logs that they had without it.
+func (p Param) AddedLater() Param {
+	p.OmitDefault = true
+	return p
+}
+
+// Recorded returns the parameters as a run's name and log hold them.
+func (d Declaration) Recorded(params Params) Params {
+	recorded := maps.Clone(params)
+	for _, param := range d.Params {
+		if param.OmitDefault && recorded[param.Name] == param.Default {
+			delete(recorded, param.Name)
+		}
+	}
+	return recorded
 }
 
 // Params holds a checked value for every declared parameter, as JSON would: float64 for

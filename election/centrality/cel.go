@@ -32,6 +32,7 @@ func celAlgorithm() election.Algorithm {
 }`,
 			},
 		},
+		Layouts: layouts,
 		New: func(env election.Env, params election.Params) election.Node {
 			return &cel{env: env, gossip: params.Float("gossip")}
 		},

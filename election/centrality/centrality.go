@@ -12,6 +12,20 @@ import (
 
 const knowledgeKind = "knowledge"
 
+var layouts = map[string]election.Layout{
+	knowledgeKind: {
+		election.FieldOf[election.ID]("node"),
+		election.FieldOf[int64]("clock"),
+		election.FieldOf[[]election.ID]("neighbours"),
+	},
+	updatesKind: {
+		election.FieldOf[election.ID]("node"),
+		election.FieldOf[int64]("clock"),
+		election.FieldOf[bool]("whole"),
+		election.FieldOf[[]election.ID]("links"),
+	},
+}
+
 // Algorithms returns the family's members.
 func Algorithms() []election.Algorithm {
 	return []election.Algorithm{topologyAwareAlgorithm(), celAlgorithm()}

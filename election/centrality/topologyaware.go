@@ -38,6 +38,7 @@ func topologyAwareAlgorithm() election.Algorithm {
 }`,
 			},
 		},
+		Layouts: layouts,
 		New: func(env election.Env, params election.Params) election.Node {
 			return &topologyAware{env: env, period: params.Duration("period")}
 		},

@@ -14,6 +14,14 @@ const (
 	expiryTimer = "expiry"
 )
 
+var layouts = map[string]election.Layout{
+	beaconKind: {
+		election.FieldOf[float64]("value"),
+		election.FieldOf[election.ID]("leader"),
+		election.FieldOf[time.Duration]("stamp"),
+	},
+}
+
 // Algorithms returns the family's members.
 func Algorithms() []election.Algorithm {
 	return []election.Algorithm{{
@@ -40,7 +48,8 @@ func Algorithms() []election.Algorithm {
 }`,
 			},
 		},
-		New: newNode,
+		New:     newNode,
+		Layouts: layouts,
 	}}
 }
 

@@ -8,9 +8,36 @@ import "electsim/election"
 
 const announceKind = "announce"
 
+// layouts covers the whole family. The kinds that it leaves out have no fields.
+var layouts = map[string]election.Layout{
+	announceKind:  {election.FieldOf[election.ID]("leader")},
+	questionKind:  {election.FieldOf[election.ID]("root")},
+	signalKind:    {election.FieldOf[election.ID]("largest")},
+	candidateKind: {election.FieldOf[election.ID]("candidate")},
+	answerKind:    {election.FieldOf[election.ID]("predecessor")},
+	connectKind:   {election.FieldOf[int]("level")},
+	initiateKind: {
+		election.FieldOf[int]("level"),
+		election.FieldOf[weight]("fragment"),
+		election.FieldOf[bool]("finding"),
+	},
+	testKind: {
+		election.FieldOf[int]("level"),
+		election.FieldOf[weight]("fragment"),
+	},
+	reportKind: {election.FieldOf[weight]("lightest")},
+}
+
 // Algorithms returns the family's members.
 func Algorithms() []election.Algorithm {
-	return []election.Algorithm{shoutAlgorithm(), dijkstraScholtenAlgorithm(), megaMergerAlgorithm(), virtualRingAlgorithm()}
+	all := []election.Algorithm{
+		shoutAlgorithm(), dijkstraScholtenAlgorithm(), megaMergerAlgorithm(), virtualRingAlgorithm(),
+	}
+	for i := range all {
+		all[i].Layouts = layouts
+		all[i].CannotSurvive = []election.Hazard{election.LostUnicasts}
+	}
+	return all
 }
 
 // sendToAllBut sends to each of the peers but one, and returns how many messages that took.

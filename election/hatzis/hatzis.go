@@ -79,7 +79,7 @@ func family(name string, about election.About, params ...election.Param) electio
   pages     = {251--260},
   year      = {1999}
 }`
-	return election.Algorithm{Declaration: election.Declaration{
+	return election.Algorithm{Layouts: layouts, Declaration: election.Declaration{
 		Name:       name,
 		Promise:    election.Uniqueness,
 		Tolerates:  election.Meetings,

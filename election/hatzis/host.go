@@ -15,6 +15,24 @@ const (
 	kindAnnounce = "announce"
 )
 
+var layouts = map[string]election.Layout{
+	kindDuel: {election.FieldOf[int]("ticket")},
+	kindAnswer: {
+		election.FieldOf[int]("challenger_ticket"),
+		election.FieldOf[int]("ticket"),
+	},
+	kindDecline: {election.FieldOf[bool]("for_good")},
+	kindHandOver: {
+		election.FieldOf[int64]("attempt"),
+		election.FieldOf[int]("count"),
+	},
+	kindReceipt: {
+		election.FieldOf[int64]("attempt"),
+		election.FieldOf[bool]("accepted"),
+	},
+	kindAnnounce: {election.FieldOf[election.ID]("leader")},
+}
+
 const (
 	duelTimer     = "duel"     // stop waiting for an answer, or for a busy neighbour, and look again
 	handOverTimer = "handover" // stop waiting for the losers' counts, or send one's own again

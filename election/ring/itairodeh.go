@@ -6,6 +6,16 @@ import (
 	"electsim/election"
 )
 
+var itaiRodehLayouts = map[string]election.Layout{
+	tokenKind: {
+		election.FieldOf[int]("round"),
+		election.FieldOf[election.ID]("identity"),
+		election.FieldOf[int]("hops"),
+		election.FieldOf[bool]("unique"),
+	},
+	announceKind: layouts[announceKind],
+}
+
 func itaiRodehAlgorithm() election.Algorithm {
 	return onRing(election.Algorithm{
 		Declaration: election.Declaration{
@@ -30,6 +40,7 @@ func itaiRodehAlgorithm() election.Algorithm {
 }`,
 			},
 		},
+		Layouts: itaiRodehLayouts,
 	}, func(m *member) rules { return &itaiRodeh{member: m} })
 }
 

@@ -16,6 +16,24 @@ const (
 	announceKind = "announce"
 )
 
+// layouts covers all but Itai and Rodeh's token. Only Franklin's has a direction.
+var layouts = map[string]election.Layout{
+	announceKind: {election.FieldOf[election.ID]("leader")},
+	tokenKind: {
+		election.FieldOf[election.ID]("id"),
+		election.FieldOf[direction]("direction"),
+	},
+	probeKind: {
+		election.FieldOf[election.ID]("id"),
+		election.FieldOf[direction]("direction"),
+		election.FieldOf[int]("hops_left"),
+	},
+	replyKind: {
+		election.FieldOf[election.ID]("id"),
+		election.FieldOf[direction]("direction"),
+	},
+}
+
 // Algorithms returns the family's members.
 func Algorithms() []election.Algorithm {
 	return []election.Algorithm{
@@ -42,6 +60,10 @@ func onRing(a election.Algorithm, newRules func(*member) rules) election.Algorit
 	a.Promise = election.Agreement
 	a.Needs.Topology = election.Ring
 	a.Invariants = []election.Invariant{election.NeverTwoLeaders}
+	a.CannotSurvive = []election.Hazard{election.LostUnicasts}
+	if a.Layouts == nil {
+		a.Layouts = layouts
+	}
 	a.Kinds = append(a.Kinds, election.Kind{Name: announceKind})
 	a.Params = append(a.Params, election.ChoiceParam("elect", []string{"largest", "smallest"}, "which id wins"))
 	a.New = func(env election.Env, params election.Params) election.Node {

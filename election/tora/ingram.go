@@ -14,6 +14,7 @@ func ingramAlgorithm() election.Algorithm {
   year = {2013}
 }`,
 	})
+	declaration.ElectsOnDemand = true
 	declaration.Params = []election.Param{
 		election.ChoiceParam("clock", []string{"lamport", "global"}, "what dates searches and elections: a logical clock, or simulated time"),
 	}
@@ -32,6 +33,9 @@ type ingram struct{ router }
 func (n *ingram) elect() {
 	n.height = height{reign: reign{elected: n.clock, leader: n.env.ID()}, id: n.env.ID()}
 }
+
+// Elect makes the node elect itself. Being the newest, that election wins the whole component.
+func (n *ingram) Elect() { n.step(n.elect) }
 
 // isStuck leaves out a sink beside another leader's node, since that merge comes first.
 func (n *ingram) isStuck() bool { return n.isSink() && n.neighboursAgree() }

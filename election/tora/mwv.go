@@ -9,8 +9,15 @@ const mwvBibTeX = `@inproceedings{malpani2000leader,
   year = {2000}
 }`
 
+// declareFailing is for the rules that, as reconstructed, fail on the changes that they are meant for.
+func declareFailing(name string, tolerates election.Changes, about election.About) election.Declaration {
+	declaration := declare(name, tolerates, about)
+	declaration.CannotSurvive = append(declaration.CannotSurvive, election.ChangingLinks)
+	return declaration
+}
+
 func mwvAlgorithm() election.Algorithm {
-	declaration := declare("mwv", election.SingleLinkChanges, election.About{
+	declaration := declareFailing("mwv", election.SingleLinkChanges, election.About{
 		Summary:       "Link reversal: a node whose search for the leader comes back reflected elects itself, and the smaller id wins a merge.",
 		Assumptions:   "Unique ids, synchronised clocks, reliable FIFO links, one link change at a time.",
 		Source:        "A reconstruction of the first algorithm of Malpani, Welch and Vaidya, DIALM 2000.",
@@ -32,7 +39,7 @@ func mwvAlgorithm() election.Algorithm {
 
 func mwvConcurrentAlgorithm() election.Algorithm {
 	return election.Algorithm{
-		Declaration: declare("mwv-concurrent", election.LinkChanges, election.About{
+		Declaration: declareFailing("mwv-concurrent", election.LinkChanges, election.About{
 			Summary:       "MWV for overlapping changes: a joining node takes its neighbour's reference level, and another's reflected search starts a new one.",
 			Assumptions:   "Unique ids, synchronised clocks, reliable FIFO links.",
 			Source:        "A reconstruction of the second algorithm of Malpani, Welch and Vaidya, DIALM 2000, which comes without a proof.",
@@ -45,7 +52,7 @@ func mwvConcurrentAlgorithm() election.Algorithm {
 
 func velayuthamAlgorithm() election.Algorithm {
 	return election.Algorithm{
-		Declaration: declare("velayutham-chaudhuri", election.LinkChanges, election.About{
+		Declaration: declareFailing("velayutham-chaudhuri", election.LinkChanges, election.About{
 			Summary:       "MWV in which any node that finds a search reflected on all sides elects itself, not only the one that began it.",
 			Assumptions:   "Unique ids, synchronised clocks, reliable FIFO links.",
 			Source:        "A reconstruction, from a second-hand account, of Velayutham and Chaudhuri, Iowa State University, 2003.",

@@ -12,9 +12,26 @@ import "electsim/election"
 
 const updateKind = "update"
 
+// layouts uses the papers' names for the parts of a height. Only a logical clock is sent.
+var layouts = map[string]election.Layout{
+	updateKind: {
+		election.FieldOf[election.ID]("lid"),
+		election.FieldOf[int64]("elected"),
+		election.FieldOf[int64]("tau"),
+		election.FieldOf[election.ID]("oid"),
+		election.FieldOf[bool]("r"),
+		election.FieldOf[int]("delta"),
+		election.FieldOf[int64]("clock"),
+	},
+}
+
 // Algorithms returns the family's members.
 func Algorithms() []election.Algorithm {
-	return []election.Algorithm{mwvAlgorithm(), mwvConcurrentAlgorithm(), velayuthamAlgorithm(), ingramAlgorithm()}
+	all := []election.Algorithm{mwvAlgorithm(), mwvConcurrentAlgorithm(), velayuthamAlgorithm(), ingramAlgorithm()}
+	for i := range all {
+		all[i].Layouts = layouts
+	}
+	return all
 }
 
 // declare fills in what the family shares.
@@ -27,5 +44,7 @@ func declare(name string, tolerates election.Changes, about election.About) elec
 		Needs:     election.Needs{Neighbours: true, FIFO: true},
 		Tolerates: tolerates,
 		About:     about,
+
+		CannotSurvive: []election.Hazard{election.LostUnicasts},
 	}
 }

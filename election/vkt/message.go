@@ -64,3 +64,25 @@ func readCandidate(message election.Message) (c candidateMessage, rest []byte) {
 	rest = election.ScanFields(message.Data, &c.src.num, &c.src.id, &c.id, &c.value, &c.seq)
 	return c, rest
 }
+
+// layouts covers every variant. Only vkt-lean sends a parent or neighbours.
+func layouts() map[string]election.Layout {
+	withIndex := func(fields ...election.Field) election.Layout {
+		return append(election.Layout{election.FieldOf[int]("num"), election.FieldOf[election.ID]("source")}, fields...)
+	}
+	depth := election.FieldOf[int]("depth")
+	value := election.FieldOf[float64]("value")
+	seq := election.FieldOf[int64]("seq")
+	neighbours := election.FieldOf[[]election.ID]("neighbours")
+	leader := withIndex(election.FieldOf[election.ID]("leader"), value, seq, neighbours)
+	return map[string]election.Layout{
+		kindElection: withIndex(depth, election.FieldOf[election.ID]("departed"), election.FieldOf[int64]("last_seq"),
+			election.FieldOf[election.ID]("parent"), neighbours),
+		kindChild:     withIndex(),
+		kindAck:       withIndex(election.FieldOf[election.ID]("best"), value, seq),
+		kindLeader:    leader,
+		kindHeartbeat: leader,
+		kindProbe:     withIndex(depth),
+		kindReply:     withIndex(election.FieldOf[bool]("owes_ack"), election.FieldOf[bool]("owes_leader")),
+	}
+}

@@ -111,8 +111,17 @@ func (n *node) LinkUp(peer election.ID) {
 	n.offerLeader(peer) // V7
 }
 
+// LinkDown is a disconnection only without routing. With it, as in the paper, a child or parent is
+// kept for as long as Probes reach it.
 func (n *node) LinkDown(peer election.ID) {
-	n.onDisconnected(peer) // V6
+	if !election.Routed(n.env) {
+		n.onDisconnected(peer) // V6
+	}
+}
+
+// Elect starts an election as if the leader had departed. A leader that is still there wins again.
+func (n *node) Elect() {
+	n.startElection() // V1
 }
 
 func (n *node) ValueChanged() {

@@ -34,6 +34,8 @@ func family(name string, about election.About) election.Declaration {
 		},
 		Params: []election.Param{heartbeatParam, maxMissedParam, probeIntervalParam, probeTimeoutParam, thresholdParam},
 		About:  about,
+
+		ElectsOnDemand: true,
 	}
 }
 
@@ -47,6 +49,7 @@ func unicastAlgorithm() election.Algorithm {
 	declared.Needs = election.Needs{Neighbours: true}
 	return election.Algorithm{
 		Declaration: declared,
+		Layouts:     layouts(),
 		New:         newUnicast,
 		Formula:     oneSource("6m-3n+3", election.Exactly, func(n, m int) int { return 6*m - 3*n + 3 }),
 	}
@@ -73,6 +76,7 @@ func withChild(newNode func(election.Env, election.Params) election.Node, name, 
 	declared.Params = append(declared.Params, childTimeoutParam)
 	return election.Algorithm{
 		Declaration: declared,
+		Layouts:     layouts(),
 		New:         newNode,
 		Formula:     oneSource("4n-2", election.Exactly, func(n, _ int) int { return 4*n - 2 }),
 	}
@@ -90,6 +94,7 @@ func leanAlgorithm() election.Algorithm {
 	declared.Tolerates = election.Crashes
 	return election.Algorithm{
 		Declaration: declared,
+		Layouts:     layouts(),
 		New:         newLean,
 		Formula:     oneSource("3n-1", election.AtMost, func(n, _ int) int { return 3*n - 1 }),
 	}

@@ -47,9 +47,16 @@ func CheckDeclarations(declarations []election.Declaration) error {
 	return nil
 }
 
+var hazards = []election.Hazard{
+	election.LostBroadcasts, election.LostUnicasts, election.Reordering, election.ChangingLinks,
+	election.UnreportedChanges, election.CrashingNodes, election.NoMotion,
+}
+
 func checkDeclaration(d election.Declaration) error {
 	criteria := []election.Criterion{election.ByValue, election.ByID, election.BySmallestID, election.ByCloseness}
-	promises := []election.Promise{election.Uniqueness, election.Agreement, election.Best}
+	promises := []election.Promise{
+		election.Uniqueness, election.Agreement, election.Best, election.WithinHops, election.Nothing,
+	}
 	topologies := []election.Topology{"", election.Static, election.Ring, election.Complete}
 	switch {
 	case !slices.Contains(promises, d.Promise):
@@ -58,6 +65,10 @@ func checkDeclaration(d election.Declaration) error {
 		return fmt.Errorf("its criterion is %q; choose from %q", d.Criterion, criteria)
 	case d.Promise != election.Best && d.Criterion != "":
 		return fmt.Errorf("it has a criterion, which goes only with the promise %q", election.Best)
+	case d.Promise == election.WithinHops && d.Hops < 1:
+		return fmt.Errorf("its promise %q needs hops of at least 1, not %d", d.Promise, d.Hops)
+	case d.Promise != election.WithinHops && d.Hops != 0:
+		return fmt.Errorf("it has hops, which go only with the promise %q", election.WithinHops)
 	case !slices.Contains(topologies, d.Needs.Topology):
 		return fmt.Errorf("it needs the topology %q; choose from %q", d.Needs.Topology, topologies)
 	case len(d.Kinds) > maxKinds:
@@ -65,6 +76,11 @@ func checkDeclaration(d election.Declaration) error {
 	}
 	if err := checkNames("kind", d.Kinds, func(kind election.Kind) string { return kind.Name }); err != nil {
 		return err
+	}
+	for _, hazard := range d.CannotSurvive {
+		if !slices.Contains(hazards, hazard) {
+			return fmt.Errorf("it cannot survive %q; choose from %q", hazard, hazards)
+		}
 	}
 	for _, param := range d.Params {
 		if !defaultFits(param) {
