@@ -23,7 +23,7 @@ func header(config Config, declared election.Declaration) *eventlog.Header {
 		Ring:       instance.Ring,
 		Battery:    settings.Values.Battery(),
 		Algorithm:  declared.Name,
-		Params:     config.Params,
+		Params:     declared.Recorded(config.Params),
 		Promise:    declared.Promise,
 		Criterion:  declared.Criterion,
 		Kinds:      declared.Kinds,

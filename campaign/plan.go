@@ -53,7 +53,7 @@ func (c *Campaign) makePlan() error {
 			if !slices.ContainsFunc(c.plan.Algorithms, func(d election.Declaration) bool { return d.Name == choice.Use }) {
 				c.plan.Algorithms = append(c.plan.Algorithms, algorithm.Declaration)
 			}
-			inputs, err := c.runInputs(point, choice)
+			inputs, err := c.runInputs(point, choice, algorithm)
 			if err != nil {
 				return err
 			}
@@ -70,12 +70,13 @@ func (c *Campaign) makePlan() error {
 
 // runInputs spells all that names a run but its repetition. An algorithm's own link settings count as the point's,
 // so that a run has one name wherever they were written.
-func (c *Campaign) runInputs(point *scenariofile.Point, choice scenario.Choice) (string, error) {
+func (c *Campaign) runInputs(point *scenariofile.Point, choice scenario.Choice, algorithm election.Algorithm) (string, error) {
 	fingerprint, err := c.fingerprint(point.For(choice))
 	if err != nil {
 		return "", err
 	}
 	choice.Link = nil
+	choice.Params = algorithm.Declared(choice.Params).Recorded(choice.Params)
 	chosen, err := json.Marshal(choice)
 	return fingerprint + " " + string(chosen), err
 }

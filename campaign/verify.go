@@ -95,12 +95,7 @@ func (c *Campaign) loadPlan() (points []*scenariofile.Point, err error) {
 		if j.algorithm, err = c.algorithm(j.choice.Use); err != nil {
 			return nil, err
 		}
-		// A later release may have added parameters; their defaults keep the earlier behaviour.
-		params := scenario.DefaultParams(j.algorithm.Declaration)
-		for name, value := range j.choice.Params {
-			params[name] = value
-		}
-		j.choice.Params = params
+		j.choice.Params = scenario.StoredParams(j.algorithm.Declaration, j.choice.Params)
 		c.jobs = append(c.jobs, j)
 	}
 	return points, nil

@@ -91,8 +91,11 @@ func (c *checker) demanded() string {
 
 // Promise spells an algorithm's promise with its criterion.
 func Promise(declared election.Declaration) string {
-	if declared.Promise == election.Best {
+	switch declared.Promise {
+	case election.Best:
 		return fmt.Sprintf("best by %s", declared.Criterion)
+	case election.WithinHops:
+		return fmt.Sprintf("a leader within %d hops", declared.Hops)
 	}
 	return string(declared.Promise)
 }

@@ -19,11 +19,14 @@ func celAlgorithm() election.Algorithm {
 			Needs:     election.Needs{Neighbours: true},
 			Tolerates: election.Crashes,
 			About: election.About{
-				Summary:       "Nodes gossip their whole map after each link change, and name the node of highest closeness.",
-				Assumptions:   "Unique ids, neighbour sensing. Links may reorder.",
-				Complexity:    "Up to about 2n broadcasts of O(m) ids for each link change; nothing is sent while links stay as they are.",
-				Source:        "A reconstruction of Favier, Arantes, Lejeune and Sens, NCA 2021.",
-				KnownFailures: "Nothing is repeated, so a node that misses every relay of a change, through loss or gossip below 1, keeps a wrong map until the next change.",
+				Summary: "Every node keeps a map of its component and names the node closest to all others. Unlike in " +
+					"Topology Aware, the whole map is gossiped at once after each link change.",
+				Assumptions: "Unique ids, neighbour sensing. Links may reorder.",
+				Complexity: "Up to about 2n broadcasts of O(m) ids for each link change, and n digests once changes " +
+					"pause; then nothing is sent.",
+				Source: "A reconstruction of Favier, Arantes, Lejeune and Sens, NCA 2021.",
+				KnownFailures: "With repair off, a node that misses every relay of a change, through loss or gossip below 1, " +
+					"keeps a wrong map until the next change.",
 				BibTeX: `@inproceedings{favier2021centrality,
   author = {Favier, Arnaud and Arantes, Luciana and Lejeune, Jonathan and Sens, Pierre},
   title = {Centrality-Based Eventual Leader Election in Dynamic Networks},
@@ -32,9 +35,10 @@ func celAlgorithm() election.Algorithm {
 }`,
 			},
 		},
-		Layouts: layouts,
 		New: func(env election.Env, params election.Params) election.Node {
-			return &cel{env: env, gossip: params.Float("gossip")}
+			n := &cel{env: env, gossip: params.Float("gossip")}
+			n.repair = newRepair(env, params, &n.known)
+			return n
 		},
 	}
 }
@@ -44,6 +48,7 @@ type cel struct {
 	env    election.Env
 	gossip float64
 	known  knowledge
+	repair repair
 }
 
 func (n *cel) Start() {
@@ -59,10 +64,20 @@ func (n *cel) changeLink(peer election.ID, up bool) {
 	own := n.env.ID()
 	n.known.set(own, n.known.of(own).next(peer, up))
 	n.known.set(peer, n.known.of(peer).next(own, up))
+	n.repair.forget(peer)
 	n.update(true)
 }
 
 func (n *cel) Receive(from election.ID, message election.Message) {
+	if message.Kind != digestKind {
+		n.onMap(from, message)
+	}
+	n.repair.onMessage(from, message)
+}
+
+func (n *cel) Timer(name string) { n.repair.onTimer(name) }
+
+func (n *cel) onMap(from election.ID, message election.Message) {
 	var learnt, corrected bool
 	readViews(message, func(id election.ID, theirs view) {
 		held := n.known.of(id)
@@ -114,4 +129,5 @@ func (n *cel) update(broadcast bool) {
 	if broadcast {
 		n.env.Broadcast(n.known.message())
 	}
+	n.repair.schedule()
 }

@@ -12,12 +12,16 @@ import (
 
 const knowledgeKind = "knowledge"
 
+var mapLayout = election.Layout{
+	election.FieldOf[election.ID]("node"),
+	election.FieldOf[int64]("clock"),
+	election.FieldOf[[]election.ID]("neighbours"),
+}
+
 var layouts = map[string]election.Layout{
-	knowledgeKind: {
-		election.FieldOf[election.ID]("node"),
-		election.FieldOf[int64]("clock"),
-		election.FieldOf[[]election.ID]("neighbours"),
-	},
+	knowledgeKind: mapLayout,
+	resendKind:    mapLayout,
+	digestKind:    {election.FieldOf[int64]("digest")},
 	updatesKind: {
 		election.FieldOf[election.ID]("node"),
 		election.FieldOf[int64]("clock"),
@@ -28,7 +32,7 @@ var layouts = map[string]election.Layout{
 
 // Algorithms returns the family's members.
 func Algorithms() []election.Algorithm {
-	return []election.Algorithm{topologyAwareAlgorithm(), celAlgorithm()}
+	return []election.Algorithm{withRepair(topologyAwareAlgorithm()), withRepair(celAlgorithm())}
 }
 
 // view is what is known of one node. Its list ascends, and is replaced but never edited.

@@ -50,7 +50,7 @@ nodes: 6
 topology: {shape: complete}
 radio: {model: ideal}
 faults: [{at: 10s, cut: [4, 5]}]`)[0].Of(eventlog.Send) {
-			if send.T >= 10*time.Second {
+			if send.T >= 10*time.Second && send.T < 10500*time.Millisecond { // before any repair
 				senders = append(senders, send.Node)
 			}
 		}

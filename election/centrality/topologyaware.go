@@ -25,11 +25,14 @@ func topologyAwareAlgorithm() election.Algorithm {
 			Needs:     election.Needs{Neighbours: true, FIFO: true},
 			Tolerates: election.Crashes,
 			About: election.About{
-				Summary:       "Nodes swap whole maps over a new link, relay later changes in periodic batches, and name the node of highest closeness.",
-				Assumptions:   "Unique ids, neighbour sensing, broadcasts that are neither lost nor reordered.",
-				Complexity:    "Two broadcasts of O(m) ids for each new link, and at most one batch per node and period; nothing is sent while links stay as they are.",
-				Source:        "A reconstruction of Favier, Guittonneau, Arantes, Fladenmuller, Lejeune and Sens, PRDC 2020.",
-				KnownFailures: "802.11 loses broadcasts. A node that misses a change cannot apply later ones of that node until a whole view of it arrives.",
+				Summary: "Every node keeps a map of its component and names the node closest to all others. Nodes swap " +
+					"whole maps over a new link, and relay later changes in periodic batches.",
+				Assumptions: "Unique ids, neighbour sensing. With repair off, broadcasts that are neither lost nor reordered.",
+				Complexity: "Two broadcasts of O(m) ids for each new link, at most one batch per node and period, and n " +
+					"digests once changes pause; then nothing is sent.",
+				Source: "A reconstruction of Favier, Guittonneau, Arantes, Fladenmuller, Lejeune and Sens, PRDC 2020.",
+				KnownFailures: "With repair off, a node that misses a broadcast change cannot apply later ones of that node " +
+					"until a whole view of it arrives.",
 				BibTeX: `@inproceedings{favier2020topology,
   author = {Favier, Arnaud and Guittonneau, Nicolas and Arantes, Luciana and Fladenmuller, Anne and Lejeune, Jonathan and Sens, Pierre},
   title = {Topology Aware Leader Election Algorithm for Dynamic Networks},
@@ -38,9 +41,10 @@ func topologyAwareAlgorithm() election.Algorithm {
 }`,
 			},
 		},
-		Layouts: layouts,
 		New: func(env election.Env, params election.Params) election.Node {
-			return &topologyAware{env: env, period: params.Duration("period")}
+			n := &topologyAware{env: env, period: params.Duration("period")}
+			n.repair = newRepair(env, params, &n.known)
+			return n
 		},
 	}
 }
@@ -55,6 +59,7 @@ type topologyAware struct {
 	// updates are the packed changes for the next batch. Each is a node, its clock, whether the
 	// list is its whole view, and otherwise the links that changed at that tick.
 	updates []byte
+	repair  repair
 }
 
 func (n *topologyAware) Start() {
@@ -66,6 +71,7 @@ func (n *topologyAware) Start() {
 }
 
 func (n *topologyAware) LinkUp(peer election.ID) {
+	n.repair.forget(peer)
 	n.known.set(n.env.ID(), n.known.of(n.env.ID()).next(peer, true))
 	n.env.Broadcast(n.known.message())
 	n.elect()
@@ -76,16 +82,18 @@ func (n *topologyAware) LinkDown(peer election.ID) {
 	n.elect()
 }
 
-func (n *topologyAware) Receive(_ election.ID, message election.Message) {
+func (n *topologyAware) Receive(from election.ID, message election.Message) {
 	before := len(n.updates)
-	if message.Kind == knowledgeKind {
+	switch message.Kind {
+	case knowledgeKind, resendKind:
 		readViews(message, n.learn)
-	} else {
+	case updatesKind:
 		n.applyUpdates(message.Data)
 	}
 	if len(n.updates) > before {
 		n.elect()
 	}
+	n.repair.onMessage(from, message)
 }
 
 func (n *topologyAware) applyUpdates(data []byte) {
@@ -121,12 +129,20 @@ func (n *topologyAware) learn(id election.ID, later view) {
 	}
 }
 
-func (n *topologyAware) Timer(string) {
+func (n *topologyAware) Timer(name string) {
+	if name != updatesTimer {
+		n.repair.onTimer(name)
+		return
+	}
 	n.env.Broadcast(election.Message{Kind: updatesKind, Data: n.updates})
 	n.updates = nil
 }
 
-func (n *topologyAware) elect() { n.env.SetLeader(n.known.centre(n.env.ID())) }
+// elect follows every change of the map.
+func (n *topologyAware) elect() {
+	n.env.SetLeader(n.known.centre(n.env.ID()))
+	n.repair.schedule()
+}
 
 // inOneOnly returns, ascending, the ids that are in exactly one of two ascending lists. It both
 // finds the links that changed and applies them.

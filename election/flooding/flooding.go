@@ -36,10 +36,12 @@ func Algorithms() []election.Algorithm {
 			},
 			Tolerates: election.SilentChanges,
 			About: election.About{
-				Summary:     "Every node periodically broadcasts its leader, adopts a better one, and falls back on itself when news of its leader stops.",
+				Summary: "Every node periodically broadcasts its leader, adopts a better one, and falls back on itself " +
+					"when news of its leader stops. There is no election phase, and the cost never stops.",
 				Assumptions: "Unique ids. It needs neither neighbour sensing nor reliable links.",
 				Complexity:  "n broadcasts a period, for ever; news travels at least one hop a period.",
-				Source:      "A reconstruction of the periodic-flooding rival in Favier, Guittonneau, Arantes, Fladenmuller, Lejeune and Sens, PRDC 2020.",
+				Source: "A reconstruction of the periodic-flooding rival in Favier, Guittonneau, Arantes, " +
+					"Fladenmuller, Lejeune and Sens, PRDC 2020.",
 				BibTeX: `@inproceedings{favier2020topology,
   author = {Favier, Arnaud and Guittonneau, Nicolas and Arantes, Luciana and Fladenmuller, Anne and Lejeune, Jonathan and Sens, Pierre},
   title = {Topology Aware Leader Election Algorithm for Dynamic Networks},

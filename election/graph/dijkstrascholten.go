@@ -16,10 +16,12 @@ func dijkstraScholtenAlgorithm() election.Algorithm {
 			Kinds:      []election.Kind{{Name: basicKind}, {Name: signalKind}, {Name: announceKind}},
 			Needs:      election.Needs{Neighbours: true, OneInitiator: true, Topology: election.Static},
 			About: election.About{
-				Summary:     "One diffusing computation, a flood, whose signals bring the largest id to the initiator; once it detects termination it announces that id down the tree.",
+				Summary: "One diffusing computation, a flood, whose signals bring the largest id to the initiator; " +
+					"once it detects termination it announces that id down the tree.",
 				Assumptions: "Static connected network, unique ids, one initiator.",
 				Complexity:  "Exactly 2m-n+1 basic messages, one signal for each, and n-1 to announce.",
-				Source:      "Dijkstra and Scholten, Information Processing Letters, 1980, which detects termination; the election on top of it is the static core of VKT.",
+				Source: "Dijkstra and Scholten, Information Processing Letters, 1980, which detects termination; the " +
+					"election on top of it is the static core of VKT.",
 				BibTeX: `@article{dijkstra1980termination,
   author = {Dijkstra, Edsger W. and Scholten, Carel S.},
   title = {Termination Detection for Diffusing Computations},

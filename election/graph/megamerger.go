@@ -29,10 +29,12 @@ func megaMergerAlgorithm() election.Algorithm {
 			},
 			Needs: election.Needs{Neighbours: true, Topology: election.Static, FIFO: true},
 			About: election.About{
-				Summary:     "Fragments merge over their lightest outgoing links into the minimum spanning tree; the larger id on the last core link leads.",
-				Assumptions: "Static connected network, unique ids, FIFO links. A link's weight is the pair (smaller id, larger id).",
-				Complexity:  "At most 2m+5n log n messages, and n-1 to announce.",
-				Source:      "Gallager, Humblet and Spira, ACM TOPLAS, 1983.",
+				Summary: "Fragments merge over their lightest outgoing links into the minimum spanning tree; the " +
+					"larger id on the last core link leads.",
+				Assumptions: "Static connected network, unique ids, FIFO links. A link's weight is the pair (smaller id, " +
+					"larger id).",
+				Complexity: "At most 2m+5n log n messages, and n-1 to announce.",
+				Source:     "Gallager, Humblet and Spira, ACM TOPLAS, 1983.",
 				BibTeX: `@article{gallager1983distributed,
   author = {Gallager, Robert G. and Humblet, Pierre A. and Spira, Philip M.},
   title = {A Distributed Algorithm for Minimum-Weight Spanning Trees},

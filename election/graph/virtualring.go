@@ -17,10 +17,12 @@ func virtualRingAlgorithm() election.Algorithm {
 			Kinds:      []election.Kind{{Name: candidateKind}, {Name: askKind}, {Name: answerKind}, {Name: announceKind}},
 			Needs:      election.Needs{Neighbours: true, Topology: election.Complete},
 			About: election.About{
-				Summary:     "Candidates learn who precedes them on a ring; a larger one asks a smaller for its predecessor, which retires it, until one precedes itself.",
+				Summary: "On a complete graph, candidates learn who precedes them on a ring; a larger one asks a " +
+					"smaller for its predecessor, which retires it, until one precedes itself.",
 				Assumptions: "Complete graph with a known ring through it, unique ids.",
 				Complexity:  "Exactly n+2(k-1) messages for k initiators, and n-1 to announce.",
-				Source:      "A reconstruction, from a second-hand account, of Villadangos, Córdoba, Fariña and Prieto, PDP 2005.",
+				Source: "A reconstruction, from a second-hand account, of Villadangos, Córdoba, Fariña and Prieto, " +
+					"PDP 2005.",
 				BibTeX: `@inproceedings{villadangos2005efficient,
   author = {Villadangos, J. and C{\'o}rdoba, A. and Fari{\~n}a, F. and Prieto, M.},
   title = {Efficient Leader Election in Complete Networks},

@@ -26,7 +26,9 @@ func Algorithms() []election.Algorithm {
 
 func nonCompulsory() election.Algorithm {
 	algorithm := family("hatzis", election.About{
-		Summary:     "Participants duel when they meet; the smaller id hands over its count and retires.",
+		Summary: "Two participants that meet compare ids, and the smaller hands over its count and drops out. " +
+			"Nothing is relayed, so the election advances only as nodes move, and a lost leader is not " +
+			"replaced.",
 		Assumptions: "Unique ids, no crash, and every two participants meet in the end. With announce, n is known.",
 	})
 	algorithm.Adjust = sizeToAnnounce
@@ -39,7 +41,8 @@ func nonCompulsory() election.Algorithm {
 
 func lasVegas() election.Algorithm {
 	algorithm := family("hatzis-lasvegas", election.About{
-		Summary:       "Hatzis on compulsory random walks, which stops after expected_time / failure_probability.",
+		Summary: "Hatzis's protocol on compulsory random walks. It stops at a time derived from an accepted " +
+			"probability of failure, and whoever still participates then leads.",
 		Assumptions:   "Unique ids, no crash, a common clock, and all hosts walk at random.",
 		KnownFailures: "With up to the failure probability, several leaders remain for good. ",
 	}, failureParam, expectedTimeParam)
@@ -56,8 +59,10 @@ func lasVegas() election.Algorithm {
 
 func anonymousHosts() election.Algorithm {
 	algorithm := family("hatzis-anonymous", election.About{
-		Summary:     "Hatzis without ids: at each meeting both hosts draw a ticket, and draw again on a tie.",
-		Assumptions: "A host can tell its peers apart, no crash, and every two participants meet in the end. With announce, n is known.",
+		Summary: "Hatzis's protocol without ids: at each meeting both hosts draw a random ticket, and draw " +
+			"again on a tie.",
+		Assumptions: "A host can tell its peers apart, no crash, and every two participants meet in the end. With " +
+			"announce, n is known.",
 	}, ticketsParam)
 	algorithm.Adjust = sizeToAnnounce
 	algorithm.New = func(env election.Env, params election.Params) election.Node {
@@ -69,8 +74,10 @@ func anonymousHosts() election.Algorithm {
 
 // family declares what the members have in common.
 func family(name string, about election.About, params ...election.Param) election.Algorithm {
-	about.Complexity = "n-1 decisive duels of 4 messages, and 2 for each challenge that is declined. The time depends on the motion."
-	about.KnownFailures += "Losers do not relay, so a static network usually keeps several leaders. Nothing replaces a leader that crashes or leaves."
+	about.Complexity = "n-1 decisive duels of 4 messages, and 2 for each challenge that is declined. The time " +
+		"depends on the motion."
+	about.KnownFailures += "Losers do not relay, so a static network usually keeps several leaders. Nothing replaces a " +
+		"leader that crashes or leaves."
 	about.Source = "Hatzis, Pentaris, Spirakis, Tampakas and Tan, SPAA 1999; the rules and messages are our reconstruction"
 	about.BibTeX = `@inproceedings{hatzis1999,
   author    = {Hatzis, K. P. and Pentaris, G. P. and Spirakis, P. G. and Tampakas, V. T. and Tan, R. B.},

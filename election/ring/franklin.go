@@ -9,7 +9,8 @@ func franklinAlgorithm() election.Algorithm {
 			Kinds: []election.Kind{{Name: tokenKind}},
 			Needs: election.Needs{FIFO: true},
 			About: election.About{
-				Summary:     "In each round an active node stays active only if it beats the nearest active node on both sides.",
+				Summary: "On a two-way ring, a node stays active for another round only if it beats the nearest active " +
+					"node on both sides.",
 				Assumptions: "Two-way ring, unique ids, FIFO links.",
 				Complexity:  "Exactly 2n(R+1) messages for R <= log n rounds of elimination, and n to announce.",
 				Source:      "Franklin, Communications of the ACM, 1982.",

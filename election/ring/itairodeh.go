@@ -28,8 +28,9 @@ func itaiRodehAlgorithm() election.Algorithm {
 			About: election.About{
 				Summary:     "Chang-Roberts on identities drawn at random; candidates that tie for the best draw again.",
 				Assumptions: "Anonymous one-way ring of known size. Links may reorder, since tokens carry their round.",
-				Complexity:  "A round of k candidates costs at most kn messages; O(n log n) on average, and n to announce. It ends with probability 1.",
-				Source:      "Itai and Rodeh, Information and Computation, 1990.",
+				Complexity: "A round of k candidates costs at most kn messages; O(n log n) on average, and n to announce. " +
+					"It ends with probability 1.",
+				Source: "Itai and Rodeh, Information and Computation, 1990.",
 				BibTeX: `@article{itai1990symmetry,
   author = {Itai, Alon and Rodeh, Michael},
   title = {Symmetry Breaking in Distributed Networks},

@@ -9,7 +9,8 @@ func leLannAlgorithm() election.Algorithm {
 			Kinds: []election.Kind{{Name: tokenKind}},
 			Needs: election.Needs{FIFO: true},
 			About: election.About{
-				Summary:       "Every initiator's id goes all the way round; when its own returns, a node picks the best that it has seen.",
+				Summary: "On a ring, every initiator's id goes all the way round; when its own returns, a node picks " +
+					"the best that it has seen.",
 				Assumptions:   "One-way ring, unique ids, FIFO links.",
 				Complexity:    "Exactly kn messages for k initiators, and n to announce.",
 				Source:        "Le Lann, IFIP Congress 1977.",

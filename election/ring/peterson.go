@@ -18,7 +18,8 @@ func petersonAlgorithm() election.Algorithm {
 
 func dolevKlaweRodehAlgorithm() election.Algorithm {
 	return oneWayFranklin("dolev-klawe-rodeh", election.About{
-		Source: "Dolev, Klawe and Rodeh, Journal of Algorithms, 1982: the basic algorithm, which is the same as Peterson's, not the one improved to 1.356n log n.",
+		Source: "Dolev, Klawe and Rodeh, Journal of Algorithms, 1982: the basic algorithm, which is the same " +
+			"as Peterson's, not the one improved to 1.356n log n.",
 		BibTeX: `@article{dolev1982unidirectional,
   author = {Dolev, Danny and Klawe, Maria and Rodeh, Michael},
   title = {An {$O(n \log n)$} Unidirectional Distributed Algorithm for Extrema Finding in a Circle},
@@ -32,7 +33,8 @@ func dolevKlaweRodehAlgorithm() election.Algorithm {
 
 // oneWayFranklin is the algorithm that the two papers found independently.
 func oneWayFranklin(name string, about election.About) election.Algorithm {
-	about.Summary = "Franklin's rounds on a one-way ring: an active node learns the two active ids behind it, and carries on for the nearer if that is the best of the three."
+	about.Summary = "Franklin's rounds on a one-way ring: an active node learns the two active ids behind it, and " +
+		"carries on for the nearer if that is the best of the three."
 	about.Assumptions = "One-way ring, unique ids, FIFO links."
 	about.Complexity = "Exactly n(2R+1) messages for R <= log n rounds of elimination, and n to announce."
 	return onRing(election.Algorithm{

@@ -14,10 +14,12 @@ func hirschbergSinclairAlgorithm() election.Algorithm {
 			Name:  "hirschberg-sinclair",
 			Kinds: []election.Kind{{Name: probeKind}, {Name: replyKind}},
 			About: election.About{
-				Summary:     "A candidate probes both ways to a distance that doubles in each phase, until a better id stops it or a probe comes home.",
+				Summary: "On a two-way ring, a candidate probes both ways to a distance that doubles in each phase, " +
+					"until a better id stops it or a probe comes home.",
 				Assumptions: "Two-way ring, unique ids. Links may reorder.",
 				Complexity:  "At most 8n(1+ceil(log n)) messages, and n to announce.",
-				Source:      "Hirschberg and Sinclair, Communications of the ACM, 1980; a better node drops a probe without answering.",
+				Source: "Hirschberg and Sinclair, Communications of the ACM, 1980; a better node drops a probe " +
+					"without answering.",
 				BibTeX: `@article{hirschberg1980decentralized,
   author = {Hirschberg, Daniel S. and Sinclair, J. B.},
   title = {Decentralized Extrema-Finding in Circular Configurations of Processors},
@@ -50,7 +52,8 @@ func burnsAlgorithm() election.Algorithm {
 				Summary:     "Hirschberg-Sinclair with one probe in each phase, sent in alternating directions.",
 				Assumptions: "Two-way ring whose nodes agree on its direction, unique ids. Links may reorder.",
 				Complexity:  "At most 3n ceil(log n)+n messages, and n to announce.",
-				Source:      "A reconstruction that meets the bound of 3n log n+O(n) credited to Burns, Indiana University TR-91, 1980. The report's own rules were not available.",
+				Source: "A reconstruction that meets the bound of 3n log n+O(n) credited to Burns, Indiana University " +
+					"TR-91, 1980. The report's own rules were not available.",
 				BibTeX: `@techreport{burns1980formal,
   author = {Burns, James E.},
   title = {A Formal Model for Message Passing Systems},

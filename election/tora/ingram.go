@@ -4,7 +4,8 @@ import "electsim/election"
 
 func ingramAlgorithm() election.Algorithm {
 	declaration := declare("ingram", election.LinkChanges, election.About{
-		Summary:     "Link reversal in which a leader carries the time of its election and the newest wins, so that a departed leader cannot come back.",
+		Summary: "Link reversal in which a leader carries the time of its election and the newest wins, so " +
+			"that a departed leader cannot come back.",
 		Assumptions: "Unique ids, causal clocks, reliable FIFO links whose loss both ends learn of.",
 		Source:      "A reconstruction of Ingram, Radeva, Shields, Viqar, Walter and Welch, Distributed Computing, 2013.",
 		BibTeX: `@article{ingram2013leader,

@@ -18,11 +18,13 @@ func declareFailing(name string, tolerates election.Changes, about election.Abou
 
 func mwvAlgorithm() election.Algorithm {
 	declaration := declareFailing("mwv", election.SingleLinkChanges, election.About{
-		Summary:       "Link reversal: a node whose search for the leader comes back reflected elects itself, and the smaller id wins a merge.",
-		Assumptions:   "Unique ids, synchronised clocks, reliable FIFO links, one link change at a time.",
-		Source:        "A reconstruction of the first algorithm of Malpani, Welch and Vaidya, DIALM 2000.",
-		KnownFailures: "As reconstructed, a node that joins can become a sink that nobody notices, so a departed leader is kept for ever (scenario mwv-dead-leader). search_on_join mends that.",
-		BibTeX:        mwvBibTeX,
+		Summary: "Link reversal: links point towards the leader, and a node whose search for it comes back " +
+			"reflected elects itself. The smaller id wins a merge. It assumes one link change at a time.",
+		Assumptions: "Unique ids, synchronised clocks, reliable FIFO links, one link change at a time.",
+		Source:      "A reconstruction of the first algorithm of Malpani, Welch and Vaidya, DIALM 2000.",
+		KnownFailures: "As reconstructed, a node that joins can become a sink that nobody notices, so a departed " +
+			"leader is kept for ever (scenario mwv-dead-leader). search_on_join mends that.",
+		BibTeX: mwvBibTeX,
 	})
 	declaration.Params = []election.Param{
 		election.BoolParam("search_on_join", false, "electsim's repair: a node that is a sink after taking a new leader starts a search"),
@@ -40,11 +42,14 @@ func mwvAlgorithm() election.Algorithm {
 func mwvConcurrentAlgorithm() election.Algorithm {
 	return election.Algorithm{
 		Declaration: declareFailing("mwv-concurrent", election.LinkChanges, election.About{
-			Summary:       "MWV for overlapping changes: a joining node takes its neighbour's reference level, and another's reflected search starts a new one.",
-			Assumptions:   "Unique ids, synchronised clocks, reliable FIFO links.",
-			Source:        "A reconstruction of the second algorithm of Malpani, Welch and Vaidya, DIALM 2000, which comes without a proof.",
-			KnownFailures: "As reconstructed, a delayed Update can bring a departed leader's smaller id back, and the old and new ids then chase each other without end (scenario mwv-concurrent-chase).",
-			BibTeX:        mwvBibTeX,
+			Summary: "MWV for overlapping changes: a joining node takes its neighbour's reference level, and " +
+				"another's reflected search starts a new one.",
+			Assumptions: "Unique ids, synchronised clocks, reliable FIFO links.",
+			Source: "A reconstruction of the second algorithm of Malpani, Welch and Vaidya, DIALM 2000, which " +
+				"comes without a proof.",
+			KnownFailures: "As reconstructed, a delayed Update can bring a departed leader's smaller id back, and the " +
+				"old and new ids then chase each other without end (scenario mwv-concurrent-chase).",
+			BibTeX: mwvBibTeX,
 		}),
 		New: func(env election.Env, _ election.Params) election.Node { return newMWV(env, concurrent) },
 	}
@@ -53,10 +58,13 @@ func mwvConcurrentAlgorithm() election.Algorithm {
 func velayuthamAlgorithm() election.Algorithm {
 	return election.Algorithm{
 		Declaration: declareFailing("velayutham-chaudhuri", election.LinkChanges, election.About{
-			Summary:       "MWV in which any node that finds a search reflected on all sides elects itself, not only the one that began it.",
-			Assumptions:   "Unique ids, synchronised clocks, reliable FIFO links.",
-			Source:        "A reconstruction, from a second-hand account, of Velayutham and Chaudhuri, Iowa State University, 2003.",
-			KnownFailures: "As reconstructed, it keeps a departed leader just as mwv does (scenario mwv-dead-leader), and overlapping changes can leave two leaders (scenario velayutham-chaudhuri-two-leaders).",
+			Summary: "MWV in which any node that finds a search reflected on all sides elects itself, not only the " +
+				"one that began it.",
+			Assumptions: "Unique ids, synchronised clocks, reliable FIFO links.",
+			Source: "A reconstruction, from a second-hand account, of Velayutham and Chaudhuri, Iowa State " +
+				"University, 2003.",
+			KnownFailures: "As reconstructed, it keeps a departed leader just as mwv does (scenario mwv-dead-leader), " +
+				"and overlapping changes can leave two leaders (scenario velayutham-chaudhuri-two-leaders).",
 			BibTeX: `@techreport{velayutham2003analysis,
   author = {Velayutham, A. and Chaudhuri, S.},
   title = {Analysis of a Leader Election Algorithm for Mobile Ad Hoc Networks},

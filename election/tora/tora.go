@@ -36,7 +36,8 @@ func Algorithms() []election.Algorithm {
 
 // declare fills in what the family shares.
 func declare(name string, tolerates election.Changes, about election.About) election.Declaration {
-	about.Complexity = "No bound is claimed. Each change of height costs one message per neighbour, and nothing is sent while links stay as they are."
+	about.Complexity = "No bound is claimed. Each change of height costs one message per neighbour, and nothing is " +
+		"sent while links stay as they are."
 	return election.Declaration{
 		Name:      name,
 		Promise:   election.Agreement,

@@ -67,13 +67,19 @@ func newNode(env election.Env, params election.Params, variant variant) *node {
 	}
 }
 
-// Start leaves the node without a leader. Any but an initiator listens for one first, so that a
-// restart does not throw a settled network into an election.
+// Start leaves the node without a leader. By default any but an initiator listens for one first, so
+// that a restart does not throw a settled network into an election.
 func (n *node) Start() {
 	n.renewCandidacy()
-	if n.env.Initiator() {
+	switch {
+	case n.env.Initiator():
 		n.startElection()
-	} else {
+	case n.electOnRestart && n.env.Incarnation() > 0:
+		// The crash took num with it, and nobody would join a computation below their last one.
+		// The clock in milliseconds has grown faster than any num.
+		n.num = int(n.env.Now().Milliseconds())
+		n.startElection()
+	default:
 		n.env.SetTimer(silenceTimer, n.leaderTimeout)
 	}
 }

@@ -22,6 +22,10 @@ var (
 		"wait for children after an Election; it must exceed a round trip over one link")
 	relayDelayParam = election.DurationParam("relay_delay", 100*time.Millisecond,
 		"longest wait for other relays before passing on a heartbeat; at most a tenth of heartbeat is used")
+	restartParam = election.ChoiceParam("restart", []string{"wait", "elect"},
+		"a restarted node listens for a leader first, or elects at once as in the paper").AddedLater()
+	leaderViaParam = election.ChoiceParam("leader_via", []string{"links", "tree"},
+		"an election's result goes over every link, or only down its tree").AddedLater()
 )
 
 // day, in seconds, keeps heartbeat times max_missed from overflowing.
@@ -30,10 +34,11 @@ const day = 24 * 60 * 60
 type settings struct {
 	heartbeat time.Duration
 	// leaderTimeout is how long a leader may be silent before it counts as departed.
-	leaderTimeout time.Duration
-	probeInterval time.Duration
-	probeTimeout  time.Duration
-	threshold     float64
+	leaderTimeout  time.Duration
+	probeInterval  time.Duration
+	probeTimeout   time.Duration
+	threshold      float64
+	electOnRestart bool
 }
 
 func readSettings(params election.Params) settings {
@@ -41,9 +46,10 @@ func readSettings(params election.Params) settings {
 	return settings{
 		heartbeat: heartbeat,
 		// Without the extra quarter, the last heartbeat allowed would race the timer.
-		leaderTimeout: time.Duration(params.Int(maxMissedParam.Name))*heartbeat + heartbeat/4,
-		probeInterval: params.Duration(probeIntervalParam.Name),
-		probeTimeout:  params.Duration(probeTimeoutParam.Name),
-		threshold:     params.Float(thresholdParam.Name),
+		leaderTimeout:  time.Duration(params.Int(maxMissedParam.Name))*heartbeat + heartbeat/4,
+		probeInterval:  params.Duration(probeIntervalParam.Name),
+		probeTimeout:   params.Duration(probeTimeoutParam.Name),
+		threshold:      params.Float(thresholdParam.Name),
+		electOnRestart: params.Choice(restartParam.Name) == "elect",
 	}
 }

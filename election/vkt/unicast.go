@@ -7,17 +7,38 @@ import (
 )
 
 // unicast is the algorithm as the paper first states it: one message for each neighbour.
-type unicast struct{ *node }
+type unicast struct {
+	*node
+	viaTree bool
+	// resultPending is true from joining a computation until its Leader is passed on.
+	resultPending bool
+	// children are the neighbours whose Ack held a candidate.
+	children []election.ID
+}
 
 func newUnicast(env election.Env, params election.Params) election.Node {
-	u := &unicast{}
+	u := &unicast{viaTree: leaderViaTree(params)}
 	u.node = newNode(env, params, u)
 	return u
+}
+
+func leaderViaTree(params election.Params) bool { return params.Choice(leaderViaParam.Name) == "tree" }
+
+func (u *unicast) Receive(from election.ID, message election.Message) {
+	if message.Kind == kindAck {
+		ack, _ := readCandidate(message)
+		if ack.src == u.src && ack.candidate != noCandidate {
+			u.children = append(u.children, from)
+		}
+	}
+	u.node.Receive(from, message)
 }
 
 func (u *unicast) staysOut(electionMessage) bool { return false }
 
 func (u *unicast) sendElection(e electionMessage) {
+	u.resultPending = true
+	u.children = nil
 	u.awaitedAcks = u.sendToAllBut(u.parent, e.message())
 }
 
@@ -26,8 +47,17 @@ func (u *unicast) refuseElection(from election.ID, e electionMessage) {
 	u.env.Send(from, candidateMessage{e.src, noCandidate}.message(kindAck))
 }
 
+// sendLeader can follow the tree only with an election's own result. A merge (V7) has no tree.
 func (u *unicast) sendLeader(heardFrom election.ID) {
-	u.sendToAllBut(heardFrom, u.leaderMessage(kindLeader))
+	message := u.leaderMessage(kindLeader)
+	if u.viaTree && u.resultPending {
+		for _, child := range u.children {
+			u.env.Send(child, message)
+		}
+	} else {
+		u.sendToAllBut(heardFrom, message)
+	}
+	u.resultPending = false
 }
 
 func (u *unicast) sendToAllBut(except election.ID, message election.Message) (sentTo []election.ID) {

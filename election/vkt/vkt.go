@@ -32,8 +32,10 @@ func family(name string, about election.About) election.Declaration {
 			{Name: kindElection}, {Name: kindAck}, {Name: kindLeader},
 			{Name: kindProbe, Upkeep: true}, {Name: kindReply, Upkeep: true}, {Name: kindHeartbeat, Upkeep: true},
 		},
-		Params: []election.Param{heartbeatParam, maxMissedParam, probeIntervalParam, probeTimeoutParam, thresholdParam},
-		About:  about,
+		Params: []election.Param{
+			heartbeatParam, maxMissedParam, probeIntervalParam, probeTimeoutParam, thresholdParam, restartParam,
+		},
+		About: about,
 
 		ElectsOnDemand: true,
 	}
@@ -41,28 +43,40 @@ func family(name string, about election.About) election.Declaration {
 
 func unicastAlgorithm() election.Algorithm {
 	declared := family("vkt", election.About{
-		Summary:     "Grows a spanning tree, shrinks it to find the best node, and floods the result; heartbeats watch the leader.",
+		Summary: "A source grows a spanning tree, whose acknowledgements bring it the best node, and floods " +
+			"the result; a leader whose heartbeats stop is replaced. This first form sends each neighbour " +
+			"a message of its own.",
 		Assumptions: "Unique ids, two-way links, known neighbours.",
-		Complexity:  "6m-3n+3 messages with one initiator on a static network.",
+		Complexity:  "6m-3n+3 messages with one initiator on a static network, or 4m-n+1 with leader_via: tree.",
 		Source:      source + "; what its prose leaves open is our reconstruction",
 	})
 	declared.Needs = election.Needs{Neighbours: true}
+	declared.Params = append(declared.Params, leaderViaParam)
 	return election.Algorithm{
 		Declaration: declared,
 		Layouts:     layouts(),
 		New:         newUnicast,
-		Formula:     oneSource("6m-3n+3", election.Exactly, func(n, m int) int { return 6*m - 3*n + 3 }),
+		Formula:     unicastFormula,
 	}
+}
+
+func unicastFormula(graph election.Graph, params election.Params) election.Prediction {
+	if leaderViaTree(params) {
+		return oneSource("4m-n+1", election.Exactly, func(n, m int) int { return 4*m - n + 1 })(graph, params)
+	}
+	return oneSource("6m-3n+3", election.Exactly, func(n, m int) int { return 6*m - 3*n + 3 })(graph, params)
 }
 
 func broadcastAlgorithm() election.Algorithm {
 	return withChild(newBroadcast, "vkt-broadcast",
-		"VKT with one broadcast in place of a message to each neighbour; children announce themselves.")
+		"VKT with one broadcast in place of a message to each neighbour. Children make themselves "+
+			"known to their parent, so an election costs the same however dense the network is.")
 }
 
 func optAlgorithm() election.Algorithm {
 	return withChild(newOpt, "vkt-opt",
-		"Broadcast VKT in which nodes that still have a leader stay out of an election.")
+		"Broadcast VKT in which a node that still has a leader stays out of other nodes' elections, "+
+			"and takes the winner only if it is better.")
 }
 
 func withChild(newNode func(election.Env, election.Params) election.Node, name, summary string) election.Algorithm {
@@ -84,13 +98,17 @@ func withChild(newNode func(election.Env, election.Params) election.Node, name, 
 
 func leanAlgorithm() election.Algorithm {
 	declared := family("vkt-lean", election.About{
-		Summary:       "vkt-opt without Child, in which a node relays a broadcast only if a neighbour still needs it.",
+		Summary: "Optimised VKT without Child messages, in which a node relays a broadcast only if one of its " +
+			"neighbours may still need it.",
 		Assumptions:   "Unique ids, two-way links, a round trip shorter than child_timeout, lost links reported.",
 		Complexity:    "At most 3n-1 messages, less one per leaf of the tree, with one initiator on a static network.",
 		Source:        "This project, after " + source,
 		KnownFailures: "Pruned heartbeats have little redundancy, so heavy loss causes more false alarms than in vkt-opt. ",
 	})
 	declared.Params = append(declared.Params, childTimeoutParam, relayDelayParam)
+	declared.About.VariantOf = "vkt-opt"
+	declared.About.OriginBibTeX = bibTeX
+	declared.About.BibTeX = ""
 	declared.Tolerates = election.Crashes
 	return election.Algorithm{
 		Declaration: declared,

@@ -1,0 +1,71 @@
+package vkt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"electsim/election"
+)
+
+// Node is a node of the family, as a Variant sees it.
+type Node interface {
+	election.Node
+	election.Elector
+	// Leader is None at boot and during an election.
+	Leader() election.ID
+	// InElection is the paper's δ.
+	InElection() bool
+}
+
+func (n *node) Leader() election.ID { return n.leader }
+func (n *node) InElection() bool    { return n.inElection }
+
+// Variant derives an algorithm from a member of the family, without a copy of its code. A report
+// names it as derived from the paper, and does not credit it to the paper's authors.
+type Variant struct {
+	Name    string
+	Summary string
+	// Base is vkt, vkt-broadcast, vkt-opt or vkt-lean. Empty means vkt.
+	Base string
+	// Params and Kinds are added to those of the base, which ignores messages and timers that are not its own.
+	Params []election.Param
+	Kinds  []election.Kind
+	// New makes one node around the one that newBase returns. There are two ways to change it:
+	//
+	//   - embed the base's Node, and override the events that it is told of;
+	//   - give newBase an Env that embeds env, and override what it reads or does.
+	New func(env election.Env, params election.Params, newBase func(election.Env) Node) Node
+}
+
+// Algorithm returns the variant with its base's promise, which the caller may then change. The base's
+// formula and complexity are left out, since they may no longer hold. It panics if Base is unknown.
+func (v Variant) Algorithm() election.Algorithm {
+	members := Algorithms()
+	place := slices.IndexFunc(members, func(a election.Algorithm) bool { return a.Name == cmp.Or(v.Base, "vkt") })
+	if place < 0 {
+		panic(fmt.Sprintf("variant %q: its Base is %q, not vkt, vkt-broadcast, vkt-opt or vkt-lean", v.Name, v.Base))
+	}
+	base := members[place]
+
+	derived := base
+	derived.Name = v.Name
+	derived.Params = slices.Concat(base.Params, v.Params)
+	derived.Kinds = slices.Concat(base.Kinds, v.Kinds)
+	derived.About = election.About{Summary: v.Summary, VariantOf: base.Name, OriginBibTeX: bibTeX}
+	derived.Formula = nil
+	derived.New = func(env election.Env, params election.Params) election.Node {
+		return v.New(env, params, func(changed election.Env) Node {
+			return base.New(withRouting{changed, election.Routed(env)}, params).(Node)
+		})
+	}
+	return derived
+}
+
+// withRouting puts back the optional method Routed, which an Env loses when it is embedded.
+type withRouting struct {
+	election.Env
+	routed bool
+}
+
+func (e withRouting) Routed() bool { return e.routed }
