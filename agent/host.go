@@ -57,6 +57,9 @@ func (h *Host) Step(_ context.Context, inputs []wire.Input) (actions []wire.Acti
 		h.input, h.cause, h.spent = &inputs[i], i, 0
 		h.turn.Add(1)
 		err := h.handle(h.input)
+		if err == nil && h.setup.MeasureState {
+			h.nodes[h.input.Node].noteState()
+		}
 		h.endTurn()
 		if err != nil {
 			return nil, err

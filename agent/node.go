@@ -39,8 +39,9 @@ type node struct {
 	random     *rand.Rand
 	started    bool
 	// timers holds the generation of each running timer, and generation the last one given out.
-	timers     map[string]int64
-	generation int64
+	timers       map[string]int64
+	generation   int64
+	largestState int
 }
 
 func (n *node) setLink(peer election.ID, up bool) {

@@ -18,7 +18,7 @@ const (
 
 func (s *Simulation) scheduleSamples() {
 	s.clock.Exactly(samplePeriod, clock.Sample, s.sample)
-	if s.settings.Values.Battery() {
+	if s.settings.Batteries() {
 		s.clock.Exactly(0, clock.Sample, s.watchBatteries)
 	}
 }
@@ -51,6 +51,12 @@ func (s *Simulation) recordTotals() (radio.Sample, error) {
 	s.log.recordFrames()
 	s.log.record(eventlog.Event{Type: eventlog.Losses, Losses: &sample.Losses})
 	s.log.record(eventlog.Event{Type: eventlog.Energy, Value: math.Round(joules*1e9) / 1e9})
+	if s.settings.Energy.Drain {
+		for _, n := range s.nodes {
+			drawn := s.config.Instance.Charges[n.id] - max(s.charge(n, sample), 0)
+			s.log.record(eventlog.Event{Type: eventlog.Drawn, Node: n.id, Value: math.Round(drawn*1e6) / 1e6})
+		}
+	}
 	return sample, nil
 }
 
@@ -83,5 +89,5 @@ func (s *Simulation) aboveIdle(usage radio.NodeSample) float64 {
 }
 
 func (s *Simulation) charge(n *node, sample radio.Sample) float64 {
-	return s.config.Instance.Values[n.id] - n.timeOn(s.Now()).Seconds()*s.settings.Energy.IdleW - s.aboveIdle(sample.Nodes[n.id])
+	return s.config.Instance.Charges[n.id] - n.timeOn(s.Now()).Seconds()*s.settings.Energy.IdleW - s.aboveIdle(sample.Nodes[n.id])
 }

@@ -43,7 +43,10 @@ type simulation struct {
 }
 
 func (s simulation) setup() wire.Setup {
-	return wire.Setup{Algorithm: s.algorithm.Name, Params: s.params, Nodes: len(s.instance.World.Tracks)}
+	return wire.Setup{
+		Algorithm: s.algorithm.Name, Params: s.params, Nodes: len(s.instance.World.Tracks),
+		MeasureState: s.instance.Settings.MeasureState,
+	}
 }
 
 func (s simulation) radioOptions() bridge.RadioOptions {

@@ -48,7 +48,11 @@ const (
 	Frames Type = "frames" // FrameTotals' keys
 	Losses Type = "losses" // LossTotals' keys
 	Energy Type = "energy" // joules (Value): radio energy above idle, all nodes together
+	Drawn  Type = "drawn"  // node, joules (Value): all that it has drawn from its battery, under energy.drain
 )
+
+// StateBytes is the key of the Note in which a host gives a node's largest state so far, if it is asked to.
+const StateBytes = "electsim.state_bytes"
 
 // Outcomes of a run, and the one special cause of a crash.
 const (
@@ -96,11 +100,15 @@ type Header struct {
 	// Ring lists the nodes in ring order, where there is one.
 	Ring []int `json:"ring,omitempty"`
 	// Battery means that values are remaining charge, so that agreement is all that is checked.
-	Battery    bool                 `json:"battery,omitempty"`
-	Algorithm  string               `json:"algorithm"`
-	Params     election.Params      `json:"params"`
-	Promise    election.Promise     `json:"promise"`
-	Criterion  election.Criterion   `json:"criterion,omitempty"`
+	Battery bool `json:"battery,omitempty"`
+	// Drain means that batteries drain whatever the values are.
+	Drain     bool               `json:"drain,omitempty"`
+	Algorithm string             `json:"algorithm"`
+	Params    election.Params    `json:"params"`
+	Promise   election.Promise   `json:"promise"`
+	Criterion election.Criterion `json:"criterion,omitempty"`
+	// Hops is how far away a leader may be, where that is the promise.
+	Hops       int                  `json:"hops,omitempty"`
 	Kinds      []election.Kind      `json:"kinds"`
 	Prediction *election.Prediction `json:"prediction,omitempty"`
 }

@@ -45,6 +45,7 @@ const everyEvent = `{"t":0,"ev":"begin","format":1,"names":["a","b"],"values":[0
 {"t":9,"ev":"frames","frames":4,"hello_frames":3,"bytes":2,"background_frames":1}
 {"t":9,"ev":"losses","range":1,"collision":2,"queue":3,"retries":4,"injected":5}
 {"t":9,"ev":"energy","joules":0.125}
+{"t":9,"ev":"drawn","node":1,"joules":0.125}
 {"t":9,"ev":"end","outcome":"complete"}
 `
 
@@ -134,7 +135,7 @@ func TestDamageIsNamed(t *testing.T) {
 		"was altered: line 5: its time is after the run's":     edit(`"t":1,`, `"t":10,`),
 		"was altered: line 5: expected a whole number":         edit(`"t":1,`, `"t":9999999999999999999,`),
 		"was altered: line 6: expected the end of the line":    edit(`"start"}`, `"start","x":1}`),
-		"was altered: line 25: it goes on after the run's end": zipped(everyEvent + everyEvent),
+		"was altered: line 26: it goes on after the run's end": zipped(everyEvent + everyEvent),
 	} {
 		if _, err := readBytes(t, file, discard); !badinput.Is(err) || !strings.Contains(err.Error(), "events.jsonl.gz "+want) {
 			t.Errorf("got %v, want %q", err, want)

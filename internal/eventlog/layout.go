@@ -39,6 +39,7 @@ var layouts = map[Type][]field{
 	State:   {node, text("state")},
 	Note:    {node, text("key"), number("value")},
 	Energy:  {number("joules")},
+	Drawn:   {node, number("joules")},
 	Move: {
 		node,
 		position("at", func(e *Event) *[3]float64 { return &e.Leg.At }),

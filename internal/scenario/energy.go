@@ -5,13 +5,17 @@ import (
 	"electsim/internal/units"
 )
 
-// Energy is the radio's draw in watts, and the range of initial charge under `values: battery`.
+// Energy is the radio's draw in watts, and the range of initial charge where batteries drain.
 type Energy struct {
 	TransmitW float64        `json:"transmit_w"`
 	ReceiveW  float64        `json:"receive_w"`
 	IdleW     float64        `json:"idle_w"`
 	BatteryJ  units.Interval `json:"battery_j"`
+	Drain     bool           `json:"drain,omitzero"`
 }
+
+// Batteries reports whether nodes run on batteries, and stop when those are flat.
+func (s *Settings) Batteries() bool { return s.Values.Battery() || s.Energy.Drain }
 
 var (
 	usingEnergy = condition{
@@ -19,8 +23,8 @@ var (
 		"only the 802.11 radios of ns-3 use energy",
 	}
 	onBatteries = condition{
-		func(d *Description) bool { return d.Settings.Values.Battery() },
-		"it is for `values: battery`",
+		func(d *Description) bool { return d.Settings.Batteries() },
+		"it is for `values: battery` or `energy.drain`",
 	}
 )
 
@@ -51,9 +55,15 @@ var energyKeys = block{name: "energy", title: lang.Text("Energy"), sentence: lan
 		doc: "While it listens; no more than the other two",
 	},
 	{
+		name: "energy.drain", title: lang.Text("Batteries drain"), when: []condition{usingEnergy},
+		words: map[string]word{"true": {clause: lang.Text("stops when its battery is flat")}},
+		doc: "Batteries drain whatever `values` is, and each node's energy is logged. " +
+			"The first charges are those of `values: battery`",
+	},
+	{
 		name: "energy.battery_j", title: lang.Text("Initial charge"), unit: "J", quantity: units.Energy,
 		usual: units.Interval{300, 600}, above: 0, max: 1e12, when: []condition{usingEnergy, onBatteries},
 		clause: lang.Text("starts with a charge of %s"),
-		doc:    "Under `values: battery`, the first charge, fixed or drawn uniformly",
+		doc:    "Where batteries drain, the first charge, fixed or drawn uniformly",
 	},
 }}

@@ -37,6 +37,9 @@ func (p *Setup) Draw(repetition int) (*Instance, error) {
 	in.Settings.Faults = drawTimes(s.Faults, in.Source)
 	for id := range s.Nodes {
 		in.Values = append(in.Values, in.drawValue(id))
+		if s.Batteries() {
+			in.Charges = append(in.Charges, in.drawCharge(id))
+		}
 	}
 	in.Initiators, err = in.drawInitiators()
 	return in, err
@@ -60,15 +63,23 @@ func (in *Instance) drawValue(id int) float64 {
 	case "id":
 		return float64(id)
 	case "random":
-		return float64(in.Source.Stream("value", id).IntN(randomValues))
+		stream := "value"
+		if in.Settings.Energy.Drain {
+			stream = "value beside a charge" // The charge takes the usual one, and a value must not follow it.
+		}
+		return float64(in.Source.Stream(stream, id).IntN(randomValues))
 	case "battery":
-		low, high := in.Settings.Energy.BatteryJ[0], in.Settings.Energy.BatteryJ[1]
-		// The conversion forbids a fused multiply-add, which would round differently on Arm.
-		charge := low + float64((high-low)*in.Source.Stream("value", id).Float64())
-		return math.Round(1000*charge) / 1000
+		return in.drawCharge(id)
 	default:
 		return values.List[id]
 	}
+}
+
+func (in *Instance) drawCharge(id int) float64 {
+	low, high := in.Settings.Energy.BatteryJ[0], in.Settings.Energy.BatteryJ[1]
+	// The conversion forbids a fused multiply-add, which would round differently on Arm.
+	charge := low + float64((high-low)*in.Source.Stream("value", id).Float64())
+	return math.Round(1000*charge) / 1000
 }
 
 func (in *Instance) drawInitiators() ([]int, error) {

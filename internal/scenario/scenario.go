@@ -13,7 +13,9 @@ type Instance struct {
 	Source   seed.Source
 	World    *mobility.World
 	// Values are the nodes' first values; under `values: battery`, their charge in joules.
-	Values     []float64
+	Values []float64
+	// Charges are the first charges in joules, where batteries drain.
+	Charges    []float64
 	Initiators []int
 	// Ring lists the nodes in ring order for the ring and complete shapes.
 	Ring []int

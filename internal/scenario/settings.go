@@ -17,20 +17,21 @@ import (
 // zero, or every stored run would change its name.
 type Settings struct {
 	// Duration is when the run ends, counted from time 0.
-	Duration   units.Duration `json:"duration"`
-	Start      units.Duration `json:"start"`
-	Warmup     units.Duration `json:"warmup"`
-	Seed       int64          `json:"seed"`
-	Nodes      int            `json:"nodes"`
-	Values     Values         `json:"values"`
-	Initiators Initiators     `json:"initiators"`
-	Mobility   *mobility.Spec `json:"mobility,omitempty"`
-	Topology   *Topology      `json:"topology,omitempty"`
-	Radio      Radio          `json:"radio"`
-	Link       Link           `json:"link"`
-	Energy     Energy         `json:"energy"`
-	Faults     []Fault        `json:"faults,omitempty"`
-	Limits     Limits         `json:"limits"`
+	Duration     units.Duration `json:"duration"`
+	Start        units.Duration `json:"start"`
+	Warmup       units.Duration `json:"warmup"`
+	Seed         int64          `json:"seed"`
+	Nodes        int            `json:"nodes"`
+	Values       Values         `json:"values"`
+	Initiators   Initiators     `json:"initiators"`
+	Mobility     *mobility.Spec `json:"mobility,omitempty"`
+	Topology     *Topology      `json:"topology,omitempty"`
+	Radio        Radio          `json:"radio"`
+	Link         Link           `json:"link"`
+	Energy       Energy         `json:"energy"`
+	Faults       []Fault        `json:"faults,omitempty"`
+	Limits       Limits         `json:"limits"`
+	MeasureState bool           `json:"measure_state,omitzero"`
 }
 
 // Choice is one entry of `algorithms`, with every parameter filled in.
@@ -144,5 +145,10 @@ var runKeys = block{name: "run", sentence: lang.Text("A run %s."), keys: []key{
 			"one": {lang.Text("one node"), lang.Text("has one node, drawn at random, begin the election")},
 		},
 		doc: "Who starts the election: `all`, `one` (drawn among the nodes that are on at `start`), or a list of nodes",
+	},
+	{
+		name: "measure_state", title: lang.Text("State of the nodes measured"),
+		when: []condition{{holds: func(d *Description) bool { return d.Settings.MeasureState }}},
+		doc:  "Measure the [metric](metrics.md) `state_bytes` of Go algorithms after each event, which slows a run",
 	},
 }}

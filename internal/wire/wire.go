@@ -26,6 +26,8 @@ type Setup struct {
 	Params    election.Params `json:"params"`
 	// Nodes is the number of nodes. A host shows it only to an algorithm that needs it.
 	Nodes int `json:"nodes"`
+	// MeasureState asks the host to note the size of each node's state. A host may ignore it.
+	MeasureState bool `json:"measure_state,omitempty"`
 }
 
 // InputType says what happened to a node. The comments give the fields that come with each.
