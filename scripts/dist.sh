@@ -19,7 +19,7 @@ rm -f dist/electsim_*
 for arch in ${ARCHITECTURES:-amd64 arm64}; do
 	name=electsim_${version}_$arch
 	root=$stage/$arch
-	GOOS=linux GOARCH=$arch go build -trimpath -ldflags=-s -o "$root/usr/bin/electsim" ./cmd/electsim
+	GOOS=linux GOARCH=$arch go build -trimpath -buildvcs=true -ldflags=-s -o "$root/usr/bin/electsim" ./cmd/electsim
 	share=$root/usr/share
 	mkdir -p "$share"/{bash-completion/completions,zsh/vendor-completions,fish/vendor_completions.d,doc/electsim}
 	"$stage/electsim" completion bash >"$share/bash-completion/completions/electsim"
