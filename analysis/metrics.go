@@ -25,16 +25,20 @@ func ExplainMetrics(w io.Writer, language string, names ...string) error {
 	if !slices.Contains(lang.All(), l) {
 		return badinput.Errorf("unknown language %q; choose from %s", language, strings.Join(lang.Codes(), ", "))
 	}
+	var known []string
+	for _, metric := range metrics.Documented() {
+		known = append(known, metric.Name)
+	}
 	var text strings.Builder
 	if len(names) == 0 {
-		names = metrics.Names(metrics.AnyKind)
+		names = known
 		terms, _ := twwarp.WrapString(metrics.Terms.In(l), len(indent)+width)
 		fmt.Fprintf(&text, "%s\n\n", strings.Join(terms, "\n"))
 	}
 	for _, name := range names {
-		metric, known := metrics.Lookup(name)
-		if !known {
-			return badinput.Errorf("unknown metric %q; %s", name, badinput.Suggest(name, metrics.Names(metrics.AnyKind)))
+		metric, found := metrics.Lookup(name)
+		if !found {
+			return badinput.Errorf("unknown metric %q; %s", name, badinput.Suggest(name, known))
 		}
 		unit := ""
 		if metric.Unit != "" {

@@ -22,10 +22,12 @@ func header(config Config, declared election.Declaration) *eventlog.Header {
 		Initiators: instance.Initiators,
 		Ring:       instance.Ring,
 		Battery:    settings.Values.Battery(),
+		Drain:      settings.Energy.Drain,
 		Algorithm:  declared.Name,
 		Params:     declared.Recorded(config.Params),
 		Promise:    declared.Promise,
 		Criterion:  declared.Criterion,
+		Hops:       declared.Hops,
 		Kinds:      declared.Kinds,
 	}
 	for _, track := range instance.World.Tracks {

@@ -89,8 +89,10 @@ func (w *words) event() eventlog.Event {
 		e.Node, e.Peer, e.Text, e.Bytes = w.node(), w.node(), w.word(), 9
 	case eventlog.Receive:
 		e.Node, e.Peer, e.Text, e.Sent = w.node(), w.node(), w.word(), units.Seconds(w.number())
-	case eventlog.Value:
+	case eventlog.Value, eventlog.Drawn:
 		e.Node, e.Value = w.node(), w.number()
+	case eventlog.Note:
+		e.Node, e.Text, e.Value = w.node(), w.word(), w.number()
 	case eventlog.Move:
 		e.Node = w.node()
 		e.Leg = &eventlog.Leg{At: [3]float64{w.number(), w.number()}, Toward: [3]float64{w.number(), w.number()}, Until: units.Seconds(w.number())}

@@ -23,7 +23,8 @@ func Chaos() *rapid.Generator[[]eventlog.Event] {
 		header.Battery = rapid.IntRange(0, 7).Draw(t, "battery") == 7
 		header.Criterion = rapid.SampledFrom([]election.Criterion{election.ByCloseness, election.ByValue, "", election.ByID, election.BySmallestID}).Draw(t, "criterion")
 		if header.Criterion == "" {
-			header.Promise = rapid.SampledFrom([]election.Promise{election.Agreement, election.Uniqueness}).Draw(t, "promise")
+			header.Promise = rapid.SampledFrom([]election.Promise{election.Agreement, election.Uniqueness, election.WithinHops}).Draw(t, "promise")
+			header.Hops = rapid.IntRange(1, 3).Draw(t, "hops")
 		}
 		c := chaos{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), nodes: nodes, density: rapid.Float64Range(0.1, 0.8).Draw(t, "density")}
 		for id := range nodes {

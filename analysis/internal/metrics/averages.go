@@ -52,7 +52,21 @@ func (a *averages) report(v values) {
 	v.setRatio("split_fraction", a.split, a.peopled)
 	v.setRatio("leader_hops", a.hops, a.attachedTime)
 	v.setRatio("links", a.links, a.time)
+	v.setRatio("live_nodes", a.nodeTime, a.time)
+	v.setRatio("mean_degree", 2*a.links, a.nodeTime)
 	v.setRatio("connected_fraction", a.connected, a.time)
+}
+
+// steadyStart holds the sums of the measured period at the moment when the steady period began.
+type steadyStart struct {
+	averages
+	messages int64
+}
+
+func (s *steadyStart) report(v values, now *averages, sent *traffic) {
+	v.setRatio("steady_instability", now.wrong-s.wrong, now.peopled-s.peopled)
+	v.setRatio("steady_leaderless_fraction", now.leaderless-s.leaderless, now.peopled-s.peopled)
+	v.setRatio("steady_message_rate", float64(sent.measured()-s.messages), (now.nodeTime-s.nodeTime)/second)
 }
 
 // timelineSteps is fine enough for a figure as wide as a page.

@@ -12,49 +12,49 @@ var Terms = lang.Text(
 // catalogue is the one definition of each metric; docs/metrics.md is generated from it.
 var catalogue = []Metric{
 	{
-		Name: "converged", Better: Higher, Share: true, TrueGraph: true,
+		Name: "converged", Flag: true, Better: Higher, Share: true, TrueGraph: true,
 		Title:      lang.Text("Converged"),
 		Definition: lang.Text("1 if the algorithm's own promise held in every component at some moment, else 0."),
 	},
 	{
-		Name: "unique_s", Unit: "s", TrueGraph: true,
+		Name: "unique_s", Finish: Uniqueness, Unit: "s", TrueGraph: true,
 		Title: lang.Text("Time to one leader"),
 		Definition: lang.Text(
 			"Time from the start until exactly one node first names itself in every component."),
 	},
 	{
-		Name: "unique_messages", TrueGraph: true,
+		Name: "unique_messages", Finish: Uniqueness, TrueGraph: true,
 		Title: lang.Text("Messages to one leader"),
 		Definition: lang.Text(
 			"Messages sent up to and including the moment when exactly one node first names itself in every " +
 				"component."),
 	},
 	{
-		Name: "agreed_s", Unit: "s", TrueGraph: true,
+		Name: "agreed_s", Finish: Agreement, Unit: "s", TrueGraph: true,
 		Title: lang.Text("Time to agreement"),
 		Definition: lang.Text(
 			"Time from the start until, in every component, all members first name the same member."),
 	},
 	{
-		Name: "agreed_messages", TrueGraph: true,
+		Name: "agreed_messages", Finish: Agreement, TrueGraph: true,
 		Title: lang.Text("Messages to agreement"),
 		Definition: lang.Text(
 			"Messages sent up to and including the moment of first agreement, upkeep included."),
 	},
 	{
-		Name: "agreed_frames", TrueGraph: true,
+		Name: "agreed_frames", Finish: Agreement, TrueGraph: true,
 		Title: lang.Text("Frames to agreement"),
 		Definition: lang.Text(
 			"Data frames put on the air from the start until first agreement, retries and hellos included."),
 	},
 	{
-		Name: "settled_s", Unit: "s", TrueGraph: true,
+		Name: "settled_s", Finish: AnyPromise, RunLength: true, Unit: "s", TrueGraph: true,
 		Title: lang.Text("Time to settle"),
 		Definition: lang.Text(
 			"Time from the start until the algorithm's promise holds without a break to the end of the run."),
 	},
 	{
-		Name: "promise_at_end", Better: Higher, Share: true, TrueGraph: true,
+		Name: "promise_at_end", Flag: true, Better: Higher, Share: true, TrueGraph: true,
 		Title: lang.Text("Promise kept at the end"),
 		Definition: lang.Text(
 			"1 if the algorithm's promise holds in every component when the run ends, else 0. Empty if no node is " +
@@ -157,7 +157,7 @@ var catalogue = []Metric{
 		Definition: lang.Text("The unicasts among the messages per election."),
 	},
 	{
-		Name: "recovery_s", Unit: "s", TrueGraph: true,
+		Name: "recovery_s", Finish: Recovery, Unit: "s", TrueGraph: true,
 		Title: lang.Text("Recovery time"),
 		Definition: lang.Text(
 			"Time from a leader's crash until every live node of its former component names the only self-named " +
@@ -237,7 +237,7 @@ var catalogue = []Metric{
 		Definition: lang.Text("Radio energy above idle from time 0, all nodes together."),
 	},
 	{
-		Name: "first_death_s", Unit: "s", Better: Higher,
+		Name: "first_death_s", Finish: FirstDeath, Unit: "s", Better: Higher,
 		Title: lang.Text("First flat battery"),
 		Definition: lang.Text(
 			"Time at which the first battery went flat, counted from time 0, when batteries begin to drain."),
@@ -251,5 +251,108 @@ var catalogue = []Metric{
 		Name: "connected_fraction", Better: Neither, Share: true, TrueGraph: true,
 		Title:      lang.Text("Time connected"),
 		Definition: lang.Text("Share of the measured period in which the true graph has exactly one component."),
+	},
+	{
+		Name: "converged_s", Unit: "s", Finish: AnyPromise, TrueGraph: true,
+		Title: lang.Text("Time to converge"),
+		Definition: lang.Text(
+			"Time from the start until the algorithm's own promise first holds in every component."),
+	},
+	{
+		Name: "converged_messages", Finish: AnyPromise, TrueGraph: true,
+		Title: lang.Text("Messages to converge"),
+		Definition: lang.Text(
+			"Messages sent up to and including the moment when the algorithm's own promise first holds in every " +
+				"component."),
+	},
+	{
+		Name: "agreed_lasting_s", Unit: "s", Finish: Agreement, TrueGraph: true,
+		Title: lang.Text("Time to lasting agreement"),
+		Definition: lang.Text(
+			"Time from the start until the beginning of the first agreement that holds without a break for 10 s, " +
+				"or for a quarter of the time from the start to the end if that is shorter."),
+	},
+	{
+		Name: "agreed_lasting_messages", Finish: Agreement, TrueGraph: true,
+		Title: lang.Text("Messages to lasting agreement"),
+		Definition: lang.Text(
+			"Messages sent up to and including the beginning of the first lasting agreement."),
+	},
+	{
+		Name: "components_at_agreement", Better: Neither, TrueGraph: true,
+		Title: lang.Text("Components at agreement"),
+		Definition: lang.Text(
+			"Components, and so leaders, at the moment of first agreement. With more than one, isolation did part " +
+				"of the work."),
+	},
+	{
+		Name: "components_at_convergence", Better: Neither, TrueGraph: true,
+		Title: lang.Text("Components at convergence"),
+		Definition: lang.Text(
+			"Components at the moment when the algorithm's own promise first holds."),
+	},
+	{
+		Name: "rounds", Finish: AnyPromise, TrueGraph: true,
+		Title: lang.Text("Rounds"),
+		Definition: lang.Text(
+			"The longest chain of messages, each sent by the receiver of the one before after it arrived, up to " +
+				"first agreement or, where that is not promised, until the algorithm's promise first holds."),
+	},
+	{
+		Name: "steady_instability", Share: true, Finish: SteadyState, TrueGraph: true,
+		Title: lang.Text("Steady instability"),
+		Definition: lang.Text(
+			"Instability over the steady period. That period begins with the end of the warm-up if this comes " +
+				"after the start, and else with the first agreement or, where that is not promised, when the " +
+				"algorithm's promise first holds."),
+	},
+	{
+		Name: "steady_leaderless_fraction", Share: true, Finish: SteadyState, TrueGraph: true,
+		Title: lang.Text("Steady time without a leader"),
+		Definition: lang.Text(
+			"Time without a leader over the steady period, which leaves out the first election."),
+	},
+	{
+		Name: "steady_message_rate", Unit: "1/s", Finish: SteadyState,
+		Title: lang.Text("Steady message rate per node"),
+		Definition: lang.Text(
+			"Messages per live node and second of the steady period."),
+	},
+	{
+		Name:  "state_bytes",
+		Title: lang.Text("State of a node (bytes)"),
+		Definition: lang.Text(
+			"The most bytes that one node's variables held after any of its events, with all that they point to. " +
+				"It is measured for Go algorithms under the setting of that name."),
+	},
+	{
+		Name: "busiest_node_j", Unit: "J",
+		Title: lang.Text("Energy of the busiest node"),
+		Definition: lang.Text(
+			"The most that one node drew from its battery, idling included, under energy.drain."),
+	},
+	{
+		Name:  "flat_batteries",
+		Title: lang.Text("Flat batteries"),
+		Definition: lang.Text(
+			"Nodes whose battery went flat before the end, where batteries drain."),
+	},
+	{
+		Name: "present_at_start", Better: Neither,
+		Title: lang.Text("Nodes at the start"),
+		Definition: lang.Text(
+			"Live nodes when the algorithms start."),
+	},
+	{
+		Name: "live_nodes", Better: Neither,
+		Title: lang.Text("Live nodes"),
+		Definition: lang.Text(
+			"Time average of the number of live nodes."),
+	},
+	{
+		Name: "mean_degree", Better: Neither, TrueGraph: true,
+		Title: lang.Text("Mean degree"),
+		Definition: lang.Text(
+			"Neighbours of a live node in the true graph, averaged over the nodes and the measured period."),
 	},
 }

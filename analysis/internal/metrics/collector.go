@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"electsim/analysis/internal/truth"
+	"electsim/election"
 	"electsim/internal/eventlog"
 )
 
@@ -27,9 +28,14 @@ type Collector struct {
 	elections elections
 	recovery  recovery
 	timeline  timeline
+	batteries batteries
+	notes     notes
+	chains    chains
+	// steady is nil until the steady period begins.
+	steady *steadyStart
 
 	falseLinkDowns int64
-	firstDeath     *time.Duration
+	presentAtStart *int
 }
 
 // Record takes the run's next event. The first must be its Begin.
@@ -40,8 +46,13 @@ func (c *Collector) Record(event *eventlog.Event) {
 	measured := c.now >= c.from
 	switch event.Type {
 	case eventlog.Receive:
+		c.chains.receive(event)
+		return
+	case eventlog.Note:
+		c.notes.record(event)
 		return
 	case eventlog.Send:
+		c.chains.send(event)
 		c.traffic.send(event, measured)
 		return
 	case eventlog.Begin:
@@ -57,9 +68,12 @@ func (c *Collector) Record(event *eventlog.Event) {
 		}
 	case eventlog.Crash:
 		c.recovery.crash(c.world, event)
-		if event.Text == eventlog.FlatBattery && c.firstDeath == nil {
-			c.firstDeath = new(event.T)
-		}
+		c.batteries.crash(event)
+		c.notes.forget(event)
+	case eventlog.Leave:
+		c.notes.forget(event)
+	case eventlog.Drawn:
+		c.batteries.draw(event)
 	}
 	c.elections.before(c.world, event, measured)
 	if c.world.Apply(event) {
@@ -71,6 +85,13 @@ func (c *Collector) begin(header *eventlog.Header) {
 	*c = Collector{
 		header: header, world: truth.New(header), from: max(header.Start, header.Warmup),
 		traffic: newTraffic(header.Kinds), elections: newElections(len(header.Names)), timeline: newTimeline(header),
+		chains: newChains(len(header.Names)),
+	}
+	c.notes.from = c.from
+	c.finish.lasting = LastingSpan(header.Duration - header.Start)
+	c.batteries.drain = header.Battery || header.Drain
+	if header.Warmup > header.Start {
+		c.steady = new(steadyStart)
 	}
 }
 
@@ -94,6 +115,15 @@ func (c *Collector) judge() {
 	c.census = c.world.Census()
 	c.finish.judge(c.now, &c.census, c.world.Kept(c.census), &c.traffic)
 	c.recovery.judge(c.world, c.now)
+	if c.presentAtStart == nil {
+		c.presentAtStart = new(c.census.Live)
+	}
+	if c.finish.elected(c.world.Promise()) {
+		c.chains.finish()
+		if c.steady == nil {
+			c.steady = &steadyStart{c.averages, c.traffic.measured()}
+		}
+	}
 }
 
 // Result returns the metrics, without those of moments that never came. Call it after the last event.
@@ -103,16 +133,28 @@ func (c *Collector) Result() (map[string]float64, Details) {
 	c.timeline.sampleBefore(c.now+1, &c.census)
 
 	values := values{"false_link_downs": float64(c.falseLinkDowns), "most_leaders": float64(c.census.MostLeaders)}
-	if c.firstDeath != nil {
-		values["first_death_s"] = seconds(*c.firstDeath)
+	if c.presentAtStart != nil {
+		values["present_at_start"] = float64(*c.presentAtStart)
 	}
-	c.finish.report(values, c.header.Start, &c.census)
+	if c.steady != nil {
+		c.steady.report(values, &c.averages, &c.traffic)
+	}
+	c.batteries.report(values)
+	c.chains.report(values)
+	c.finish.report(values, c.header.Start, c.now, &c.census)
 	c.averages.report(values)
 	c.traffic.report(values, c.averages.nodeTime/second)
 	c.elections.report(values, c.world, &c.averages, &c.traffic)
 	c.recovery.report(values)
+	if c.world.Promise() == election.Nothing {
+		// With no promise there is nothing to keep, and no rightful leader.
+		for _, name := range []string{"converged", "promise_at_end", "instability", "steady_instability"} {
+			delete(values, name)
+		}
+	}
 	return values, Details{
-		Promise: c.world.Promise(), Criterion: c.world.Criterion(),
+		Promise: c.world.Promise(), Criterion: c.world.Criterion(), Hops: c.header.Hops,
+		Batteries: c.batteries.drain, Unrecovered: seconds(c.recovery.unrecoveredFor(c.now)), Notes: c.notes.report(values, c.now),
 		Kinds: c.header.Kinds, ElectionTimes: c.elections.times.bins(), Timeline: c.timeline.Timeline,
 		Prediction: c.header.Prediction, Counted: c.traffic.counted(c.header.Prediction),
 	}
@@ -134,7 +176,8 @@ func (v values) setRatio(name string, amount, per float64) {
 }
 
 func (v values) setFlag(name string, holds bool) {
-	if v[name] = 0; holds {
+	v[name] = 0
+	if holds {
 		v[name] = 1
 	}
 }

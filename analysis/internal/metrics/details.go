@@ -7,6 +7,13 @@ type Details struct {
 	// Promise and Criterion are what the run was held to, which under `values: battery` is at most agreement.
 	Promise   election.Promise   `json:"promise"`
 	Criterion election.Criterion `json:"criterion,omitempty"`
+	Hops      int                `json:"hops,omitempty"`
+	// Batteries means that they drain.
+	Batteries bool `json:"batteries,omitempty"`
+	// Unrecovered is how long the run went on after the latest leader crash that it did not recover from, in seconds.
+	Unrecovered float64 `json:"unrecovered,omitempty"`
+	// Notes are the keys of the algorithm's notes, ascending.
+	Notes []string `json:"notes,omitempty"`
 	// Kinds are the kinds of message that the algorithm declared.
 	Kinds []election.Kind `json:"kinds"`
 	// ElectionTimes is the histogram behind election_time_s, ascending, without empty bins.

@@ -1,57 +1,87 @@
 package metrics
 
 import (
+	"cmp"
 	"time"
 
 	"electsim/analysis/internal/truth"
+	"electsim/election"
 )
+
+// LastingSpan returns how long an agreement must hold to count as lasting, given the time from the start to the end.
+func LastingSpan(length time.Duration) time.Duration { return min(10*time.Second, length/4) }
 
 // finishLines notes when uniqueness, agreement and the algorithm's promise come to hold.
 // A world without a live node crosses none of them.
 type finishLines struct {
-	framesAtStart  int64
-	unique, agreed *crossing
-	converged      bool
-	// keptSince is nil while the promise does not hold.
-	keptSince *time.Duration
+	framesAtStart int64
+	lasting       time.Duration
+	// These are first crossings, and nil until then.
+	unique, agreed, agreedForLong, converged *crossing
+	// These are nil while agreement or the promise does not hold.
+	agreedSince, keptSince *crossing
 }
 
 type crossing struct {
 	at               time.Duration
 	messages, frames int64
+	components       int
 }
 
 func (f *finishLines) judge(now time.Duration, census *truth.Census, kept bool, sent *traffic) {
-	if !kept || census.Live == 0 {
-		f.keptSince = nil
-	} else if f.keptSince == nil {
-		f.converged, f.keptSince = true, new(now)
+	f.noteLasting(now)
+	// since returns the crossing from which something has held without a break.
+	since := func(earlier *crossing, holds bool) *crossing {
+		switch {
+		case !holds || census.Live == 0:
+			return nil
+		case earlier != nil:
+			return earlier
+		}
+		return &crossing{now, sent.messages, sent.frames.Frames - f.framesAtStart, census.Components}
 	}
-	if census.Live == 0 {
-		return
-	}
-	if f.unique == nil && census.NotUnique == 0 {
-		f.unique = &crossing{at: now, messages: sent.messages}
-	}
-	if f.agreed == nil && census.NotAgreed == 0 {
-		f.agreed = &crossing{now, sent.messages, sent.frames.Frames - f.framesAtStart}
+	f.agreedSince = since(f.agreedSince, census.NotAgreed == 0)
+	f.keptSince = since(f.keptSince, kept)
+	f.unique = cmp.Or(f.unique, since(f.unique, census.NotUnique == 0))
+	f.agreed = cmp.Or(f.agreed, f.agreedSince)
+	f.converged = cmp.Or(f.converged, f.keptSince)
+}
+
+// noteLasting looks at the agreement that has held until now.
+func (f *finishLines) noteLasting(now time.Duration) {
+	if f.agreedForLong == nil && f.agreedSince != nil && now-f.agreedSince.at >= f.lasting {
+		f.agreedForLong = f.agreedSince
 	}
 }
 
-func (f *finishLines) report(v values, start time.Duration, atEnd *truth.Census) {
-	v.setFlag("converged", f.converged)
+// elected reports whether the first election is over: by agreement if that is promised, and else by the promise.
+func (f *finishLines) elected(promise election.Promise) bool {
+	if agreementIsPromised(promise) {
+		return f.agreed != nil
+	}
+	return f.converged != nil
+}
+
+func (f *finishLines) report(v values, start, end time.Duration, atEnd *truth.Census) {
+	f.noteLasting(end)
+	v.setFlag("converged", f.converged != nil)
 	if atEnd.Live > 0 {
 		v.setFlag("promise_at_end", f.keptSince != nil)
 	}
 	if f.keptSince != nil {
-		v["settled_s"] = seconds(*f.keptSince - start)
+		v["settled_s"] = seconds(f.keptSince.at - start)
 	}
-	if f.unique != nil {
-		v["unique_s"], v["unique_messages"] = seconds(f.unique.at-start), float64(f.unique.messages)
+	lines := map[string]*crossing{"unique": f.unique, "agreed": f.agreed, "agreed_lasting": f.agreedForLong, "converged": f.converged}
+	for name, first := range lines {
+		if first != nil {
+			v[name+"_s"], v[name+"_messages"] = seconds(first.at-start), float64(first.messages)
+		}
 	}
 	if f.agreed != nil {
-		v["agreed_s"], v["agreed_messages"] = seconds(f.agreed.at-start), float64(f.agreed.messages)
-		v["agreed_frames"] = float64(f.agreed.frames)
+		v["agreed_frames"], v["components_at_agreement"] = float64(f.agreed.frames), float64(f.agreed.components)
+	}
+	if f.converged != nil {
+		v["components_at_convergence"] = float64(f.converged.components)
 	}
 }
 

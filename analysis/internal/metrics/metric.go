@@ -2,6 +2,7 @@
 package metrics
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -25,10 +26,25 @@ type Metric struct {
 	Unit              string
 	Title, Definition lang.Message
 	Better            Direction
-	// Share marks values from 0 to 1.
-	Share bool
+	// Share marks values from 0 to 1, and Flag those that are 0 or 1. Signed ones may be negative.
+	Share, Flag, Signed bool
+	// Finish is the moment that the metric waits for, if it may never come.
+	Finish Finish
+	// RunLength marks a metric that under motion tells little but the run's length.
+	RunLength bool
 	// TrueGraph marks metrics that are only as exact as the true graph.
 	TrueGraph bool
+}
+
+// Range returns the least and the most that a value can be.
+func (m Metric) Range() (low, high float64) {
+	switch {
+	case m.Share:
+		return 0, 1
+	case m.Signed:
+		return math.Inf(-1), math.Inf(1)
+	}
+	return 0, math.Inf(1)
 }
 
 const (
@@ -52,10 +68,14 @@ func KindOf(name string) (kind string, ok bool) {
 	return kind, ok && kind != "" && KindName(kind) == name
 }
 
-// Lookup finds a metric. It accepts messages_<kind> for any kind.
+// Lookup finds a metric. It accepts messages_<kind> for any kind, and note_<key>_last and so on for any key.
 func Lookup(name string) (Metric, bool) {
 	if kind, ok := KindOf(name); ok {
 		return ofKind(kind), true
+	}
+	if key, ok := NoteOf(name); ok {
+		all := OfNote(key)
+		return all[slices.IndexFunc(all, func(metric Metric) bool { return metric.Name == name })], true
 	}
 	return fixed(name)
 }
@@ -73,6 +93,9 @@ func All(kinds ...string) []Metric {
 	}
 	return all
 }
+
+// Documented lists every metric, with placeholders for an algorithm's own kinds and notes.
+func Documented() []Metric { return append(All("<kind>"), OfNote("<key>")...) }
 
 // Names lists the names of All.
 func Names(kinds ...string) []string {

@@ -20,10 +20,10 @@ func TestDocsAreCurrent(t *testing.T) {
 	const path = "../../../docs/metrics.md"
 	var table strings.Builder
 	table.WriteString("| Column | Unit | Better | Definition |\n|---|---|---|---|")
-	for _, metric := range metrics.All("<kind>") {
+	for _, metric := range metrics.Documented() {
 		dagger := map[bool]string{true: " †"}[metric.TrueGraph]
 		better := map[metrics.Direction]string{metrics.Lower: "lower", metrics.Higher: "higher"}[metric.Better]
-		text := strings.ReplaceAll(fmt.Sprintf("**%s.** %s", metric.Title, metric.Definition), "<kind>", "`<kind>`")
+		text := strings.NewReplacer("<kind>", "`<kind>`", "<key>", "`<key>`").Replace(fmt.Sprintf("**%s.** %s", metric.Title, metric.Definition))
 		fmt.Fprintf(&table, "\n| `%s`%s | %s | %s | %s |", metric.Name, dagger, metric.Unit, better, text)
 	}
 	stored, err := os.ReadFile(path)

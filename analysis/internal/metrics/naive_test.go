@@ -106,9 +106,18 @@ func (w *naiveWorld) agrees(id int) bool {
 	return slices.Equal(w.leaders(id), []int{w.nodes[id].leader})
 }
 
+// led is agrees, or where a leader within some hops is promised, that.
+func (w *naiveWorld) led(id int) bool {
+	if w.Promise != election.WithinHops {
+		return w.agrees(id)
+	}
+	leader := w.nodes[id].leader
+	return slices.Contains(w.leaders(id), leader) && w.hops[id][leader] <= w.Hops
+}
+
 func (w *naiveWorld) right(id int) bool {
 	if w.Promise != election.Best || w.Battery {
-		return w.agrees(id)
+		return w.led(id)
 	}
 	rank := func(id int) []float64 {
 		total := 0
@@ -132,6 +141,14 @@ type naiveRun struct {
 	outages map[*eventlog.Event][]int
 	// measured holds the nodes that were live in the measured period.
 	measured map[int]bool
+	// agreements has the time and message count at which each agreement began, and when it ended.
+	agreements []naiveAgreement
+	steady     bool
+}
+
+type naiveAgreement struct {
+	from, until time.Duration
+	messages    float64
 }
 
 func reference(events []eventlog.Event) map[string]float64 {
@@ -146,13 +163,17 @@ func reference(events []eventlog.Event) map[string]float64 {
 	for _, value := range header.Values {
 		r.nodes = append(r.nodes, naiveNode{leader: -1, lastLeader: -1, value: value})
 	}
+	r.steady = header.Warmup > header.Start
+	if header.Battery {
+		r.metrics["flat_batteries"] = 0
+	}
 	r.floydWarshall()
 	for i := range events {
 		event, next := &events[i], events[min(i+1, len(events)-1)].T
 		r.count(event)
 		r.apply(event)
 		if event.T >= header.Start && (next > event.T || event.Type == eventlog.End) {
-			r.judge(event.T)
+			r.judge(event.T, next)
 			r.integrate(max(next-max(event.T, r.from), 0).Seconds())
 		}
 	}
@@ -171,6 +192,9 @@ func (r *naiveRun) count(e *eventlog.Event) {
 	case e.Type == eventlog.Send:
 		r.metrics["messages"]++
 		r.metrics["messages_"+e.Text]++
+		if r.steady {
+			r.sums["Steady sent"] += inPeriod
+		}
 		if r.sums["Sent "+e.Text] += inPeriod; e.Text == "vote" && e.Peer < 0 {
 			r.sums["Broadcasts"] += inPeriod
 		}
@@ -222,7 +246,7 @@ func (w *naiveWorld) apply(e *eventlog.Event) {
 	}
 }
 
-func (r *naiveRun) judge(now time.Duration) {
+func (r *naiveRun) judge(now, next time.Duration) {
 	live := r.where(func(int) bool { return true })
 	first := func(name string, holds bool, value float64) {
 		if _, has := r.metrics[name]; holds && !has && len(live) > 0 {
@@ -236,6 +260,31 @@ func (r *naiveRun) judge(now time.Duration) {
 	first("agreed_messages", agreed, r.metrics["messages"])
 
 	kept := len(live) > 0 && (r.Promise == election.Uniqueness && unique || r.all(r.right))
+	components := 0.0
+	for _, id := range live {
+		if r.component(id)[0] == id {
+			components++
+		}
+	}
+	if now == r.Start {
+		r.metrics["present_at_start"] = float64(len(live))
+	}
+	first("components_at_agreement", agreed, components)
+	first("components_at_convergence", kept, components)
+	first("converged_s", kept, since)
+	first("converged_messages", kept, r.metrics["messages"])
+	elected := kept
+	if r.Promise == election.Agreement || r.Promise == election.Best {
+		elected = agreed && len(live) > 0
+	}
+	first("rounds", elected, 0) // These logs have no receptions.
+	r.steady = r.steady || elected
+	if last := len(r.agreements) - 1; agreed && len(live) > 0 {
+		if last < 0 || r.agreements[last].until != now {
+			r.agreements = append(r.agreements, naiveAgreement{from: now, messages: r.metrics["messages"]})
+		}
+		r.agreements[len(r.agreements)-1].until = next
+	}
 	delete(r.metrics, "promise_at_end")
 	first("promise_at_end", kept, 1)
 	first("promise_at_end", true, 0)
@@ -248,7 +297,7 @@ func (r *naiveRun) judge(now time.Duration) {
 		r.metrics["most_leaders"] = max(r.metrics["most_leaders"], float64(len(r.leaders(id))))
 	}
 	for crash, members := range r.outages {
-		if slices.ContainsFunc(members, r.live) && r.all(func(id int) bool { return !slices.Contains(members, id) || r.agrees(id) }) {
+		if slices.ContainsFunc(members, r.live) && r.all(func(id int) bool { return !slices.Contains(members, id) || r.led(id) }) {
 			r.sums["Recoveries"]++
 			r.sums["Recovery time"] += (now - crash.T).Seconds()
 			delete(r.outages, crash)
@@ -274,6 +323,10 @@ func (r *naiveRun) integrate(span float64) {
 		add("electing_fraction", r.nodes[id].electing, share)
 		add("connected_fraction", len(r.component(id)) == len(live), share)
 		add("links", true, float64(len(r.where(func(peer int) bool { return r.hops[id][peer] == 1 })))/2)
+		add("Steady peopled", r.steady, share)
+		add("Steady node time", r.steady, 1)
+		add("steady_instability", r.steady && !r.right(id), share)
+		add("steady_leaderless_fraction", r.steady && !r.together(id, leader), share)
 		add("Attached", r.together(id, leader), 1)
 		add("leader_hops", r.together(id, leader), float64(r.hops[id][max(leader, 0)]))
 	}
@@ -290,6 +343,16 @@ func (r *naiveRun) result() map[string]float64 {
 		ratio(name, s[name], s["Peopled"])
 	}
 	ratio("links", s["links"], s["Time"])
+	ratio("live_nodes", s["Node time"], s["Time"])
+	ratio("mean_degree", 2*s["links"], s["Node time"])
+	ratio("steady_instability", s["steady_instability"], s["Steady peopled"])
+	ratio("steady_leaderless_fraction", s["steady_leaderless_fraction"], s["Steady peopled"])
+	ratio("steady_message_rate", s["Steady sent"], s["Steady node time"])
+	for _, agreement := range slices.Backward(r.agreements) {
+		if agreement.until-agreement.from >= min(10*time.Second, (r.Duration-r.Start)/4) {
+			r.metrics["agreed_lasting_s"], r.metrics["agreed_lasting_messages"] = (agreement.from - r.Start).Seconds(), agreement.messages
+		}
+	}
 	ratio("connected_fraction", s["connected_fraction"], s["Time"])
 	ratio("leader_hops", s["leader_hops"], s["Attached"])
 	ratio("message_rate", s["Sent vote"]+s["Sent beat"], s["Node time"])

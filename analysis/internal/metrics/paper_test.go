@@ -57,6 +57,69 @@ var onPaper = []struct {
 		},
 	},
 	{
+		name: "an agreement that is only touched, and by isolation", nodes: 3,
+		log: `0 enter 0; enter 1; enter 2
+			10 leader 0 0; leader 1 1; leader 2 2
+			11 link 0 1 up; link 1 2 up
+			12 send 2 - vote; send 1 - vote
+			14 leader 0 2; leader 1 2
+			16 send 2 - beat`,
+		want: map[string]float64{
+			"agreed_s": 0, "components_at_agreement": 3, "agreed_lasting_s": 4, "agreed_lasting_messages": 2,
+			"present_at_start": 3, "mean_degree": 2 * 2 * 9 / 30.0,
+		},
+	},
+	{
+		name: "the steady period begins with agreement, and rounds follow the longest chain", nodes: 3,
+		log: line3 + `
+			10 send 0 1 vote; send 2 1 vote
+			11 receive 1 0 vote 10
+			12 send 1 2 vote
+			13 receive 1 2 vote 10; receive 2 1 vote 12
+			14 send 2 - vote
+			15 receive 1 2 vote 14; leader 0 2; leader 1 2; leader 2 2
+			16 send 1 0 beat
+			17 receive 0 1 beat 16; leader 0 -
+			18 leader 0 2`,
+		want: map[string]float64{
+			"rounds": 3, "leaderless_fraction": 16.0 / 30, "steady_leaderless_fraction": 1.0 / 15, "steady_message_rate": 1.0 / 15,
+			"steady_instability": 1.0 / 15, "converged_messages": 4, "components_at_convergence": 1, "live_nodes": 3,
+		},
+	},
+	{
+		name: "a message carries the chain that its sender had when it left", nodes: 3,
+		log: line3 + `
+			10 send 1 2 vote; send 0 1 vote
+			11 receive 1 0 vote 10
+			12 send 1 0 vote
+			13 receive 2 1 vote 10; leader 0 2; leader 1 2; leader 2 2`,
+		want: map[string]float64{"rounds": 1},
+	},
+	{
+		name: "notes and batteries", nodes: 2, header: func(h *eventlog.Header) { h.Drain = true },
+		log: `0 enter 0; enter 1
+			10 note 0 depth 4; leader 1 1; note 0 electsim.state_bytes 80; note 1 electsim.state_bytes 48
+			12 note 0 depth -2; note 1 depth 1
+			14 crash 0 battery
+			20 drawn 0 3.5; drawn 1 2`,
+		want: map[string]float64{
+			"note_depth_last": -0.5, "note_depth_max": 4, "note_depth_mean": (4*2 - 2*2 + 1*8) / 12.0,
+			"state_bytes": 80, "flat_batteries": 1, "first_death_s": 14, "busiest_node_j": 3.5,
+		},
+	},
+	{
+		name: "a leader within one hop", nodes: 3,
+		header: func(h *eventlog.Header) { h.Promise, h.Criterion, h.Hops = election.WithinHops, "", 1 },
+		log:    line3 + "12 leader 0 0; leader 1 2; leader 2 2\n18 leader 0 2",
+		want:   map[string]float64{"converged_s": 2, "promise_at_end": 0, "instability": (3*2 + 1*2) / 30.0},
+		breach: "in the component {0, 1, 2}, node 0 names node 2, which is 2 hops away; the promise is 1",
+	},
+	{
+		name: "no promise is never judged", nodes: 3, log: line3,
+		header: func(h *eventlog.Header) { h.Promise, h.Criterion = election.Nothing, "" },
+		want:   map[string]float64{"converged": empty, "promise_at_end": empty, "instability": empty, "leaderless_fraction": 1},
+	},
+	{
 		name: "nothing happens", nodes: 3, log: line3,
 		want: map[string]float64{
 			"converged": 0, "promise_at_end": 0, "settled_s": empty, "unique_s": empty, "agreed_s": empty, "agreed_messages": empty,

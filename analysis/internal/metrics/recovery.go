@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -75,6 +76,14 @@ func (o *outage) over(world *truth.World) bool {
 		o.blocker = (o.blocker + 1) % len(o.members)
 	}
 	return anyLive
+}
+
+// unrecoveredFor returns how long the latest crash without a recovery has waited, or 0.
+func (r *recovery) unrecoveredFor(now time.Duration) time.Duration {
+	if len(r.open) == 0 {
+		return 0
+	}
+	return now - slices.MaxFunc(r.open, func(a, b *outage) int { return cmp.Compare(a.latest, b.latest) }).latest
 }
 
 func (r *recovery) report(v values) {

@@ -43,6 +43,9 @@ func (t *traffic) send(event *eventlog.Event, measured bool) {
 	}
 }
 
+// measured counts the messages of the measured period.
+func (t *traffic) measured() int64 { return t.upkeep + t.broadcasts + t.unicasts }
+
 func (t *traffic) setTotals(event *eventlog.Event) {
 	switch event.Type {
 	case eventlog.Frames:
@@ -59,7 +62,7 @@ func (t *traffic) report(v values, nodeSeconds float64) {
 	for i, kind := range t.kinds {
 		v[KindName(kind.Name)] = float64(t.byKind[i])
 	}
-	v.setRatio("message_rate", float64(t.upkeep+t.broadcasts+t.unicasts), nodeSeconds)
+	v.setRatio("message_rate", float64(t.measured()), nodeSeconds)
 	v.setRatio("upkeep_rate", float64(t.upkeep), nodeSeconds)
 	v["frames"], v["hello_frames"] = float64(t.frames.Frames), float64(t.frames.HelloFrames)
 	v["bytes"], v["background_frames"] = float64(t.frames.Bytes), float64(t.frames.Background)

@@ -10,10 +10,7 @@ import (
 const corrections = 1
 
 // Version tells this program's metrics from any other's, so that cached ones are worked out again from the logs.
-var Version = versionOf(All(AnyKind))
-
-// AnyKind stands for a kind of message where none is named.
-const AnyKind = "<kind>"
+var Version = versionOf(Documented())
 
 func versionOf(all []Metric) int {
 	meaning := fmt.Appendf(nil, "%d %#v %s", corrections, Details{}, Terms.Format)

@@ -7,12 +7,12 @@ import (
 )
 
 func TestAChangedCatalogueOutdatesTheCache(t *testing.T) {
-	redefined := All(AnyKind)
+	redefined := Documented()
 	redefined[0].Definition = lang.Verbatim("something else")
-	if versionOf(append(All(AnyKind), Metric{Name: "new"})) == Version || versionOf(redefined) == Version {
+	if versionOf(append(Documented(), Metric{Name: "new"})) == Version || versionOf(redefined) == Version {
 		t.Error("the version stays the same")
 	}
-	if versionOf(All(AnyKind)) != Version {
+	if versionOf(Documented()) != Version {
 		t.Error("the version changes by itself")
 	}
 }

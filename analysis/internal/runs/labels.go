@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -8,8 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"electsim/election"
 	"electsim/internal/lang"
+	"electsim/internal/results"
 	"electsim/internal/scenario"
+	"electsim/internal/units"
 )
 
 // folderKey tells apart folders whose differences cannot be shown as a few settings.
@@ -45,8 +49,10 @@ func (s *Set) labelPoints(folders []folder) [][][]string {
 			for _, key := range s.SweptKeys {
 				if place := slices.Index(f.plan.SweptKeys, key); place >= 0 {
 					own = append(own, point.Labels[place])
-				} else {
+				} else if isSetting(key) {
 					own = append(own, settings[i][p].label(key))
+				} else {
+					own = append(own, parameterLabel(f.plan, point, key))
 				}
 			}
 			labels[i] = append(labels[i], own)
@@ -134,8 +140,13 @@ func flatten(settings scenario.Settings) flatSettings {
 
 func (f flatSettings) add(key string, value json.RawMessage) {
 	var fields map[string]json.RawMessage
+	var faults []json.RawMessage
 	var text string
 	switch {
+	case key == "faults" && json.Unmarshal(value, &faults) == nil:
+		for i, fault := range faults {
+			f.add(fmt.Sprint("faults.", i), fault)
+		}
 	case json.Unmarshal(value, &fields) == nil:
 		for name, field := range fields {
 			f.add(strings.TrimPrefix(key+"."+name, "."), field)
@@ -154,7 +165,46 @@ func (f flatSettings) label(key string) string {
 			return text
 		}
 	}
-	return "none"
+	var parts []string
+	for _, inner := range slices.Sorted(maps.Keys(f)) {
+		if within(inner, key) {
+			parts = append(parts, inner[len(key)+1:]+"="+f[inner])
+		}
+	}
+	return cmp.Or(strings.Join(parts, " "), "none")
+}
+
+// parameterLabel spells the value that a folder gives a parameter which only other folders sweep.
+func parameterLabel(plan *results.Plan, point results.Point, key string) string {
+	var labels []string
+	for _, choice := range point.Algorithms {
+		name, reached := sweptParameter(key, choice)
+		value, has := choice.Params[name]
+		if !reached || !has {
+			continue
+		}
+		label := fmt.Sprint(value)
+		if isDuration(plan.Algorithms, choice.Use, name) {
+			label = units.Duration(choice.Params.Duration(name)).String()
+		}
+		if !slices.Contains(labels, label) {
+			labels = append(labels, label)
+		}
+	}
+	return cmp.Or(strings.Join(labels, ", "), "none")
+}
+
+// sweptParameter returns the parameter of an algorithm that a swept key sets, if it sets one.
+func sweptParameter(key string, choice scenario.Choice) (name string, ok bool) {
+	return strings.CutPrefix(strings.TrimPrefix(key, "algorithms."+choice.Label+"."), "params.")
+}
+
+func isDuration(declared []election.Declaration, algorithm, parameter string) bool {
+	return slices.ContainsFunc(declared, func(d election.Declaration) bool {
+		return d.Name == algorithm && slices.ContainsFunc(d.Params, func(param election.Param) bool {
+			return param.Name == parameter && param.Type == election.DurationType
+		})
+	})
 }
 
 // within reports whether a dotted key is another or lies under it.

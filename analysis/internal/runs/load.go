@@ -49,6 +49,8 @@ func Load(dirs ...string) (*Set, error) {
 		}
 	}
 	set.completeKinds()
+	set.listNotes()
+	set.describeFailures()
 	set.warnOfGaps(slots)
 	set.warnOfVersions(slots)
 	return set, nil

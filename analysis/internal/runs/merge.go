@@ -22,6 +22,8 @@ type merger struct {
 	slots  map[row]*slot
 	// meanings holds what each algorithm's label has stood for.
 	meanings map[string][]meaning
+	// declared has every folder's declarations.
+	declared []election.Declaration
 }
 
 // row places a run in runs.csv; algorithm indexes the point's.
@@ -31,6 +33,8 @@ type row struct{ point, algorithm, repetition int }
 type meaning struct {
 	choice scenario.Choice
 	label  string
+	// dir is the first folder to use it. Within one folder a label is never split.
+	dir string
 }
 
 func merge(folders []folder) (*Set, []*slot) {
@@ -52,6 +56,7 @@ func merge(folders []folder) (*Set, []*slot) {
 }
 
 func (m *merger) add(f folder, labels [][]string) {
+	m.declared = append(m.declared, f.plan.Algorithms...)
 	for _, declared := range f.plan.Algorithms {
 		if !slices.ContainsFunc(m.set.Algorithms, func(d election.Declaration) bool { return d.Name == declared.Name }) {
 			m.set.Algorithms = append(m.set.Algorithms, declared)
@@ -95,25 +100,40 @@ func (m *merger) algorithm(point int, choice scenario.Choice) int {
 
 // relabel adds the folder's name to a label that another folder uses for something else.
 func (m *merger) relabel(choice scenario.Choice, f folder, point int) scenario.Choice {
-	// Where parameters are swept, a label means something else at each value of those keys.
-	scope := choice.Label
+	// A swept parameter may differ under one label, and the others may not. Where whole algorithms
+	// or blocks are swept, a label means something else at each value.
+	scope, fixed := choice.Label, choice
+	fixed.Params = maps.Clone(choice.Params)
 	for i, key := range m.set.SweptKeys {
-		if !isSetting(key) {
+		if name, ok := sweptParameter(key, choice); ok {
+			delete(fixed.Params, name)
+		} else if !isSetting(key) || choice.Link != nil && within(key, "link") {
 			scope += "\x00" + m.set.Points[point].Labels[i]
 		}
 	}
 	known := m.meanings[scope]
-	place := slices.IndexFunc(known, func(other meaning) bool { return reflect.DeepEqual(other.choice, choice) })
+	place := slices.IndexFunc(known, func(other meaning) bool { return other.dir == f.dir || m.same(other.choice, fixed) })
 	if place < 0 {
 		label := choice.Label
-		if place = len(known); place > 0 {
+		place = len(known)
+		if place > 0 {
 			label = fmt.Sprintf("%s (%s)", choice.Label, f.dir)
 			m.set.warn(lang.Warning("settings-differ",
 				"%s has other parameters in %s than in an earlier folder, so its runs there are shown as %s.",
 				choice.Label, f.dir, label))
 		}
-		m.meanings[scope] = append(known, meaning{choice, label})
+		m.meanings[scope] = append(known, meaning{fixed, label, f.dir})
 	}
 	choice.Label = m.meanings[scope][place].label
 	return choice
+}
+
+// same compares two choices. A parameter that only one has was added by a later release, and must have its default.
+func (m *merger) same(a, b scenario.Choice) bool {
+	for _, declared := range m.declared {
+		if declared.Name == a.Use {
+			a.Params, b.Params = declared.Recorded(a.Params), declared.Recorded(b.Params)
+		}
+	}
+	return a.Use == b.Use && maps.Equal(a.Params, b.Params) && reflect.DeepEqual(a.Link, b.Link)
 }

@@ -6,12 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"electsim/analysis/internal/logtest"
 	"electsim/election"
 	"electsim/internal/mobility"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
+	"electsim/internal/units"
 )
 
 func TestShardsGiveTheWholeTable(t *testing.T) {
@@ -110,4 +112,54 @@ func TestCopiesOfOneRun(t *testing.T) {
 	set := load(t, "first", "second")
 	expectColumns(t, set, "status,agreed_s", "ok,1 ok,2 ok,1 ok,2")
 	expectWarnings(t, set, "is missing. Another folder's copy of the run is used.", "different logs in different folders")
+}
+
+// sweepHeartbeat turns a folder's points into values of params.heartbeat, or gives it one fixed value.
+func sweepHeartbeat(t *testing.T, dir string, maxMissed float64, heartbeats ...float64) {
+	c := small()
+	c.nodes, c.labels, c.repetitions = []int{2, 3}[:len(heartbeats)], []string{"a"}, 1
+	c.write(t, dir)
+	plan := c.plan(t)
+	plan.Algorithms[0].Params = []election.Param{election.DurationParam("heartbeat", time.Second, "")}
+	plan.SweptKeys = []string{"params.heartbeat"}[:len(heartbeats)-1]
+	for i, heartbeat := range heartbeats {
+		point := &plan.Points[i]
+		point.Labels, point.Settings.Nodes = []string{fmt.Sprint(heartbeat, "s")}[:len(plan.SweptKeys)], 2
+		point.Algorithms[0].Params = election.Params{"heartbeat": heartbeat, "max_missed": maxMissed}
+	}
+	logtest.Must(t, results.WritePlan(dir, plan))
+}
+
+func TestFoldersThatSweepAParameter(t *testing.T) {
+	t.Chdir(t.TempDir())
+	sweepHeartbeat(t, "first", 2, 1, 2)
+	sweepHeartbeat(t, "further", 2, 3, 4)
+	sweepHeartbeat(t, "patient", 12, 3, 4)
+	sweepHeartbeat(t, "fixed", 2, 5)
+
+	set := load(t, "first", "further", "fixed")
+	expectColumns(t, set, "algorithm,params.heartbeat", "a,1s a,2s a,3s a,4s a,5s")
+	expectWarnings(t, set)
+	set = load(t, "first", "patient")
+	expectColumns(t, set, "algorithm,params.heartbeat", "a,1s a,2s a (patient),3s a (patient),4s")
+	expectWarnings(t, set, "a has other parameters in patient")
+}
+
+func TestFoldersThatSweepAPartOfTheirFaults(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for i, dir := range []string{"first", "second"} {
+		c := small()
+		c.labels, c.repetitions = []string{"a"}, 1
+		c.write(t, dir)
+		plan := c.plan(t)
+		plan.SweptKeys = []string{"faults.0.at"}
+		for p := range plan.Points {
+			at := units.Duration(1+p+2*i) * units.Duration(time.Second)
+			point := &plan.Points[p]
+			point.Labels, point.Settings.Nodes = []string{at.String()}, 2
+			point.Settings.Faults = []scenario.Fault{{At: at, Crash: scenario.NodeRef(fmt.Sprint(i))}}
+		}
+		logtest.Must(t, results.WritePlan(dir, plan))
+	}
+	expectWarnings(t, load(t, "first", "second"), "told apart by faults.0.crash")
 }

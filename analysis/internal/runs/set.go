@@ -20,8 +20,8 @@ type Set struct {
 	Points    []results.Point
 	// Algorithms declares each algorithm that is used.
 	Algorithms []election.Declaration
-	// Kinds lists every kind of message; metrics.All(Kinds...) gives the columns of runs.csv.
-	Kinds []string
+	// Kinds lists every kind of message, and Notes every key of the algorithms' own notes.
+	Kinds, Notes []string
 	// Runs are in the order of runs.csv: by point, algorithm and repetition. Failed ones are among them.
 	Runs []*Run
 	// Gaps are the planned runs that are not in Runs: damaged, or not yet done.
@@ -39,6 +39,14 @@ type Run struct {
 	// Metrics is nil for a failed run, and has no entry for a moment that never came.
 	Metrics map[string]float64
 	Details metrics.Details
+	// standIn is a finished run's metrics in the same settings, for a failed run.
+	standIn map[string]float64
+}
+
+// group is one algorithm, by its label, at one point.
+type group struct {
+	point     int
+	algorithm string
 }
 
 // OK reports whether the run came to its end, and so has metrics.

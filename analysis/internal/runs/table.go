@@ -1,12 +1,9 @@
 package runs
 
 import (
-	"bytes"
-	"encoding/csv"
 	"slices"
 	"strconv"
 
-	"electsim/analysis/internal/metrics"
 	"electsim/internal/spreadsheet"
 )
 
@@ -15,7 +12,10 @@ const nodesKey = "nodes"
 
 // Table returns runs.csv.
 func (s *Set) Table() []byte {
-	names := metrics.Names(s.Kinds...)
+	var names []string
+	for _, metric := range s.Metrics() {
+		names = append(names, metric.Name)
+	}
 	rows := [][]string{slices.Concat(
 		[]string{"run", "algorithm", "repetition", nodesKey}, s.otherThanNodes(s.SweptKeys), []string{"status", "outcome"}, names,
 	)}
@@ -35,9 +35,7 @@ func (s *Set) Table() []byte {
 		}
 		rows = append(rows, row)
 	}
-	var table bytes.Buffer
-	_ = csv.NewWriter(&table).WriteAll(rows) // a Buffer takes every write
-	return table.Bytes()
+	return encode(rows)
 }
 
 // otherThanNodes turns one text for each swept key into cells.

@@ -7,7 +7,8 @@ type Census struct {
 	Live, Links, Components int
 	// Leaders counts the nodes that name themselves.
 	Leaders int
-	// Wrong counts the nodes that do not name their component's rightful leader.
+	// Wrong counts the nodes that do not name their component's rightful leader or, where a leader within
+	// some hops is promised, no such leader.
 	Wrong int
 	// Leaderless counts those that name nobody in their component.
 	Leaderless int
@@ -59,19 +60,43 @@ func (w *World) Census() Census {
 	}
 	w.touched = w.touched[:0]
 	w.plantTrees()
-	return w.census
+	census := w.census
+	if w.promise == election.WithinHops {
+		census.Wrong = 0
+		for id := range w.nodes {
+			if w.Live(id) && !w.covered(id) {
+				census.Wrong++
+			}
+		}
+	}
+	return census
 }
 
 // Kept reports whether the algorithm's promise holds in every component of a Census.
 func (w *World) Kept(census Census) bool {
-	if w.promise == election.Uniqueness {
+	switch w.promise {
+	case election.Nothing:
+		return false
+	case election.WithinHops:
+		return census.Wrong == 0
+	case election.Uniqueness:
 		return census.NotUnique == 0
 	}
 	return census.NotAgreed == 0 && census.Wrong == 0
 }
 
-// Agrees reports whether a live node names the only member of its component that names itself.
+// covered reports whether a live node names a node that names itself and is within the promised hops.
+func (w *World) covered(id int) bool {
+	leader := w.nodes[id].leader
+	return leader == id || w.Together(id, leader) && w.nodes[leader].leader == leader && w.treeFrom(leader).hops[id] <= w.reach
+}
+
+// Agrees reports whether a live node names the only member of its component that names itself or,
+// where a leader within some hops is promised, any such leader.
 func (w *World) Agrees(id int) bool {
+	if w.promise == election.WithinHops {
+		return w.covered(id)
+	}
 	only := w.counted(id).only()
 	return only != Nobody && w.nodes[id].leader == only
 }

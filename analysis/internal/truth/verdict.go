@@ -10,7 +10,7 @@ import (
 
 // Breach says how the promise is broken in the first component where it is, or else nothing.
 func (w *World) Breach() string {
-	if w.Kept(w.Census()) {
+	if w.Kept(w.Census()) || w.promise == election.Nothing {
 		return ""
 	}
 	seen := map[*component]bool{nil: true}
@@ -29,6 +29,9 @@ func (w *World) Breach() string {
 }
 
 func (w *World) breachIn(c *component, members []int32) string {
+	if w.promise == election.WithinHops {
+		return w.uncoveredIn(members)
+	}
 	stray := func(leader int) string {
 		place := slices.IndexFunc(members, func(id int32) bool { return w.nodes[id].leader != leader })
 		if place < 0 {
@@ -50,6 +53,22 @@ func (w *World) breachIn(c *component, members []int32) string {
 		return fmt.Sprintf("all name node %s, but the best by %s is node %s", w.names[only], w.criterion, w.names[c.best])
 	}
 	return ""
+}
+
+func (w *World) uncoveredIn(members []int32) string {
+	place := slices.IndexFunc(members, func(id int32) bool { return !w.covered(int(id)) })
+	if place < 0 {
+		return ""
+	}
+	id := int(members[place])
+	leader := w.nodes[id].leader
+	switch {
+	case !w.Together(id, leader):
+		return w.describe(id)
+	case w.nodes[leader].leader != leader:
+		return w.describe(id) + ", but " + w.describe(leader)
+	}
+	return fmt.Sprintf("%s, which is %d hops away; the promise is %d", w.describe(id), w.treeFrom(leader).hops[id], w.reach)
 }
 
 func (w *World) describe(id int) string {

@@ -19,8 +19,10 @@ const Nobody = eventlog.Nobody
 type World struct {
 	promise   election.Promise
 	criterion election.Criterion
-	names     []string
-	nodes     []node
+	// reach is how many hops away a leader may be, under that promise.
+	reach int32
+	names []string
+	nodes []node
 	// adjacent lists each live node's live neighbours, ascending.
 	adjacent [][]int32
 	census   Census
@@ -55,7 +57,7 @@ type node struct {
 func New(header *eventlog.Header) *World {
 	size := len(header.Names)
 	w := &World{
-		promise: header.Promise, names: header.Names,
+		promise: header.Promise, reach: int32(min(header.Hops, size)), names: header.Names,
 		nodes: make([]node, size), adjacent: make([][]int32, size), walk: walk{marks: make([]uint64, size)},
 	}
 	if w.promise == election.Best && header.Battery {

@@ -1,0 +1,46 @@
+package metrics
+
+import "electsim/election"
+
+// Finish is a moment that a metric waits for and that may never come. A run in which it should have
+// come and did not is unfinished. Where it is not to be expected, the value is missing instead.
+type Finish int
+
+const (
+	// NoFinish is for metrics that every run has by its end.
+	NoFinish Finish = iota
+	Uniqueness
+	Agreement
+	AnyPromise
+	SteadyState
+	Recovery
+	FirstDeath
+)
+
+// FinishLine reports whether a run can be unfinished by this metric.
+func (m Metric) FinishLine() bool { return m.Finish != NoFinish }
+
+// Expected reports whether the moment is one that a run with these details and metrics should reach.
+func (f Finish) Expected(details *Details, values map[string]float64) bool {
+	agreement := agreementIsPromised(details.Promise)
+	switch f {
+	case Uniqueness:
+		return agreement || details.Promise == election.Uniqueness
+	case Agreement:
+		return agreement
+	case AnyPromise:
+		return details.Promise != election.Nothing
+	case SteadyState:
+		_, measured := values["instability"]
+		return measured
+	case Recovery:
+		return values["leader_crashes"] > 0 && (agreement || details.Promise == election.WithinHops)
+	case FirstDeath:
+		return details.Batteries
+	}
+	return false
+}
+
+func agreementIsPromised(promise election.Promise) bool {
+	return promise == election.Agreement || promise == election.Best
+}
