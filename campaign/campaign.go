@@ -33,7 +33,7 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Campaign is a scenario's runs, planned and ready to be done.
+// Campaign is one experiment's runs in one folder, planned and ready to be done.
 type Campaign struct {
 	Options
 	scenario   *scenariofile.Scenario
@@ -48,21 +48,31 @@ type Campaign struct {
 	breakdown       breakdown
 	// workspace is where this command does its runs, while the folder is open.
 	workspace string
+	// lenders are the other folders of the suite, which may have some of these runs.
+	lenders []string
+	// extents has an entry for each point, and laterRound means that `until` has already run a smaller plan.
+	extents    []extent
+	laterRound bool
 }
 
-// New plans a scenario's runs, and finds what would stop them before any has begun. It writes no result.
+// New plans an experiment's own runs, without its variations. NewSuite plans a whole file.
 func New(ctx context.Context, sc *scenariofile.Scenario, options Options) (*Campaign, error) {
 	c := &Campaign{Options: options, scenario: sc}
 	if err := c.prepare(ctx, sc.Points); err != nil {
 		return nil, err
 	}
-	if err := c.checkRealNetworks(ctx, sc.Points); err != nil {
-		return nil, err
+	return c, c.planRuns(ctx)
+}
+
+func (c *Campaign) planRuns(ctx context.Context) error {
+	c.extents = slices.Repeat([]extent{{repetitions: c.scenario.Repetitions}}, len(c.scenario.Points))
+	if err := c.checkRealNetworks(ctx, c.scenario.Points); err != nil {
+		return err
 	}
 	if err := c.makePlan(); err != nil {
-		return nil, err
+		return err
 	}
-	return c, c.tryPoints(ctx)
+	return c.tryPoints(ctx)
 }
 
 func (c *Campaign) prepare(ctx context.Context, points []*scenariofile.Point) (err error) {

@@ -32,28 +32,49 @@ type Group struct {
 
 type cost struct{ seconds, bytes float64 }
 
-// Estimate plays the first moments of a few runs on this machine and scales them up. It writes no result.
-func (c *Campaign) Estimate(ctx context.Context) ([]Group, error) {
-	missing, _, err := c.survey()
-	if err != nil {
-		return nil, err
-	}
-	var groups []Group
-	for position, j := range c.jobs {
-		if !c.Shard.has(position) {
-			continue
+// Estimate lists the groups of each part. It plays the first moments of a few runs on this machine and scales them
+// up, and writes no result. A run that several parts lack counts as missing in the first.
+func (s *Suite) Estimate(ctx context.Context) ([][]Group, error) {
+	byPart := make([][]Group, len(s.Parts))
+	counted := map[string]bool{}
+	var all []*Group
+	for i, part := range s.Parts {
+		var err error
+		byPart[i], err = part.groups(counted)
+		if err != nil {
+			return nil, part.blame(err)
 		}
+		for g := range byPart[i] {
+			all = append(all, &byPart[i][g])
+		}
+	}
+	return byPart, s.Parts[0].estimate(ctx, all)
+}
+
+func (c *Campaign) groups(counted map[string]bool) ([]Group, error) {
+	missing, _, err := c.survey()
+	var groups []Group
+	for _, position := range c.share() {
+		j := c.jobs[position]
 		if last := len(groups) - 1; last < 0 || groups[last].job.Point != j.Point || groups[last].Algorithm != j.Algorithm {
 			groups = append(groups, Group{Labels: j.point.Labels, Algorithm: j.Algorithm, job: j})
 		}
 		groups[len(groups)-1].Runs++
-		if _, found := slices.BinarySearch(missing, position); found {
-			groups[len(groups)-1].Missing++
+		_, lacking := slices.BinarySearch(missing, position)
+		if lacking && !counted[j.Run] {
+			counted[j.Run] = true
+			if _, lent := c.lender(j); lent == nil {
+				groups[len(groups)-1].Missing++
+			}
 		}
 	}
+	return groups, err
+}
+
+// estimate fills in the groups' time and bytes. They may be of any campaign that has this one's programs.
+func (c *Campaign) estimate(ctx context.Context, groups []*Group) error {
 	var simulated, wallClock []*Group
-	for i := range groups {
-		group := &groups[i]
+	for _, group := range groups {
 		group.WallClock = group.job.point.Settings.Radio.Can().WallClock
 		switch {
 		case group.Missing == 0:
@@ -65,13 +86,13 @@ func (c *Campaign) Estimate(ctx context.Context) ([]Group, error) {
 		}
 	}
 	if err := errors.Join(c.scaleUpPilots(ctx, simulated), c.scaleUpPilots(ctx, wallClock)); err != nil {
-		return nil, err
+		return err
 	}
 	for _, group := range wallClock {
 		seconds := float64(group.Missing) * group.job.point.Settings.Duration.Std().Seconds()
 		group.Time = time.Duration(min(seconds, 1e9) * float64(time.Second))
 	}
-	return groups, nil
+	return nil
 }
 
 // scaleUpPilots fills in the groups' Time and Bytes.

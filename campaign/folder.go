@@ -29,7 +29,7 @@ const (
 
 // openFolder makes the folder hold this campaign's plan, and keeps it so until release.
 func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
-	if err := c.spareUsersFiles(); err != nil {
+	if err := spareUsersFiles(c.Out, c.scenario.Text); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(filepath.Join(c.Out, results.RunsDir), 0o777); err != nil {
@@ -64,24 +64,24 @@ func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
 }
 
 // spareUsersFiles refuses a folder in which the campaign would overwrite a file that it did not write.
-func (c *Campaign) spareUsersFiles() error {
+func spareUsersFiles(out string, scenarioText []byte) error {
 	var present []string
-	for _, name := range []string{results.PlanFile, results.TableFile, results.ScenarioFile} {
-		if exists(filepath.Join(c.Out, name)) {
+	for _, name := range []string{results.PlanFile, results.StudiesFile, results.TableFile, results.ScenarioFile} {
+		if exists(filepath.Join(out, name)) {
 			present = append(present, name)
 		}
 	}
-	_, err := results.ReadPlan(c.Out)
-	ours := err == nil || errors.Is(err, results.ErrNewerFormat) || exists(filepath.Join(c.Out, lockFile))
-	marker := filepath.Join(c.Out, ownScenarioFile)
+	_, err := results.ReadPlan(out)
+	ours := err == nil || errors.Is(err, results.ErrNewerFormat) || exists(filepath.Join(out, lockFile))
+	marker := filepath.Join(out, ownScenarioFile)
 	for _, name := range present {
-		path := filepath.Join(c.Out, name)
+		path := filepath.Join(out, name)
 		if ours && (name != results.ScenarioFile || !exists(marker)) {
 			continue
 		}
 		// The scenario that is being run may stay where it lies.
 		text, err := os.ReadFile(path)
-		if err != nil || name != results.ScenarioFile || !bytes.Equal(text, c.scenario.Text) {
+		if err != nil || name != results.ScenarioFile || !bytes.Equal(text, scenarioText) {
 			return badinput.Errorf("the results would overwrite %s, which electsim did not write; choose another --out", path)
 		}
 		return os.WriteFile(marker, nil, 0o666)
@@ -138,7 +138,8 @@ func samePlan(a, b *results.Plan) bool {
 }
 
 func (c *Campaign) replacePlan(earlier *results.Plan) error {
-	if earlier != nil {
+	// Under `until` the plan begins small again, and grows back over the stored runs.
+	if earlier != nil && (earlier.Until == nil || c.plan.Until == nil) {
 		planned := map[string]bool{}
 		for _, run := range c.plan.Runs {
 			planned[run.Run] = true
@@ -154,5 +155,5 @@ func (c *Campaign) replacePlan(earlier *results.Plan) error {
 	if err := results.WriteFile(filepath.Join(c.Out, results.ScenarioFile), c.scenario.Text); err != nil {
 		return err
 	}
-	return results.WritePlan(c.Out, c.plan)
+	return errors.Join(results.WritePlan(c.Out, c.plan), removeIfThere(filepath.Join(c.Out, results.StudiesFile)))
 }

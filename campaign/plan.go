@@ -26,6 +26,8 @@ type job struct {
 	point     *scenariofile.Point
 	choice    scenario.Choice
 	algorithm election.Algorithm
+	// turn is its place in the order in which runs are dealt out to shards.
+	turn int
 }
 
 func (j job) String() string {
@@ -35,7 +37,14 @@ func (j job) String() string {
 // makePlan lists the runs by point, then algorithm, then repetition.
 func (c *Campaign) makePlan() error {
 	sc := c.scenario
-	c.plan = &results.Plan{Format: results.Format, Name: sc.Name, Baseline: sc.Baseline, Report: sc.Report, SweptKeys: sc.SweptKeys}
+	c.jobs = nil
+	c.plan = &results.Plan{
+		Format: results.Format, Name: sc.Name, Title: sc.Title, Baseline: sc.Baseline, Report: sc.Report,
+		SweptKeys: sc.SweptKeys, Linked: sc.Linked, Until: sc.Until, Caveats: sc.Caveats,
+	}
+	for _, v := range sc.Variations {
+		c.plan.Robustness = append(c.plan.Robustness, storedVariation(v))
+	}
 	for index, point := range sc.Points {
 		fingerprint, err := c.fingerprint(point)
 		if err != nil {
@@ -43,7 +52,7 @@ func (c *Campaign) makePlan() error {
 		}
 		c.plan.Points = append(c.plan.Points, results.Point{
 			Labels: point.Labels, Settings: point.Settings, Algorithms: point.Algorithms, Fingerprint: fingerprint,
-			LinksGiven: point.Trace != nil && point.LinksGiven(),
+			LinksGiven: point.Trace != nil && point.LinksGiven(), Caveats: point.Caveats, Stopped: c.extents[index].stopped,
 		})
 		for _, choice := range point.Algorithms {
 			algorithm, err := c.algorithm(choice.Use)
@@ -57,15 +66,26 @@ func (c *Campaign) makePlan() error {
 			if err != nil {
 				return err
 			}
-			for repetition := 1; repetition <= sc.Repetitions; repetition++ {
+			own := point.For(choice)
+			for repetition := 1; repetition <= c.extents[index].repetitions; repetition++ {
 				name := uuid.NewSHA1(runNamespace, fmt.Appendf(nil, "%s %d", inputs, repetition))
 				planned := results.PlannedRun{Run: name.String(), Point: index, Algorithm: choice.Label, Repetition: repetition}
 				c.plan.Runs = append(c.plan.Runs, planned)
-				c.jobs = append(c.jobs, job{planned, point.For(choice), choice, algorithm})
+				c.jobs = append(c.jobs, job{planned, own, choice, algorithm, len(c.jobs)})
 			}
 		}
 	}
 	return nil
+}
+
+func storedVariation(v scenariofile.Variation) results.Variation {
+	stored := results.Variation{Label: v.Label, Title: v.Title, Set: v.Set}
+	if v.Scenario == nil {
+		stored.Skipped = &v.Skipped
+	} else {
+		stored.Dir = variationDir(v)
+	}
+	return stored
 }
 
 // runInputs spells all that names a run but its repetition. An algorithm's own link settings count as the point's,
@@ -119,10 +139,18 @@ func ParseShard(text string) (Shard, error) {
 	return Shard{index, count}, nil
 }
 
-// shardOf deals the plan's positions out in turn.
-func shardOf(position, count int) int { return position%count + 1 }
+func shardOf(turn, count int) int { return turn%count + 1 }
 
-func (s Shard) has(position int) bool { return s.Count == 0 || shardOf(position, s.Count) == s.Index }
+// share lists the positions in the plan that fall to this command's shard.
+func (c *Campaign) share() []int {
+	var positions []int
+	for position, j := range c.jobs {
+		if c.Shard.Count == 0 || shardOf(j.turn, c.Shard.Count) == c.Shard.Index {
+			positions = append(positions, position)
+		}
+	}
+	return positions
+}
 
 // SweptKeys name the entries of each point's labels.
 func (c *Campaign) SweptKeys() []string { return c.plan.SweptKeys }

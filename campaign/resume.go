@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"electsim/internal/digest"
 	"electsim/internal/results"
@@ -24,7 +23,10 @@ const (
 
 // judge looks at what the folder holds for a job.
 func (c *Campaign) judge(j job) (verdict, *results.Record, error) {
-	dir := results.RunDir(c.Out, j.Run)
+	return c.judgeRun(results.RunDir(c.Out, j.Run), j)
+}
+
+func (c *Campaign) judgeRun(dir string, j job) (verdict, *results.Record, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return absent, nil, nil
 	}
@@ -64,23 +66,11 @@ func logIsWhole(dir string, record *results.Record) bool {
 	return err == nil && found == record.FileDigest
 }
 
-// Gaps counts the runs that are still to be done, and lists the shards that hold them if there are count shards.
-func (c *Campaign) Gaps(count int) (runs int, shards []int, err error) {
-	missing, _, err := c.survey()
-	for _, position := range missing {
-		shards = append(shards, shardOf(position, count))
-	}
-	slices.Sort(shards)
-	return len(missing), slices.Compact(shards), err
-}
-
 // survey sorts this shard's runs into those to do and those to keep, and says why any is done again.
 func (c *Campaign) survey() (missing []int, kept Summary, err error) {
 	counts := map[verdict]int{}
-	for position, j := range c.jobs {
-		if !c.Shard.has(position) {
-			continue
-		}
+	for _, position := range c.share() {
+		j := c.jobs[position]
 		verdict, record, err := c.judge(j)
 		if err != nil {
 			return nil, kept, err

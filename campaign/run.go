@@ -17,6 +17,8 @@ type Summary struct {
 	Done int
 	// Failures has a line for each failed run.
 	Failures []string
+	// Stopped names the parts of a suite that an error ended early.
+	Stopped []string
 }
 
 func (s *Summary) add(j job, record *results.Record) {
@@ -29,6 +31,10 @@ func (s *Summary) add(j job, record *results.Record) {
 // Run does the runs that the folder lacks and writes runs.csv. It then calls report, if that is
 // not nil, while no other command can change the folder's plan or write its tables.
 func (c *Campaign) Run(ctx context.Context, report func() error) (Summary, error) {
+	return c.runPlan(ctx, report)
+}
+
+func (c *Campaign) runPlan(ctx context.Context, report func() error) (Summary, error) {
 	release, err := c.openFolder(ctx)
 	if err != nil {
 		return Summary{}, err
@@ -39,11 +45,11 @@ func (c *Campaign) Run(ctx context.Context, report func() error) (Summary, error
 		return summary, err
 	}
 	total := summary.Done + len(missing)
-	if summary.Done > 0 {
+	if summary.Done > 0 && !c.laterRound {
 		c.notef("%d of %d runs are already in %s", summary.Done, total, c.Out)
-	}
-	for _, failure := range summary.Failures {
-		c.notef("failed before, and would again: %s", failure)
+		for _, failure := range summary.Failures {
+			c.notef("failed before, and would again: %s", failure)
+		}
 	}
 
 	var mutex sync.Mutex
@@ -97,6 +103,12 @@ func (c *Campaign) ensure(ctx context.Context, j job, wait bool) (*results.Recor
 	verdict, record, err := c.judge(j)
 	if verdict == keep {
 		return record, err
+	}
+	if dir, lent := c.lender(j); lent != nil {
+		if lent.Status == results.Failed {
+			c.notef("%v failed: %s", j, lent.Error)
+		}
+		return lent, c.borrow(j, dir, lent)
 	}
 	return c.execute(ctx, j, verdict)
 }

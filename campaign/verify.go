@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -28,30 +29,18 @@ type Check struct {
 	Skipped string
 }
 
-// Verify does the runs in options.Out again from what the folder holds, and changes nothing there.
-// A sample above 0 takes that many, evenly spread over the plan.
+// storedRun is a job of a campaign that was read back from its folder.
+type storedRun struct {
+	part *Part
+	job  job
+}
+
+// Verify does the runs in options.Out again from what the folder holds, with those of its studies and variations,
+// and changes nothing there. A sample above 0 takes that many, evenly spread over the plans.
 func Verify(ctx context.Context, options Options, sample int) ([]Check, error) {
-	c := &Campaign{Options: options}
-	points, err := c.loadPlan()
+	stored, err := readStoredRuns(ctx, options)
 	if err != nil {
 		return nil, err
-	}
-	if err := c.prepare(ctx, points); err != nil {
-		return nil, err
-	}
-	var stored []int
-	for position, j := range c.jobs {
-		if _, err := results.ReadRecord(results.RunDir(c.Out, j.Run)); errors.Is(err, results.ErrNewerFormat) {
-			return nil, err
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			stored = append(stored, position)
-		}
-	}
-	if len(stored) == 0 {
-		return nil, badinput.Errorf("%s holds no runs to verify", c.Out)
-	}
-	if gaps := len(c.jobs) - len(stored); gaps > 0 {
-		c.notef("%d of the %d planned runs are not in %s", gaps, len(c.jobs), c.Out)
 	}
 	if sample > 0 && sample < len(stored) {
 		for i := range sample {
@@ -59,13 +48,20 @@ func Verify(ctx context.Context, options Options, sample int) ([]Check, error) {
 		}
 		stored = stored[:sample]
 	}
-
-	checks := make([]Check, len(stored))
+	checks, positions := make([]Check, len(stored)), make([]int, len(stored))
+	for i := range positions {
+		positions[i] = i
+	}
 	var mutex sync.Mutex
-	done := 0
+	var confirmed sync.Map
+	done, c := 0, stored[0].part
 	c.progress(done, len(stored))
-	err = c.inParallel(ctx, stored, func(ctx context.Context, position int) (err error) {
-		checks[slices.Index(stored, position)], err = c.check(ctx, c.jobs[position])
+	err = c.inParallel(ctx, positions, func(ctx context.Context, i int) (err error) {
+		part := stored[i].part
+		checks[i], err = part.check(ctx, stored[i].job, &confirmed)
+		if part.Name != "" {
+			checks[i].Description = part.Name + ": " + checks[i].Description
+		}
 		mutex.Lock()
 		defer mutex.Unlock()
 		done++
@@ -73,6 +69,71 @@ func Verify(ctx context.Context, options Options, sample int) ([]Check, error) {
 		return err
 	})
 	return checks, err
+}
+
+func readStoredRuns(ctx context.Context, options Options) ([]storedRun, error) {
+	s := &Suite{Options: options}
+	points, err := s.loadPlans()
+	if err != nil {
+		return nil, err
+	}
+	tools := &Campaign{Options: options}
+	if err := tools.prepare(ctx, points); err != nil {
+		return nil, err
+	}
+	var stored []storedRun
+	planned := 0
+	for _, part := range s.Parts {
+		part.executable, part.program = tools.executable, tools.program
+		planned += len(part.jobs)
+		for _, j := range part.jobs {
+			if _, err := results.ReadRecord(results.RunDir(part.Out, j.Run)); errors.Is(err, results.ErrNewerFormat) {
+				return nil, err
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				stored = append(stored, storedRun{part, j})
+			}
+		}
+	}
+	if len(stored) == 0 {
+		return nil, badinput.Errorf("%s holds no runs to verify", s.Out)
+	}
+	if gaps := planned - len(stored); gaps > 0 {
+		tools.notef("%d of the %d planned runs are not in %s", gaps, planned, s.Out)
+	}
+	return stored, nil
+}
+
+// loadPlans rebuilds the parts from the folder's plans.
+func (s *Suite) loadPlans() (points []*scenariofile.Point, err error) {
+	studies, err := results.ReadStudies(s.Out)
+	if err != nil {
+		return nil, err
+	}
+	if studies == nil {
+		studies = &results.Studies{Studies: []results.Study{{}}}
+	}
+	for _, study := range studies.Studies {
+		s.add(nil, Part{Name: study.Name})
+	}
+	// Each plan adds its variations to the end of the list.
+	for i := 0; i < len(s.Parts); i++ {
+		part := s.Parts[i]
+		if part.Name != "" && !exists(part.Out) {
+			part.notef("its folder is missing")
+			continue
+		}
+		own, err := part.loadPlan()
+		if err != nil {
+			return nil, err
+		}
+		points = append(points, own...)
+		for _, v := range part.plan.Robustness {
+			if filepath.IsLocal(v.Dir) && !part.variation {
+				s.add(nil, Part{Name: path.Join(part.Name, v.Dir), variation: true})
+			}
+		}
+	}
+	return points, nil
 }
 
 // loadPlan rebuilds the jobs from a folder's plan and its copies of the traces.
@@ -105,7 +166,8 @@ type discard struct{}
 
 func (discard) Record(*eventlog.Event) {}
 
-func (c *Campaign) check(ctx context.Context, j job) (Check, error) {
+// check does a run again, unless its inputs are among those confirmed to give its digest: studies share runs.
+func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check, error) {
 	check, dir := Check{Run: j.Run, Description: j.String()}, results.RunDir(c.Out, j.Run)
 	record, err := results.ReadRecord(dir)
 	if err != nil {
@@ -124,6 +186,14 @@ func (c *Campaign) check(ctx context.Context, j job) (Check, error) {
 	if check.Problem != "" {
 		return check, nil
 	}
+	inputs, err := c.runInputs(j.point, j.choice, j.algorithm)
+	if err != nil {
+		return check, err
+	}
+	claim := fmt.Sprint(inputs, " ", j.Repetition, " ", record.Digest)
+	if _, found := confirmed.Load(claim); found {
+		return check, nil
+	}
 	run, err := c.simulation(j)
 	if err != nil {
 		return check, err
@@ -133,6 +203,8 @@ func (c *Campaign) check(ctx context.Context, j job) (Check, error) {
 		check.Problem = "the rerun failed: " + err.Error()
 	} else if logged.digest != record.Digest {
 		check.Problem = "the rerun gives another log" + likelyCause(record.Versions, now)
+	} else {
+		confirmed.Store(claim, true)
 	}
 	return check, nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,30 +14,63 @@ import (
 )
 
 // printPlan is `run --dry-run`.
-func printPlan(ctx context.Context, a *app, c *campaign.Campaign) error {
-	groups, err := c.Estimate(ctx)
+func printPlan(ctx context.Context, a *app, suite *campaign.Suite) error {
+	byPart, err := suite.Estimate(ctx)
 	if err != nil {
 		return err
 	}
 	var text strings.Builder
-	var total campaign.Group
+	total := sumOf(slices.Concat(byPart...))
+	if len(byPart) == 1 {
+		text.WriteString(groupTable(suite.Parts[0].SweptKeys(), byPart[0]))
+	} else {
+		text.WriteString(partTable(suite.Parts, byPart))
+	}
+	jobs := max(min(suite.Parts[0].Jobs, total.Missing), 1)
+	fmt.Fprintf(&text, "\n%d runs, %d to do in %s: about %s of time with --jobs %d, and %s of disk.\n",
+		total.Runs, total.Missing, suite.Out, roughTime(total.Time/time.Duration(jobs)), jobs, roughSize(total.Bytes))
+	if len(byPart) > 1 {
+		text.WriteString("A run that several folders share is done once, for the first.\n")
+	}
+	if suite.Adaptive() {
+		text.WriteString("That is for the fewest repetitions; `until` may add more, up to its `max`.\n")
+	}
+	text.WriteString("These are scaled up from the first moments of a few runs, and leave out captures and the report.\n")
+	_, err = fmt.Fprint(a.stdout, text.String())
+	return err
+}
+
+var costHeadings = []string{"runs", "to do", "time", "disk"}
+
+func costCells(g campaign.Group) []string {
+	return []string{strconv.Itoa(g.Runs), strconv.Itoa(g.Missing), roughTime(g.Time), roughSize(g.Bytes)}
+}
+
+func groupTable(sweptKeys []string, groups []campaign.Group) string {
 	var rows [][]string
 	for _, group := range groups {
-		rows = append(rows, append(slices.Clone(group.Labels), group.Algorithm,
-			strconv.Itoa(group.Runs), strconv.Itoa(group.Missing), roughTime(group.Time), roughSize(group.Bytes)))
+		rows = append(rows, slices.Concat(group.Labels, []string{group.Algorithm}, costCells(group)))
+	}
+	return table.OfWords(slices.Concat(sweptKeys, []string{"algorithm"}, costHeadings), rows).Text()
+}
+
+func partTable(parts []*campaign.Part, groups [][]campaign.Group) string {
+	var rows [][]string
+	for i, part := range parts {
+		names := []string{cmp.Or(part.Name, "."), strings.Join(part.SweptKeys(), ", ")}
+		rows = append(rows, append(names, costCells(sumOf(groups[i]))...))
+	}
+	return table.OfWords(append([]string{"folder", "sweep"}, costHeadings...), rows).Text()
+}
+
+func sumOf(groups []campaign.Group) (total campaign.Group) {
+	for _, group := range groups {
 		total.Runs += group.Runs
 		total.Missing += group.Missing
 		total.Time += group.Time
 		total.Bytes += group.Bytes
 	}
-	headings := append(slices.Clone(c.SweptKeys()), "algorithm", "runs", "to do", "time", "disk")
-	text.WriteString(table.OfWords(headings, rows).Text())
-	jobs := max(min(c.Jobs, total.Missing), 1)
-	fmt.Fprintf(&text, "\n%d runs, %d to do in %s: about %s of time with --jobs %d, and %s of disk.\n",
-		total.Runs, total.Missing, c.Out, roughTime(total.Time/time.Duration(jobs)), jobs, roughSize(total.Bytes))
-	text.WriteString("These are scaled up from the first moments of a few runs, and leave out captures and the report.\n")
-	_, err = fmt.Fprint(a.stdout, text.String())
-	return err
+	return total
 }
 
 func roughTime(d time.Duration) string {

@@ -2,11 +2,17 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"electsim/analysis"
 	"electsim/campaign"
+	"electsim/election"
+	"electsim/internal/badinput"
 	"electsim/internal/scenariofile"
 )
 
@@ -45,23 +51,80 @@ func (e *experiment) arguments(out string) []string {
 }
 
 // plan reads the scenario and refuses whatever can be refused before anything runs.
-func (e *experiment) plan(ctx context.Context, a *app, source string, options campaign.Options) (*campaign.Campaign, error) {
-	sc, err := scenariofile.Load(source, e.overrides, options.Fleet.Algorithms())
+func (e *experiment) plan(ctx context.Context, a *app, source string, options campaign.Options) (*campaign.Suite, error) {
+	algorithms := options.Fleet.Algorithms()
+	sc, err := scenariofile.Load(source, e.overrides, algorithms)
 	if err != nil {
 		return nil, err
 	}
-	if err := analysis.CheckReport(sc, options.Fleet.Algorithms()); err != nil {
-		return nil, err
+	for _, study := range sc.Experiments() {
+		if err := checkMetrics(study, algorithms); err != nil {
+			return nil, err
+		}
 	}
-	for _, note := range sc.Notes {
-		a.notef("%s", note)
-	}
-	for _, warning := range sc.Warnings {
-		a.notef("warning: %s", warning)
-	}
+	printNotices(a, sc)
 	options.Out, options.Reuse, options.Capture = e.out, e.reuse, e.pcap
 	if options.Out == "" {
 		options.Out = campaign.DefaultOut(sc, e.overrides.Traces)
 	}
-	return campaign.New(ctx, sc, options)
+	return campaign.NewSuite(ctx, sc, options)
 }
+
+// checkMetrics refuses what only the analysis can judge.
+func checkMetrics(sc *scenariofile.Scenario, algorithms []election.Algorithm) error {
+	if sc.Until != nil {
+		return sc.KeyError("repetitions", errors.New("give a number"))
+	}
+	for _, v := range sc.Variations {
+		if v.Scenario == nil {
+			continue
+		}
+		if err := checkMetrics(v.Scenario, algorithms); err != nil {
+			return err
+		}
+	}
+	return analysis.CheckReport(sc, algorithms)
+}
+
+// printNotices says each thing once, with the studies that it is about unless that is all of them.
+func printNotices(a *app, sc *scenariofile.Scenario) {
+	var lines []string
+	about := map[string][]string{}
+	for _, study := range sc.Experiments() {
+		for _, line := range notices(study) {
+			if about[line] == nil {
+				lines = append(lines, line)
+			}
+			about[line] = append(about[line], study.Name)
+		}
+	}
+	for _, line := range lines {
+		if len(about[line]) < len(sc.Experiments()) {
+			line += " (in " + strings.Join(about[line], ", ") + ")"
+		}
+		a.notef("%s", line)
+	}
+}
+
+func notices(sc *scenariofile.Scenario) []string {
+	lines := slices.Clone(sc.Notes)
+	for _, warning := range sc.Warnings {
+		lines = append(lines, "warning: "+warning)
+	}
+	for _, v := range sc.Variations {
+		if v.Scenario == nil {
+			lines = append(lines, fmt.Sprintf("the variation %s is skipped: %v", v.Label, v.Skipped))
+			continue
+		}
+		for _, warning := range v.Scenario.Warnings {
+			if !slices.Contains(sc.Warnings, warning) {
+				lines = append(lines, fmt.Sprintf("warning: under the variation %s: %s", v.Label, warning))
+			}
+		}
+	}
+	return lines
+}
+
+// errAdaptive refuses to deal out runs whose number is not known.
+var errAdaptive = badinput.Errorf("`repetitions: {until: ...}` needs every result before it adds runs, so they cannot be " +
+	"dealt out to shards or Slurm tasks; run it whole, or give a number, as in --set repetitions=50")

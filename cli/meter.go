@@ -43,7 +43,8 @@ func (m *meter) show(done, total int) {
 	}
 	tenths := 10 * done / total
 	if m.terminal {
-		if m.bar == nil {
+		// `until` adds runs as it goes.
+		if m.bar == nil || m.bar.GetMax() != total {
 			m.bar = progressbar.NewOptions(total,
 				progressbar.OptionSetWriter(m.app.stderr), progressbar.OptionSetDescription("runs"), progressbar.OptionShowCount(),
 				progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionSetRenderBlankState(true))

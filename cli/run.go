@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -60,6 +61,9 @@ func (f *runFlags) run(ctx context.Context, a *app, source string) error {
 	if err != nil {
 		return err
 	}
+	if f.shard != "" && c.Adaptive() {
+		return errAdaptive
+	}
 	if f.dryRun {
 		return printPlan(ctx, a, c)
 	}
@@ -85,6 +89,9 @@ func (f *runFlags) run(ctx context.Context, a *app, source string) error {
 		if _, err := fmt.Fprintln(a.stdout, filepath.Clean(c.Out)); err != nil {
 			return err
 		}
+	}
+	if len(summary.Stopped) > 0 {
+		return fmt.Errorf("an error stopped %s, as said above; the rest is whole. %s", strings.Join(summary.Stopped, ", "), resume)
 	}
 	if len(summary.Failures) > 0 {
 		return fmt.Errorf("%d of %d runs failed; each is named above and in its run.json", len(summary.Failures), summary.Done)

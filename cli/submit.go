@@ -61,6 +61,9 @@ func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchO
 	if err != nil {
 		return err
 	}
+	if c.Adaptive() {
+		return errAdaptive
+	}
 	jobs, missing, err := f.describe(c, source, sbatchOptions)
 	if err != nil {
 		return err
@@ -71,7 +74,7 @@ func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchO
 		_, err := fmt.Fprint(a.stdout, jobs.Script())
 		return err
 	}
-	if err := c.WritePlan(ctx); err != nil {
+	if err := c.WritePlans(ctx); err != nil {
 		return err
 	}
 	arrays, report, err := jobs.Submit(ctx)
@@ -87,7 +90,7 @@ func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchO
 }
 
 // describe spells the commands that the cluster is to run, and counts the runs that they will do.
-func (f *submitFlags) describe(c *campaign.Campaign, source string, sbatchOptions []string) (jobs slurm.Campaign, missing int, err error) {
+func (f *submitFlags) describe(c *campaign.Suite, source string, sbatchOptions []string) (jobs slurm.Campaign, missing int, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return jobs, 0, err

@@ -73,7 +73,9 @@ type Stop string
 
 const (
 	StoppedNarrow Stop = "narrow"
-	StoppedAtMax  Stop = "max"
+	// StoppedUnmeasured means that the metric applies to no run of the point.
+	StoppedUnmeasured Stop = "unmeasured"
+	StoppedAtMax      Stop = "max"
 )
 
 // PlannedRun places a run in the plan.

@@ -155,11 +155,16 @@ func Quantity(dotted string) units.Quantity {
 	return nil
 }
 
-// Home names the block that has a key of this name, or returns "".
+// Home names the one block that has a key of this name, or returns "".
 func Home(name string) string {
-	k := findKey(name)
-	if k == nil || !strings.Contains(k.name, ".") {
+	var homes []string
+	for _, k := range allKeys() {
+		if home, found := strings.CutSuffix(k.name, "."+Canonical(name)); found {
+			homes = append(homes, home)
+		}
+	}
+	if len(homes) != 1 {
 		return ""
 	}
-	return k.name[:strings.LastIndex(k.name, ".")]
+	return homes[0]
 }

@@ -88,6 +88,10 @@ func (l *loader) chooseAlgorithms(p *Point, doc *document) error {
 		p.Algorithms = append(p.Algorithms, choice)
 	}
 	for _, f := range c.shared {
+		// The file's parameters are for all its studies, and this one may have other algorithms.
+		if l.experiment.inherits(subkey("params", f.key)) && !l.experiment.inherits("algorithms") {
+			continue
+		}
 		if keyIndex(c.declared, f.key) < 0 {
 			return f.at.errorf("none of the algorithms has a parameter %q%s", f.key, paramAdvice(f.key, c.declared))
 		}

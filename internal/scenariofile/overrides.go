@@ -3,47 +3,28 @@ package scenariofile
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
-// Overrides are the flags that change a scenario.
-type Overrides struct {
-	// Sets are KEY=VALUE, with a dotted key and a YAML value.
-	Sets []string
-	// Traces replace the scenario's mobility or topology. Several are compared.
-	Traces []string
-}
-
-func newExperiment(tree *value, overrides Overrides) (*experiment, error) {
+func newExperiment(tree *value) (*experiment, error) {
 	axes, err := readAxes(tree.child("sweep"), nil)
-	if err != nil {
-		return nil, err
-	}
-	e := &experiment{tree: spellOutAlgorithms(tree.without("sweep")), axes: axes}
-	if err := e.useTraces(overrides.Traces); err != nil {
-		return nil, err
-	}
-	for _, flag := range overrides.Sets {
-		set, err := readSet(flag)
-		if err == nil {
-			err = e.set(set)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return e, nil
+	return &experiment{tree: spellOutAlgorithms(tree.without("sweep")), axes: axes}, err
 }
 
-func readSet(flag string) (assignment, error) {
-	reader := yamlReader{source: "--set " + flag}
-	key, text, found := strings.Cut(flag, "=")
-	path := splitKey(key)
-	if !found || slices.Contains(path, "") || strings.TrimSpace(text) == "" {
-		return assignment{}, reader.at(0).errorf("write KEY=VALUE, such as radio.range=200; KEY=null gives a key its default")
+func (e *experiment) clone() *experiment {
+	return &experiment{e.tree, slices.Clone(e.axes), slices.Clone(e.inside), e.inherited}
+}
+
+// change applies the flags.
+func (e *experiment) change(flags changes) error {
+	if err := e.useTraces(flags.traces); err != nil {
+		return err
 	}
-	v, err := reader.read(text)
-	return assignment{path, v}, err
+	for _, set := range flags.sets {
+		if err := e.set(set); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // forget removes top-level keys, and whatever sweeps them.
@@ -93,7 +74,8 @@ func (e *experiment) same(a, b keyPath) bool {
 
 // makeRoom lets a flag that gives one kind of world take the place of the other kind.
 func (e *experiment) makeRoom(path keyPath) {
-	if other, ok := map[string]string{"mobility": "topology", "topology": "mobility"}[canonical(path[0])]; ok {
+	other, isWorld := map[string]string{"mobility": "topology", "topology": "mobility"}[canonical(path[0])]
+	if isWorld {
 		e.forget(other)
 	}
 }

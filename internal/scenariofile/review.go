@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 	"electsim/internal/trace"
 	"electsim/internal/units"
@@ -47,6 +48,11 @@ func (r *review) add(to *[]string, lines ...string) {
 
 func (r *review) warnf(format string, args ...any) {
 	r.add(&r.scenario.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (r *review) caveat(at place, caveat lang.Message) {
+	r.warnf("%v: %v", at, caveat)
+	r.scenario.Caveats = append(r.scenario.Caveats, caveat)
 }
 
 func (r *review) point(p *Point, tree *value, dropped []scenario.Unused) {
@@ -122,11 +128,12 @@ func (r *review) numberedNames(p *Point) {
 }
 
 // finish refuses an axis whose rows would all be the same experiment under different labels.
-func (r *review) finish(axes []axis) error {
-	for _, a := range axes {
+func (r *review) finish(e *experiment) error {
+	for _, a := range e.axes {
 		if reason, idle := r.idle[a.path.String()]; idle && len(a.values) > 1 {
 			return a.at.errorf("sweep: %v would change nothing: %s; drop it with --set sweep.%[1]v=null", a.path, reason)
 		}
 	}
+	r.reach(e)
 	return nil
 }

@@ -2,24 +2,34 @@
 package scenariofile
 
 import (
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 	"electsim/internal/trace"
 )
 
 // Scenario is a checked file with its overrides applied and its sweep expanded.
 type Scenario struct {
-	Name string
+	Name, Title string
 	// Text is the file as it was read.
-	Text        []byte
+	Text []byte
+	// Studies are the file's experiments, if it has several. This Scenario then has only a name, a title and a report.
+	Studies []*Scenario
+	// Repetitions are those of every point. Until, unless it is nil, may add more.
 	Repetitions int
+	Until       *scenario.Until
 	// Baseline is an algorithm's label, or empty.
 	Baseline string
 	Report   scenario.Report
 	// SweptKeys are in the file's order.
 	SweptKeys []string
-	Points    []*Point
+	// Linked maps a swept key to the one that it moves with.
+	Linked     map[string]string
+	Points     []*Point
+	Variations []Variation
 	// Notes say how traces were read; Warnings say what looks unintended.
 	Notes, Warnings []string
+	// Caveats are the warnings that a reader of the results needs too.
+	Caveats []lang.Message
 
 	// written is the file with its overrides, for messages that point into it.
 	written *value
@@ -33,14 +43,38 @@ type Point struct {
 	Algorithms []scenario.Choice
 	// Trace is nil unless the nodes follow one. Points that read a trace alike share it.
 	Trace *trace.Trace
+	// Caveats say what a reader of the results should know of the trace.
+	Caveats []lang.Message
 
 	// worldPlace says where the mobility block was written, for what only drawing a world can find.
 	worldPlace place
+	// runInputs has an entry for each algorithm.
+	runInputs []runInputs
 }
 
-// ReportError puts before a fault in a key of the report block the line or the flag that gave it.
-func (s *Scenario) ReportError(key string, fault error) error {
-	return s.written.placeOf("report."+key).errorf("%w", fault)
+// Experiments returns the studies or, if there are none, the scenario itself.
+func (s *Scenario) Experiments() []*Scenario {
+	if s.Studies != nil {
+		return s.Studies
+	}
+	return []*Scenario{s}
+}
+
+func (s *Scenario) link(follower, leader string) {
+	if s.Linked == nil {
+		s.Linked = map[string]string{}
+	}
+	s.Linked[follower] = leader
+}
+
+// KeyError puts before a problem with a dotted key the line or the flag that gave it.
+func (s *Scenario) KeyError(key string, problem error) error {
+	return s.written.placeOf(key).errorf("%s: %w", key, problem)
+}
+
+// ReportError puts before a problem in a key of the report block the line or the flag that gave it.
+func (s *Scenario) ReportError(key string, problem error) error {
+	return s.written.placeOf("report."+key).errorf("%w", problem)
 }
 
 // Instance draws a repetition, counted from 1.

@@ -17,10 +17,12 @@ type axis struct {
 	at     place
 	values []*value
 	labels []string
+	// with is the swept key that this one moves with, or nil if it is a dimension of its own.
+	with keyPath
 }
 
 // unsweepable are the keys that belong to the whole experiment.
-var unsweepable = []string{"name", "repetitions", "baseline", "report", "sweep"}
+var unsweepable = []string{"name", "title", "repetitions", "baseline", "report", "sweep", "studies", "robustness"}
 
 // readAxes takes `radio: {range: [...]}` as it takes `radio.range: [...]`.
 func readAxes(sweep *value, prefix keyPath) ([]axis, error) {
@@ -42,10 +44,23 @@ func readAxes(sweep *value, prefix keyPath) ([]axis, error) {
 }
 
 func readAxis(path keyPath, at place, written *value) ([]axis, error) {
-	if written.form == mapping {
+	a := axis{path: spellKey(path), at: at}
+	if written.fieldIndex("with") >= 0 {
+		var linked struct {
+			With   string `json:"with"`
+			Values *value `json:"values"`
+		}
+		if err := decode(written, subkey("sweep", path), &linked); err != nil {
+			return nil, err
+		}
+		if linked.With == "" || linked.Values == nil {
+			return nil, at.errorf("sweep: write it like %v: {with: nodes, values: [500, 707]}", path)
+		}
+		a.with, written = splitKey(linked.With), linked.Values
+	} else if written.form == mapping {
 		return readAxes(written, path)
 	}
-	a := axis{path: spellKey(path), at: at, values: written.asList()}
+	a.values = written.asList()
 	if written.form == empty || len(a.values) == 0 {
 		return nil, at.errorf("sweep: %v has no values", path)
 	}
@@ -60,7 +75,7 @@ func readAxis(path keyPath, at place, written *value) ([]axis, error) {
 				return nil, err
 			}
 		}
-		if seen[label] {
+		if seen[label] && a.with == nil {
 			return nil, v.errorf("sweep: %v has %q twice; blocks can be told apart by a `label`", path, label)
 		}
 		seen[label] = true
@@ -96,9 +111,11 @@ func labelOf(v *value, key string) string {
 			return label.text
 		}
 		for _, f := range v.fields {
-			parts = append(parts, blockLabel(f))
+			if f.value.form != empty {
+				parts = append(parts, blockLabel(f))
+			}
 		}
-		return strings.Join(parts, " ")
+		return cmp.Or(strings.Join(parts, " "), "default")
 	}
 	if quantity := scenario.Quantity(key); quantity != nil {
 		if number, err := quantity.Parse(v.text); err == nil {
@@ -142,35 +159,72 @@ type experiment struct {
 	axes []axis
 	// inside are flags that reach into a swept block, and so come after the sweep.
 	inside []assignment
+	// inherited is the file's top level, if this is a study.
+	inherited *value
 }
 
-func (e *experiment) countPoints() (int, error) {
-	points, size := 1, 0
+// leader returns the index of the axis that decides an axis's position: its own, unless it moves with another.
+// It is -1 if that other is not swept.
+func (e *experiment) leader(index int) int {
+	with := e.axes[index].with
+	if with == nil {
+		return index
+	}
+	return slices.IndexFunc(e.axes, func(a axis) bool { return a.with == nil && e.same(a.path, with) })
+}
+
+func (e *experiment) checkLink(index int) error {
+	a, leader := e.axes[index], e.leader(index)
+	if leader < 0 {
+		return a.at.errorf("sweep: %v moves with %v, which has no list of its own in the sweep", a.path, a.with)
+	}
+	if other := e.axes[leader]; len(other.values) != len(a.values) {
+		return a.at.errorf("sweep: %v has %d values, but moves with %v, which has %d",
+			a.path, len(a.values), other.path, len(other.values))
+	}
+	return nil
+}
+
+// measure checks the axes, and counts their combinations and the values in each.
+func (e *experiment) measure() (points, size int, err error) {
+	points = 1
 	for _, f := range e.tree.fields {
 		size += f.value.size
 	}
 	for i, a := range e.axes {
 		if slices.ContainsFunc(e.axes[:i], func(other axis) bool { return e.same(a.path, other.path) }) {
-			return 0, a.at.errorf("sweep: %v is swept twice", a.path)
+			return 0, 0, a.at.errorf("sweep: %v is swept twice", a.path)
 		}
-		if points *= len(a.values); points > maxPoints {
-			return 0, a.at.errorf("sweep: more combinations than the limit of %d", maxPoints)
+		if err := e.checkLink(i); err != nil {
+			return 0, 0, err
+		}
+		if a.with == nil {
+			points *= len(a.values)
+		}
+		if points > maxPoints {
+			return 0, 0, a.at.errorf("sweep: more combinations than the limit of %d", maxPoints)
 		}
 		size += slices.MaxFunc(a.values, func(x, y *value) int { return x.size - y.size }).size
 		if points*size > maxSweptValues {
-			return 0, a.at.errorf("sweep: the combinations hold more than the limit of %d values in all", maxSweptValues)
+			return 0, 0, a.at.errorf("sweep: the combinations hold more than the limit of %d values in all", maxSweptValues)
 		}
 	}
-	return points, nil
+	return points, size, nil
 }
 
 // combination returns the index-th point's tree and labels. The last axis changes fastest.
 func (e *experiment) combination(index int) (tree *value, labels []string, err error) {
 	labels = make([]string, len(e.axes))
 	assignments := slices.Clone(e.inside)
+	positions := make([]int, len(e.axes))
 	for i, a := range slices.Backward(e.axes) {
-		position := index % len(a.values)
-		index /= len(a.values)
+		if a.with == nil {
+			positions[i] = index % len(a.values)
+			index /= len(a.values)
+		}
+	}
+	for i, a := range slices.Backward(e.axes) {
+		position := positions[e.leader(i)]
 		labels[i] = a.labels[position]
 		assignments = append(assignments, assignment{a.path, a.values[position]})
 	}

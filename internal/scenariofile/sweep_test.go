@@ -21,7 +21,7 @@ func TestSweptBlocksComeBeforeTheirKeys(t *testing.T) {
 sweep:
   mobility.speed: [2, [1, 3]]
   mobility: [{label: walkers, model: random-waypoint, area: [50, 50]}, {model: random-waypoint, area: [9, 9]}]`, "mobility.area=[7, 7]")
-	expectJSON(t, each(sc, labels), `["2|walkers","2|random-waypoint area=[9, 9]","[1, 3]|walkers","[1, 3]|random-waypoint area=[9, 9]"]`)
+	expectJSON(t, each(sc, labels), `["2|walkers","2|random-waypoint area=[7, 7]","[1, 3]|walkers","[1, 3]|random-waypoint area=[7, 7]"]`)
 	expectJSON(t, each(sc, func(p *Point) any { return []any{p.Settings.Mobility.Speed, p.Settings.Mobility.Area[0]} }), `[[[2,2],7],[[2,2],7],[[1,3],7],[[1,3],7]]`)
 }
 

@@ -1,6 +1,7 @@
 package scenariofile
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -25,7 +26,23 @@ func (p place) String() string {
 }
 
 func (p place) errorf(format string, args ...any) error {
-	return badinput.Errorf("%v: %w", p, fmt.Errorf(format, args...))
+	return badinput.Mark(&placedError{p, fmt.Errorf(format, args...)})
+}
+
+type placedError struct {
+	at    place
+	cause error
+}
+
+func (e *placedError) Error() string { return fmt.Sprintf("%v: %v", e.at, e.cause) }
+func (e *placedError) Unwrap() error { return e.cause }
+
+// withoutPlace gives an error's text for readers who do not have the file.
+func withoutPlace(err error) string {
+	if placed, ok := errors.AsType[*placedError](err); ok {
+		return placed.cause.Error()
+	}
+	return err.Error()
 }
 
 type form int

@@ -1,0 +1,208 @@
+package campaign
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"electsim/bridge/fleet"
+	"electsim/internal/results"
+	"electsim/internal/scenariofile"
+)
+
+// Suite is all that a scenario file asks for: a campaign for each study and for each variation of it, each in a
+// results folder of its own. A run that several of them plan is done once.
+type Suite struct {
+	Options
+	scenario *scenariofile.Scenario
+	// Parts are in the order in which they run.
+	Parts []*Part
+}
+
+// Part is one campaign of a suite.
+type Part struct {
+	*Campaign
+	// Name is its folder inside the suite's, with forward slashes, or "" if that is the suite's own.
+	Name string
+	// study is the index of the study that it is or varies.
+	study     int
+	variation bool
+}
+
+// NewSuite plans a scenario file's runs, and finds what would stop them before any has begun. It writes no result.
+func NewSuite(ctx context.Context, sc *scenariofile.Scenario, options Options) (*Suite, error) {
+	s := &Suite{Options: options, scenario: sc}
+	for index, experiment := range sc.Experiments() {
+		name := ""
+		if sc.Studies != nil {
+			name = experiment.Name
+		}
+		s.add(experiment, Part{Name: name, study: index})
+		for _, v := range experiment.Variations {
+			if v.Scenario != nil {
+				s.add(v.Scenario, Part{Name: path.Join(name, variationDir(v)), study: index, variation: true})
+			}
+		}
+	}
+	var points []*scenariofile.Point
+	folders := []string{s.Out}
+	for _, part := range s.Parts {
+		points, folders = append(points, part.scenario.Points...), append(folders, part.Out)
+	}
+	tools := &Campaign{Options: options}
+	if err := tools.prepare(ctx, points); err != nil {
+		return nil, err
+	}
+	for _, part := range s.Parts {
+		part.executable, part.program = tools.executable, tools.program
+		part.lenders = slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return folder == part.Out })
+		if err := part.planRuns(ctx); err != nil {
+			return nil, part.blame(err)
+		}
+	}
+	s.dealTurns()
+	return s, nil
+}
+
+func variationDir(v scenariofile.Variation) string { return path.Join(results.RobustnessDir, v.Label) }
+
+func (s *Suite) add(sc *scenariofile.Scenario, part Part) {
+	options := s.Options
+	if part.Name != "" {
+		options.Out = filepath.Join(s.Out, filepath.FromSlash(part.Name))
+	}
+	if part.Name != "" && s.Notify != nil {
+		options.Notify = func(text string) { s.Notify(part.Name + ": " + text) }
+	}
+	part.Campaign = &Campaign{Options: options, scenario: sc}
+	s.Parts = append(s.Parts, &part)
+}
+
+func (p *Part) blame(err error) error {
+	if err == nil || p.Name == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", p.Name, err)
+}
+
+// dealTurns gives all the uses of a run one turn, so that they fall to one shard.
+func (s *Suite) dealTurns() {
+	turns := map[string]int{}
+	for _, part := range s.Parts {
+		for i, j := range part.jobs {
+			if _, dealt := turns[j.Run]; !dealt {
+				turns[j.Run] = len(turns)
+			}
+			part.jobs[i].turn = turns[j.Run]
+		}
+	}
+}
+
+// Adaptive reports whether results decide how many runs there are, so that they cannot be dealt out beforehand.
+func (s *Suite) Adaptive() bool {
+	return slices.ContainsFunc(s.Parts, func(part *Part) bool { return part.scenario.Until != nil })
+}
+
+// WritePlans stores every plan without doing a run, so that a report can list what is still to come.
+func (s *Suite) WritePlans(ctx context.Context) error {
+	if err := s.writeStudies(ctx, nil); err != nil {
+		return err
+	}
+	for _, part := range s.Parts {
+		if err := part.WritePlan(ctx); err != nil {
+			return part.blame(err)
+		}
+	}
+	return nil
+}
+
+// Run does the runs that the folders lack, and then calls report unless that is nil. What stops one part leaves the
+// others whole: it is told to the user, and is in the summary.
+func (s *Suite) Run(ctx context.Context, report func() error) (Summary, error) {
+	if len(s.Parts) == 1 && s.scenario.Studies == nil {
+		return s.Parts[0].Run(ctx, report)
+	}
+	var total Summary
+	if err := s.WritePlans(ctx); err != nil {
+		return total, err
+	}
+	stopped := map[int]error{}
+	for index, part := range s.Parts {
+		if part.variation && stopped[part.study] != nil {
+			continue
+		}
+		part.Progress = s.progressOf(index)
+		summary, err := part.Run(ctx, nil)
+		total.Done += summary.Done
+		total.Failures = append(total.Failures, summary.Failures...)
+		if err == nil {
+			continue
+		}
+		if ctx.Err() != nil || part.Name == "" || errors.Is(err, fleet.ErrGone) || errors.As(err, new(storageError)) {
+			return total, part.blame(err)
+		}
+		part.notef("stopped, and the rest goes on: %v", err)
+		total.Stopped = append(total.Stopped, part.Name)
+		if !part.variation {
+			stopped[part.study] = err
+		}
+	}
+	return total, s.finish(ctx, stopped, report)
+}
+
+// progressOf shows a part's progress as that of the whole suite.
+func (s *Suite) progressOf(index int) func(done, total int) {
+	if s.Progress == nil {
+		return nil
+	}
+	before, after := 0, 0
+	for other, part := range s.Parts {
+		if other < index {
+			before += len(part.share())
+		} else if other > index {
+			after += len(part.share())
+		}
+	}
+	return func(done, total int) { s.Progress(before+done, before+total+after) }
+}
+
+func (s *Suite) finish(ctx context.Context, stopped map[int]error, report func() error) error {
+	if len(stopped) > 0 {
+		if err := s.writeStudies(ctx, stopped); err != nil {
+			return err
+		}
+	}
+	switch {
+	case report == nil:
+		return nil
+	case s.scenario.Studies != nil:
+		return s.alone(ctx, report)
+	}
+	release, err := s.Parts[0].openFolder(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return s.Parts[0].writeTables(ctx, report)
+}
+
+// Gaps counts the runs that are still to be done, and lists the shards that have work if there are count shards.
+func (s *Suite) Gaps(count int) (runs int, shards []int, err error) {
+	turns := map[int]bool{}
+	for _, part := range s.Parts {
+		missing, _, err := part.survey()
+		if err != nil {
+			return 0, nil, part.blame(err)
+		}
+		for _, position := range missing {
+			turn := part.jobs[position].turn
+			turns[turn] = true
+			shards = append(shards, shardOf(turn, count))
+		}
+	}
+	slices.Sort(shards)
+	return len(turns), slices.Compact(shards), nil
+}
