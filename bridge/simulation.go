@@ -70,7 +70,8 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 	}
 	s.log = journal{sink: config.Log, clock: &s.clock, network: s.network}
 	s.world = world.New(world.Config{
-		Plan: instance.World, Range: s.settings.Radio.Range, Loss: s.settings.Radio.Loss, End: s.end,
+		Plan: instance.World, Range: s.settings.Radio.Range, SensingRange: s.settings.Link.SensingRange,
+		Loss: s.settings.Radio.Loss, End: s.end,
 	}, &s.clock, listener{s})
 
 	for _, fault := range s.settings.Faults {

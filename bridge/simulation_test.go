@@ -156,6 +156,8 @@ func TestARefusedFaultLeavesTheRunAsItWas(t *testing.T) {
 	got := run.digest(t, 0, func(sim *bridge.Simulation) {
 		must(t, sim.Advance(3*time.Second))
 		for reason, fault := range map[string]scenario.Fault{
+			`no node "9"`:               {At: 9 * second, Crash: "9"},
+			"two different nodes":       {At: 9 * second, Cut: []scenario.NodeRef{"1"}},
 			"has reached 3s":            {At: 2 * second, Crash: "1"},
 			"has to be in the scenario": {At: 5 * second, Crash: "1"},
 		} {

@@ -3,13 +3,17 @@ package bridge_test
 import (
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"electsim/campaign/simtest"
 	"electsim/election"
 	"electsim/internal/eventlog"
+	"electsim/internal/scenariofile"
 )
 
 func TestRangeDecidesHowManyLeadersThereAre(t *testing.T) {
@@ -83,16 +87,17 @@ func checkReliable(t *testing.T, run *simtest.Result) (links map[[2]int]*directi
 func TestUnicastIsReliableAndBothEndsLearnOfEveryBreak(t *testing.T) {
 	runs := simtest.Run(t, `
 algorithms: [script]
-repetitions: 4
+repetitions: 2
 duration: 70s
 mobility: {model: static, positions: [[0, 0], [200, 0], [400, 0], [200, 100], [100, 100]]}
 link: {max_missed: 2}
+sweep: {link.up_after: [1, 2], link.feedback: [false, true]}
 faults:
   - {at: 6s, loss: 0.6, for: 40s}
   - {at: 10s, churn: {uptime: 20s, downtime: 500ms}, for: 30s}
   - {at: 20s, cut: [0, 1], for: 2400ms}
   - {at: 25s, partition: {nodes: [1]}, for: 2600ms}
-  - {at: 35s, partition: {nodes: [3, 4]}, for: 4s}`, chatter(500*time.Millisecond, 60*time.Second, 10))
+  - {at: 35s, partition: {nodes: [3, 4]}, for: 4s}`, chatter(250*time.Millisecond, 60*time.Second, 10))
 	for _, run := range runs {
 		links, received, breaks := checkReliable(t, run)
 		if received < 500 || breaks < 10 {
@@ -196,5 +201,46 @@ func TestBackgroundTrafficIsCountedApartAndDelaysMessages(t *testing.T) {
 	}
 	if delay(busy) < 2*delay(quiet) {
 		t.Errorf("messages took %v in all on the busy air and %v on the quiet one", delay(busy), delay(quiet))
+	}
+}
+
+func TestTheSensingRangeLimitsNeighboursAndNotFrames(t *testing.T) {
+	// Node 1 comes to 100 m from node 0 at 10 s, and is that far again at 20 s.
+	path := filepath.Join(t.TempDir(), "visit.csv")
+	must(t, os.WriteFile(path, []byte("time,node,x,y\n0,0,0,0\n30,0,0,0\n0,1,200,0\n15,1,50,0\n30,1,200,0\n"), 0o644))
+	s := script{start: func(env election.Env) { env.Send(1-env.ID(), ping) }}
+	for model, lateness := range map[string]time.Duration{"ideal": time.Microsecond, "802.11b": 2500 * time.Millisecond} {
+		text := fmt.Sprintf(`
+algorithms: [script]
+repetitions: 1
+duration: 30s
+mobility: {trace: %q}
+radio: {model: %s}
+link: {sensing_range: 100}`, path, model)
+		run := simtest.Run(t, text, s.algorithm())[0]
+		notices := run.Of(eventlog.Neighbour)
+		if len(notices) != 4 || len(run.Of(eventlog.Receive)) != 2 || len(run.Of(eventlog.Link)) != 1 {
+			t.Fatalf("%s:%s", model, transcript(run, eventlog.Link, eventlog.Neighbour, eventlog.Receive))
+		}
+		for i, notice := range notices {
+			crossing := time.Duration(1+i/2) * 10 * time.Second
+			if notice.Up != (i < 2) || notice.T < crossing-time.Microsecond || notice.T > crossing+lateness {
+				t.Errorf("%s:%s", model, transcript(run, eventlog.Neighbour))
+			}
+		}
+	}
+}
+
+func TestImpossibleLinkSettingsAreRefused(t *testing.T) {
+	for settings, want := range map[string]string{
+		"link: {sensing_range: 251}": "cannot sense farther than it hears",
+		"link: {sensing_range: -1}":  "link.sensing_range",
+		"link: {up_after: -1}":       "link.up_after",
+	} {
+		known := []election.Algorithm{script{}.algorithm()}
+		_, err := scenariofile.Parse("bad.yaml", []byte(pairOnAir+settings), scenariofile.Overrides{}, known)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", settings, err, want)
+		}
 	}
 }

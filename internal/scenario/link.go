@@ -17,6 +17,12 @@ type Link struct {
 	FIFO bool `json:"fifo"`
 	// Notices false makes the ideal radio keep quiet about lost links.
 	Notices bool `json:"notices"`
+
+	Feedback bool `json:"feedback,omitzero"`
+	// UpAfter is 0 for its default of 1.
+	UpAfter int `json:"up_after,omitzero"`
+	// SensingRange is 0 where it is the radio's range.
+	SensingRange float64 `json:"sensing_range,omitzero"`
 }
 
 // Period is a time, or off, which is 0.
@@ -31,7 +37,8 @@ var (
 		func(d *Description) bool { return d.Settings.Link.Hello != 0 },
 		"hellos are off",
 	}
-	withLoss = condition{holds: func(d *Description) bool { return d.Settings.Radio.Can().Frames || d.Settings.Lossy() }}
+	withSensingRange = condition{holds: func(d *Description) bool { return d.Settings.Link.SensingRange != 0 }}
+	withLoss         = condition{holds: func(d *Description) bool { return d.Settings.Radio.Can().Frames || d.Settings.Lossy() }}
 )
 
 var linkKeys = block{name: "link", title: lang.Text("Link layer"), sentence: lang.Text("The link layer %s."), keys: []key{
@@ -48,6 +55,29 @@ var linkKeys = block{name: "link", title: lang.Text("Link layer"), sentence: lan
 		clause: lang.Text("takes a link down after %s missed hellos"),
 		words:  map[string]word{"1": {clause: lang.Text("takes a link down after one missed hello")}},
 		doc:    "Hellos missed before a link is down",
+	},
+	{
+		name: "link.up_after", title: lang.Text("Hellos in a row to raise a link"),
+		zeroMeans: 1, min: 1, max: 10_000, when: []condition{overFrames, withHellos},
+		clause: lang.Text("takes a link up only after %s hellos in a row"),
+		doc:    "Hellos in a row before a link is up",
+	},
+	{
+		name: "link.feedback", title: lang.Text("Failed unicast breaks the link"), when: []condition{overFrames, withHellos},
+		words: map[string]word{"true": {clause: lang.Text("takes a link down as soon as a unicast fails")}},
+		doc:   "A unicast that the MAC gives up breaks the link",
+	},
+	{
+		name: "link.sensing_range", title: lang.Text("Sensing range"), unit: "m", quantity: units.Length,
+		min: 0, when: []condition{withDistances, withHellos, withSensingRange},
+		check: func(d *Description) error {
+			reach := d.Settings.Radio.Range
+			return Require(d.Settings.Link.SensingRange <= reach, "link.sensing_range",
+				"a node cannot sense farther than it hears, and radio.range is %v m", reach)
+		},
+		clause:     lang.Text("reports only the neighbours within %s"),
+		doc:        "Distance within which a neighbour is reported; frames still travel `radio.range`",
+		docDefault: "`radio.range`",
 	},
 	{
 		name: "link.reliable", title: lang.Text("Reliable unicast"), usual: true, when: []condition{withLoss},

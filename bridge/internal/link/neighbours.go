@@ -8,6 +8,9 @@ import (
 	"electsim/internal/radio"
 )
 
+// extraHelloWait is the longest time from a failed unicast to the hello that tells of it.
+const extraHelloWait = 100 * time.Millisecond
+
 // peer is what a station knows of a node that it hears.
 //
 // Both ends number the lives of their link by an epoch. A station that gives a link up never uses
@@ -19,6 +22,7 @@ type peer struct {
 	epoch     uint64
 	// up means that the peer has shown, in this epoch, that it hears the station.
 	up bool
+	admission
 	stream
 	assemblies [frameTypes]assembly
 }
@@ -39,13 +43,34 @@ func (st *Station) peer(id int) *peer {
 func (st *Station) scheduleHello(periodStart time.Duration) {
 	jitter := time.Duration(st.helloRandom.Int64N(int64(st.hello/4) + 1))
 	st.later(periodStart+jitter, func() {
-		body := make([]byte, 0, 3*len(st.peers))
-		for _, p := range st.peers {
+		st.sendHello()
+		st.scheduleHello(periodStart + st.hello)
+	})
+}
+
+func (st *Station) sendHello() {
+	body := make([]byte, 0, 3*len(st.peers))
+	for _, p := range st.peers {
+		if st.admits(p) {
 			body = binary.AppendUvarint(body, uint64(p.id))
 			body = binary.AppendUvarint(body, p.epoch)
 		}
-		st.transmitAll(radio.Everyone, &st.promptLane, st.afterProcessing(), st.fragment(helloFrame, body))
-		st.scheduleHello(periodStart + st.hello)
+	}
+	st.transmitAll(radio.Everyone, &st.promptLane, st.afterProcessing(), st.fragment(helloFrame, body))
+}
+
+// breakOnFailure is link.feedback. The peer may well be in range, with the frame lost to collisions, and
+// waiting for it. So an extra hello tells it of the break, once the burst that may be to blame has passed.
+func (st *Station) breakOnFailure(p *peer) {
+	st.dismiss(p)
+	if st.extraHelloScheduled {
+		return
+	}
+	st.extraHelloScheduled = true
+	wait := extraHelloWait/2 + time.Duration(st.jitterRandom.Int64N(int64(extraHelloWait/2)))
+	st.later(st.Clock.Now()+wait, func() {
+		st.extraHelloScheduled = false
+		st.sendHello()
 	})
 }
 
@@ -85,6 +110,7 @@ func (st *Station) expirePeers() {
 }
 
 func (st *Station) readHello(from *peer, body []byte) error {
+	st.countHello(from)
 	hello := reader{rest: body}
 	for len(hello.rest) > 0 {
 		id, epoch := hello.number(), hello.number()
@@ -97,14 +123,14 @@ func (st *Station) readHello(from *peer, body []byte) error {
 		}
 	}
 	if from.up {
-		st.breakLink(from)
+		st.dismiss(from)
 	}
 	return nil
 }
 
 // confirm takes proof that the peer hears the station, and reports whether its epoch is the current one.
 func (st *Station) confirm(p *peer, epoch uint64) bool {
-	if epoch < p.epoch {
+	if epoch < p.epoch || !st.admits(p) {
 		return false
 	}
 	if epoch > p.epoch && p.up {

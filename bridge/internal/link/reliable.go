@@ -11,7 +11,7 @@ const firstBackoff = 20 * time.Millisecond
 
 // stream makes one epoch's unicasts reliable and FIFO by stop-and-wait. The 802.11 ACK serves as
 // the acknowledgement, so a message costs one frame when nothing is lost. A frame that the MAC
-// gives up is sent again for as long as the link is up.
+// gives up is sent again for as long as the link is up, unless link.feedback breaks the link for it.
 type stream struct {
 	queue   []queuedFrame
 	backoff time.Duration
@@ -44,13 +44,22 @@ func (st *Station) transmitHead(p *peer, at time.Duration) {
 // settle takes the MAC's verdict on a unicast.
 func (st *Station) settle(report *radio.Report, f *frame) {
 	p := st.peer(report.Peer)
-	if f.frameType != reliableFrame || p == nil || !p.up || f.epoch != p.epoch {
+	reliable := f.frameType == reliableFrame
+	if p == nil || !p.up || reliable && f.epoch != p.epoch {
 		return
 	}
-	if report.Kind == radio.Abandoned {
+	failed := report.Kind == radio.Abandoned
+	switch {
+	case failed && st.Settings.Feedback:
+		st.breakOnFailure(p)
+	case failed && reliable:
 		st.retryHead(p)
-		return
+	case reliable:
+		st.popHead(p)
 	}
+}
+
+func (st *Station) popHead(p *peer) {
 	*st.Queued--
 	p.queue = p.queue[1:]
 	p.backoff = 0

@@ -54,6 +54,9 @@ type Config struct {
 	Clock      Clock
 	Radio      Radio
 	User       User
+	// Senses, if set, says whether a node that is heard now is near enough to be a neighbour.
+	// It stands for a threshold on the signal's strength.
+	Senses func(peer int) bool
 	// Queued, if set, is kept up to date with the frames that wait for an acknowledgement.
 	// Stations may share it.
 	Queued *int64
@@ -80,8 +83,8 @@ type Station struct {
 	nextEpoch uint64
 	// unusedEpoch exceeds every epoch that OnEpoch has been told.
 	unusedEpoch uint64
-	// expiryScheduled means that expirePeers is on the clock.
-	expiryScheduled bool
+	// These say that expirePeers and breakOnFailure have a step on the clock.
+	expiryScheduled, extraHelloScheduled bool
 	// bodies numbers the hellos and messages sent, for their fragments.
 	bodies uint64
 
@@ -132,6 +135,7 @@ func (st *Station) SwitchOff() {
 	}
 	st.peers = nil
 	st.expiryScheduled = false
+	st.extraHelloScheduled = false
 }
 
 // Send takes a message for one node, or for radio.Everyone.

@@ -121,3 +121,37 @@ func TestMalformedFramesAreRefused(t *testing.T) {
 	}
 	b.expect(t, time.Second)
 }
+
+func TestFeedbackBreaksALinkAtTheFirstFailedUnicast(t *testing.T) {
+	for _, reliable := range []bool{true, false} {
+		settings := scenario.DefaultSettings().Link
+		settings.Feedback, settings.Reliable = true, reliable
+		b := newBench(settings, 2)
+		b.expect(t, 3*time.Second, bothUp...)
+		b.loses = func(frame radio.Frame) bool { return frame.To != radio.Everyone }
+		b.stations[0].Send(1, link.Message{Data: []byte("lost")})
+		b.expect(t, time.Microsecond, "0: link to 1 false")
+		b.expect(t, 3*time.Second, "0: link to 1 true", "1: link to 0 false", "1: link to 0 true")
+	}
+}
+
+func TestUpAfterNeedsItsHellosInARow(t *testing.T) {
+	settings := scenario.DefaultSettings().Link
+	settings.UpAfter = 3
+	b := newBench(settings, 2)
+	hellos := 0
+	b.loses = func(frame radio.Frame) bool {
+		if frame.From != 0 || frame.Class != radio.HelloFrame {
+			return false
+		}
+		hellos++
+		return hellos%3 == 0
+	}
+	b.stations[0].Send(1, link.Message{Data: []byte("ping")})
+	b.expect(t, time.Minute, "1: ping from 0")
+	lossy := b.loses
+	b.loses = nil
+	b.expect(t, 6*time.Second, bothUp...)
+	b.loses = lossy
+	b.expect(t, time.Minute)
+}

@@ -31,6 +31,8 @@ type channel struct {
 	peer int
 	// up means that both ends are on.
 	up bool
+	// sensed means that the ends are near enough to be told of the link.
+	sensed bool
 	// breaks lets a message tell that the link failed while it was on its way.
 	breaks      int
 	lastArrival time.Duration
@@ -100,39 +102,37 @@ func (r *ideal) SetPower(node int, on bool) {
 	for _, c := range r.channels[node] {
 		up := on && r.on[c.peer]
 		back, _ := r.find(c.peer, node)
-		r.setUp(node, c, up)
-		r.setUp(c.peer, r.channels[c.peer][back], up)
+		r.update(node, c, up, c.sensed)
+		r.update(c.peer, r.channels[c.peer][back], up, c.sensed)
 	}
 }
 
 func (r *ideal) PairChanged(pair world.Pair, before, after world.Status) {
-	if before.Linked != after.Linked {
-		r.setChannel(pair.A, pair.B, after.Linked)
-		r.setChannel(pair.B, pair.A, after.Linked)
+	if before.Linked || after.Linked {
+		r.setChannel(pair.A, pair.B, after)
+		r.setChannel(pair.B, pair.A, after)
 	}
 }
 
-func (r *ideal) setChannel(from, to int, exists bool) {
-	place, _ := r.find(from, to)
-	if exists {
+func (r *ideal) setChannel(from, to int, status world.Status) {
+	place, found := r.find(from, to)
+	if !found {
 		r.channels[from] = slices.Insert(r.channels[from], place, &channel{peer: to})
-		r.setUp(from, r.channels[from][place], r.on[from] && r.on[to])
-	} else {
-		r.setUp(from, r.channels[from][place], false)
+	}
+	r.update(from, r.channels[from][place], status.Linked && r.on[from] && r.on[to], status.Sensed)
+	if !status.Linked {
 		r.channels[from] = slices.Delete(r.channels[from], place, place+1)
 	}
 }
 
-func (r *ideal) setUp(from int, c *channel, up bool) {
-	if c.up == up {
-		return
-	}
-	c.up = up
-	if !up {
+func (r *ideal) update(from int, c *channel, up, sensed bool) {
+	if c.up && !up {
 		c.breaks++
 	}
-	if up || r.settings.Link.Notices {
-		r.user.LinkChanged(from, c.peer, up)
+	wasNeighbour, neighbour := c.up && c.sensed, up && sensed
+	c.up, c.sensed = up, sensed
+	if neighbour != wasNeighbour && (neighbour || r.settings.Link.Notices) {
+		r.user.LinkChanged(from, c.peer, neighbour)
 	}
 }
 

@@ -19,13 +19,22 @@ type wireless struct {
 	// followsLinks means that the radio is told the true graph. Otherwise it works out the range for
 	// itself, and is only told which pairs a fault blocks.
 	followsLinks bool
+	// sensed holds the pairs within link.sensing_range. It is nil where that is not set.
+	sensed map[world.Pair]bool
 }
 
 // Wireless returns a network on a radio that carries frames, with every node off.
 func Wireless(instance *scenario.Instance, air radio.Radio, clock Clock, user link.User) Network {
 	followsLinks := instance.World.LinksGiven || instance.Settings.Radio.Can().FollowsLinks
 	w := &wireless{clock: clock, radio: air, followsLinks: followsLinks}
+	if instance.Settings.Link.SensingRange > 0 {
+		w.sensed = map[world.Pair]bool{}
+	}
 	for id := range instance.Values {
+		var senses func(peer int) bool
+		if w.sensed != nil {
+			senses = func(peer int) bool { return w.sensed[world.PairOf(id, peer)] }
+		}
 		w.stations = append(w.stations, link.NewStation(link.Config{
 			ID:         id,
 			Settings:   instance.Settings.Link,
@@ -34,6 +43,7 @@ func Wireless(instance *scenario.Instance, air radio.Radio, clock Clock, user li
 			Clock:      clock,
 			Radio:      air,
 			User:       user,
+			Senses:     senses,
 			Queued:     &w.inFlight,
 		}))
 	}
@@ -82,8 +92,13 @@ func (w *wireless) SetPower(node int, on bool) {
 	}
 }
 
-// PairChanged tells only the radio. Stations find their links out by listening.
+// PairChanged tells no station. They find their links out by listening.
 func (w *wireless) PairChanged(pair world.Pair, before, after world.Status) {
+	if w.sensed != nil && after.Sensed {
+		w.sensed[pair] = true
+	} else {
+		delete(w.sensed, pair)
+	}
 	wasOpen, open := !before.Blocked, !after.Blocked
 	if w.followsLinks {
 		wasOpen, open = before.Linked, after.Linked

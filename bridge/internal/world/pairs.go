@@ -14,11 +14,15 @@ type Status struct {
 	Linked bool
 	// Blocked means that a fault keeps them apart, however near they are.
 	Blocked bool
+	// Sensed means linked, and within the sensing range if there is one.
+	Sensed bool
 }
 
 type pairState struct {
 	// near means in range, or given as a link.
 	near bool
+	// close means within the sensing range.
+	close bool
 	// overrides are the cuts and joins in force, oldest first. The newest decides.
 	overrides []*override
 	// partitions counts the partitions in force that hold the pair apart. No join lifts them.
@@ -36,14 +40,15 @@ func (w *World) status(p *pairState) Status {
 		// A join cannot bring together nodes that have positions and are out of range.
 		near = near || !cut && w.Plan.LinksGiven
 	}
-	return Status{Linked: near && !blocked, Blocked: blocked}
+	linked := near && !blocked
+	return Status{Linked: linked, Blocked: blocked, Sensed: linked && (p.close || w.SensingRange == 0)}
 }
 
 func (w *World) changePair(pair Pair, change func(*pairState)) {
 	state := w.pairs[pair]
 	before := w.status(&state)
 	change(&state)
-	if state.near || len(state.overrides) > 0 || state.partitions > 0 {
+	if state.near || state.close || len(state.overrides) > 0 || state.partitions > 0 {
 		w.pairs[pair] = state
 	} else {
 		delete(w.pairs, pair)

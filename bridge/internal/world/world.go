@@ -20,7 +20,7 @@ type Clock interface {
 type Observer interface {
 	Moved(node int, leg *eventlog.Leg)
 	PresenceChanged(node int, present bool)
-	// PairChanged comes when a pair is linked or unlinked, blocked or freed, or both at once.
+	// PairChanged comes when a pair's status changes in any way.
 	PairChanged(pair Pair, before, after Status)
 	LossChanged(probability float64)
 }
@@ -29,8 +29,10 @@ type Observer interface {
 type Config struct {
 	Plan  *mobility.World
 	Range float64
-	Loss  float64
-	End   time.Duration
+	// SensingRange is 0 where nodes sense as far as they hear.
+	SensingRange float64
+	Loss         float64
+	End          time.Duration
 }
 
 // World is a plan being played, with the faults that are in force.
@@ -54,7 +56,10 @@ func New(config Config, c Clock, observer Observer) *World {
 		}
 		w.schedulePresence(id, track.Presence)
 	}
-	w.scheduleLinks(config.Plan.LinkChanges(config.Range, config.End))
+	w.scheduleLinks(config.Plan.LinkChanges(config.Range, config.End), func(p *pairState, up bool) { p.near = up })
+	if config.SensingRange > 0 {
+		w.scheduleLinks(config.Plan.LinkChanges(config.SensingRange, config.End), func(p *pairState, up bool) { p.close = up })
+	}
 	return w
 }
 
@@ -98,13 +103,13 @@ func (w *World) schedulePresence(id int, spans []mobility.Span) {
 	})
 }
 
-func (w *World) scheduleLinks(changes []mobility.LinkChange) {
+func (w *World) scheduleLinks(changes []mobility.LinkChange, set func(p *pairState, up bool)) {
 	if len(changes) == 0 {
 		return
 	}
 	change := changes[0]
 	w.clock.Exactly(change.At, clock.Link, func() {
-		w.changePair(Pair{change.A, change.B}, func(state *pairState) { state.near = change.Up })
-		w.scheduleLinks(changes[1:])
+		w.changePair(Pair{change.A, change.B}, func(state *pairState) { set(state, change.Up) })
+		w.scheduleLinks(changes[1:], set)
 	})
 }
