@@ -103,6 +103,12 @@ func (h *Host) handle(in *wire.Input) error {
 	case wire.ValueChanged:
 		n.value = in.Value
 		n.machine.ValueChanged()
+	case wire.Elect:
+		elector, ok := n.machine.(election.Elector)
+		if !ok {
+			refuse("it declares ElectsOnDemand, and its nodes have no method Elect")
+		}
+		elector.Elect()
 	default:
 		return fmt.Errorf("node %d got the unknown or incomplete input %q", in.Node, in.Type)
 	}

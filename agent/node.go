@@ -68,6 +68,7 @@ func (n *node) Now() time.Duration        { return n.host.input.T }
 func (n *node) Neighbours() []election.ID { return slices.Clone(n.neighbours) }
 func (n *node) Initiator() bool           { return n.boot.Initiator }
 func (n *node) Incarnation() int          { return n.boot.Incarnation }
+func (n *node) Routed() bool              { return n.boot.Routed }
 
 func (n *node) Rand() *rand.Rand {
 	if n.random == nil {

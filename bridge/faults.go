@@ -9,6 +9,7 @@ import (
 	"electsim/bridge/internal/clock"
 	"electsim/bridge/internal/world"
 	"electsim/internal/scenario"
+	"electsim/internal/wire"
 )
 
 // An effect applies a fault now. It returns what the fault's `for` will do, or why the fault did nothing.
@@ -24,6 +25,7 @@ var effects = map[string]effect{
 	"partition": (*Simulation).partitionFault,
 	"loss":      (*Simulation).lossFault,
 	"churn":     (*Simulation).churnFault,
+	"elect":     (*Simulation).electFault,
 }
 
 // fault is a scenario's fault with its place in the list, which selects its random streams.
@@ -98,6 +100,21 @@ func (s *Simulation) valueFault(f fault) (undo func(), err error) {
 		return nil, err
 	}
 	s.setValue(n, f.Value.To)
+	return nil, nil
+}
+
+func (s *Simulation) electFault(f fault) (undo func(), err error) {
+	if !s.declared.ElectsOnDemand {
+		return nil, fmt.Errorf("%s cannot be told to start an election", s.declared.Name)
+	}
+	n, err := s.resolve(f.Elect)
+	if err != nil {
+		return nil, err
+	}
+	if n.life == nil {
+		return nil, fmt.Errorf("the algorithm was not running at node %d then", n.id)
+	}
+	s.tell(n, wire.Input{Type: wire.Elect})
 	return nil, nil
 }
 

@@ -2,6 +2,7 @@ package bridge_test
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -10,6 +11,8 @@ import (
 
 	"electsim/agent"
 	"electsim/bridge"
+	"electsim/campaign/simtest"
+	"electsim/election"
 	"electsim/internal/eventlog"
 	"electsim/internal/mobility"
 	"electsim/internal/radio"
@@ -180,4 +183,42 @@ func TestOverlappingFaultsAgreeWithANaiveModel(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestElectStartsAnElectionOnlyWhereItIsDeclared(t *testing.T) {
+	const settings = `
+nodes: 3
+duration: 30s
+topology: {shape: line}
+radio: {model: ideal}
+faults: [{at: 20s, elect: 1}, {at: 22s, crash: 0}, {at: 23s, elect: 0}]
+`
+	elections := 0
+	for _, send := range simtest.Run(t, "algorithms: [vkt]\nrepetitions: 1"+settings)[0].Of(eventlog.Send) {
+		if send.Text == "election" && send.T > 10*time.Second {
+			elections++
+			if send.Node != 1 || send.T != 20*time.Second+election.ProcessingDelay {
+				t.Errorf("an Election from node %d at %v", send.Node, send.T)
+			}
+		}
+	}
+	if elections != 2 {
+		t.Errorf("%d Elections; want one to each neighbour of node 1", elections)
+	}
+
+	// The host of an algorithm that does not declare it would fail on the input.
+	for name, want := range map[string][]string{
+		"vkt": {"the fault at 23s did nothing: the algorithm was not running at node 0 then"},
+		"flooding": {
+			"the fault at 20s did nothing: flooding cannot be told to start an election",
+			"the fault at 23s did nothing: flooding cannot be told to start an election",
+		},
+	} {
+		loadStepped(t, "algorithms: ["+name+"]"+settings).digest(t, 3, func(sim *bridge.Simulation) {
+			must(t, sim.Advance(time.Minute))
+			if !slices.Equal(sim.Warnings(), want) {
+				t.Errorf("%s: warnings %q", name, sim.Warnings())
+			}
+		})
+	}
 }

@@ -95,6 +95,7 @@ faults:
   - {at: 12s, join: [2, 3]}
   - {at: 14s, restart: 7}
   - {at: 14s, churn: {uptime: 5s, downtime: 1s}, for: 5s}
+  - {at: 19s, elect: 4}
   - {at: 20s, value: {node: 1, to: 99}}
 `
 

@@ -49,6 +49,7 @@ class Node:
     def on_receive(self, peer: int, kind: str, data: bytes) -> None: ...
     def on_timer(self, name: str) -> None: ...
     def on_value(self) -> None: ...
+    def on_elect(self) -> None: ...
 
     def act(self, action: str, **fields: Any) -> None:
         """Takes any action of the protocol, such as act("leader", peer=3)."""
@@ -84,6 +85,8 @@ class Node:
             case "value":
                 self.value = event["value"]
                 self.on_value()
+            case "elect":
+                self.on_elect()
         return self._actions
 
 

@@ -22,6 +22,7 @@ type Fault struct {
 	Loss      float64      `json:"loss,omitempty"` // on top of radio.loss
 	Churn     *Churn       `json:"churn,omitempty"`
 	Value     *ValueChange `json:"value,omitempty"`
+	Elect     NodeRef      `json:"elect,omitempty"`
 
 	RestartAfter units.Duration `json:"restart_after,omitempty"`
 	// For ends a cut, join, partition, loss or churn; 0 leaves it to the end of the run.
@@ -101,7 +102,7 @@ var faultKinds = []faultKind{
 		nodes: func(f *Fault) []NodeRef { return f.Join },
 		check: func(p *Setup, key string, f *Fault) error { return p.checkPair(key+".join", f.Join) },
 		words: func(l lang.Lang, f *Fault) string { return l.Say("%s are joined", nodesInWords(l, f.Join)) },
-		docs:  [][2]string{{"join: [0, 1]", "Undoes a cut. Under a topology it also adds a link"}},
+		docs:  [][2]string{{"join: [0, 1]", "Lifts earlier cuts of the pair. Where links are given it also adds one"}},
 	},
 	{
 		name: "partition", lasts: true, changesGraph: true,
@@ -147,6 +148,12 @@ var faultKinds = []faultKind{
 			return l.Say("%s takes the value %s", f.Value.Node.words(l), l.Exact(f.Value.To))
 		},
 		docs: [][2]string{{"value: {node: leader, to: 0}", "Changes a node's value"}},
+	},
+	{
+		name:  "elect",
+		nodes: func(f *Fault) []NodeRef { return []NodeRef{f.Elect} },
+		words: func(l lang.Lang, f *Fault) string { return l.Say("%s is told to start an election", f.Elect.words(l)) },
+		docs:  [][2]string{{"elect: 3", "The node starts an election, if its algorithm declares that it can; else the run warns"}},
 	},
 }
 

@@ -40,6 +40,7 @@ const (
 	Receive      InputType = "receive"   // Peer, Kind, Data
 	Timer        InputType = "timer"     // Name, Generation; ignored unless that is the running timer
 	ValueChanged InputType = "value"     // Value
+	Elect        InputType = "elect"     // only for an algorithm that declares ElectsOnDemand
 )
 
 // Input is one event at one node.
@@ -66,6 +67,8 @@ type Boot struct {
 	// Successor and Predecessor are election.None off a ring.
 	Successor   election.ID `json:"successor"`
 	Predecessor election.ID `json:"predecessor"`
+	// Routed means that unicasts also reach nodes that are not neighbours.
+	Routed bool `json:"routed,omitempty"`
 }
 
 // ActionType says what a node does. The comments give the fields that come with each.
