@@ -69,6 +69,7 @@ func (s *Simulation) boot(n *node, initiator bool) {
 		Initiator:   initiator,
 		Incarnation: n.starts,
 		Seed:        s.config.Instance.Source.Number("node", n.starts*len(s.nodes)+n.id),
+		Routed:      s.settings.Link.Routed(),
 		Successor:   election.None,
 		Predecessor: election.None,
 	}

@@ -47,6 +47,7 @@ func (o RadioOptions) Nominal(instance *scenario.Instance) bool {
 func (o RadioOptions) NS3Config(instance *scenario.Instance) ns3glue.Config {
 	return ns3glue.Config{
 		Radio:     instance.Settings.Radio,
+		Routing:   instance.Settings.Link.Routing,
 		World:     instance.World,
 		Run:       instance.Source.Number("ns-3", 0),
 		Lookahead: lookahead,

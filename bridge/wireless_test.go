@@ -233,9 +233,11 @@ link: {sensing_range: 100}`, path, model)
 
 func TestImpossibleLinkSettingsAreRefused(t *testing.T) {
 	for settings, want := range map[string]string{
-		"link: {sensing_range: 251}": "cannot sense farther than it hears",
-		"link: {sensing_range: -1}":  "link.sensing_range",
-		"link: {up_after: -1}":       "link.up_after",
+		"link: {sensing_range: 251}":                   "cannot sense farther than it hears",
+		"link: {sensing_range: -1}":                    "link.sensing_range",
+		"link: {routing: batman}":                      "aodv",
+		"link: {routing: aodv}\nradio: {model: ideal}": "need one of its 802.11 radios",
+		"link: {up_after: -1}":                         "link.up_after",
 	} {
 		known := []election.Algorithm{script{}.algorithm()}
 		_, err := scenariofile.Parse("bad.yaml", []byte(pairOnAir+settings), scenariofile.Overrides{}, known)

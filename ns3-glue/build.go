@@ -40,6 +40,9 @@ type Program struct {
 	Path string
 
 	stock bool
+	// installation and recipe made it.
+	installation *ns3.Installation
+	recipe       ns3.Recipe
 }
 
 // Build compiles a program into the user's cache, or finds it there.
@@ -64,11 +67,29 @@ func build(ctx context.Context, options BuildOptions, compilerFlags []string) (*
 	if err != nil {
 		return nil, err
 	}
-	program := &Program{Version: installation.Version, Digest: recipe.Outside, Path: path, stock: options.Stock}
+	program := &Program{
+		Version: installation.Version, Digest: recipe.Outside, Path: path,
+		stock: options.Stock, installation: installation, recipe: recipe,
+	}
 	if options.Stock {
 		program.Version += " (stock)"
 	}
 	return program, nil
+}
+
+// pathWithRouting compiles the same program with the routing protocols, or finds it in the cache. They are a
+// build of their own because loading their libraries would add half to the start-up time of every run.
+func (p *Program) pathWithRouting(ctx context.Context) (string, error) {
+	if p.installation == nil {
+		return "", errors.New("only a program that Build returned can route")
+	}
+	recipe := p.recipe
+	recipe.Name += "-with-routing"
+	recipe.Flags = append(slices.Clone(recipe.Flags), "-DELECTSIM_ROUTING")
+	if recipe.Modules != nil {
+		recipe.Modules = slices.Concat([]string{"aodv", "olsr", "internet"}, recipe.Modules)
+	}
+	return p.installation.Compile(ctx, recipe)
 }
 
 // StockChangesLog reports whether a radio can give another log on the stock channel. The stock

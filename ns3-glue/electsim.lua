@@ -2,13 +2,13 @@
 --
 --   wireshark -X lua_script:electsim.lua air.pcap
 --
--- or copy this file into Wireshark's personal plug-in folder. bridge/frame.go defines the format.
+-- or copy this file into Wireshark's personal plug-in folder. bridge/internal/link/frame.go defines the format.
 
 local electsim = Proto("electsim", "electsim link layer")
 
 local VERSION = 1
-local HELLO, RELIABLE = 0, 2
-local types = { [0] = "hello", "broadcast", "reliable", "datagram" }
+local HELLO, RELIABLE, NUMBERED, CONFIRMATION = 0, 2, 4, 5
+local types = { [0] = "hello", "broadcast", "reliable", "datagram", "numbered", "confirmation" }
 
 local fields = electsim.fields
 fields.from = ProtoField.uint32("electsim.from", "From node")
@@ -18,6 +18,7 @@ fields.fragmented = ProtoField.bool("electsim.fragmented", "Fragmented", 8, nil,
 fields.type = ProtoField.uint8("electsim.type", "Type", base.DEC, types, 0x07)
 fields.epoch = ProtoField.uint32("electsim.epoch", "Link epoch")
 fields.sequence = ProtoField.uint8("electsim.sequence", "Sequence number")
+fields.serial = ProtoField.uint32("electsim.serial", "Serial number")
 fields.body = ProtoField.uint32("electsim.body", "Body number")
 fields.piece = ProtoField.uint32("electsim.piece", "Piece")
 fields.pieces = ProtoField.uint32("electsim.pieces", "Pieces")
@@ -83,6 +84,9 @@ local function read_body(reader, frame_type, fragmented)
         piece = reader:varint(fields.piece)
         table.insert(words, "piece " .. piece + 1 .. " of " .. reader:varint(fields.pieces))
     end
+    if frame_type == CONFIRMATION then
+        return "arrived"
+    end
     if frame_type == HELLO and not fragmented then
         return read_hello(reader)
     end
@@ -121,8 +125,12 @@ function electsim.dissector(buffer, packet, root)
     if frame_type == RELIABLE then
         reader:varint(fields.epoch)
         reader:byte(fields.sequence)
+    elseif frame_type == NUMBERED or frame_type == CONFIRMATION then
+        reader:varint(fields.serial)
     end
     packet.cols.info = route .. " " .. (types[frame_type] or "unknown") .. ": " .. read_body(reader, frame_type, first % 16 >= 8)
 end
 
 DissectorTable.get("ethertype"):add(0x88b5, electsim)
+-- Routed frames travel in UDP. "From" and "to" are then the ends of one hop.
+DissectorTable.get("udp.port"):add(0x88b5, electsim)

@@ -13,6 +13,8 @@ import (
 type Config struct {
 	Radio scenario.Radio
 	World *mobility.World
+	// Routing is the protocol that carries routed frames: aodv, olsr, or empty for none.
+	Routing string
 	// Run selects ns-3's random streams.
 	Run uint64
 	// Lookahead is how long Advance may go on after a report that needs an answer.

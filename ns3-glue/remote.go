@@ -9,6 +9,7 @@ import (
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
 	"electsim/internal/mobility"
+	"electsim/internal/radio"
 )
 
 // A request is any number of commands and then one question. src/command.h has the same numbers.
@@ -32,6 +33,7 @@ type remote struct {
 	process *process
 	request *encoder
 	nodes   int
+	routing bool
 	// Nothing happens in ns-3 from reached until quietUntil, so it need not be asked.
 	reached, quietUntil time.Duration
 	reports             []Report
@@ -41,13 +43,19 @@ type remote struct {
 
 // Start begins a run at time 0. Ending the context ends the process.
 func (p *Program) Start(ctx context.Context, config Config) (Radio, error) {
-	r := &remote{request: newEncoder(), nodes: len(config.World.Tracks)}
+	r := &remote{request: newEncoder(), nodes: len(config.World.Tracks), routing: config.Routing != ""}
 	config.StockChannel = config.StockChannel || p.stock
 	err := encodeSetup(r.request, config)
 	if err != nil {
 		return nil, err
 	}
-	if r.process, err = startProcess(ctx, p.Path); err != nil {
+	path := p.Path
+	if config.Routing != "" {
+		if path, err = p.pathWithRouting(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if r.process, err = startProcess(ctx, path); err != nil {
 		return nil, err
 	}
 	reply, err := r.process.exchange(r.request)
@@ -71,6 +79,9 @@ func (r *remote) Send(frame Frame) {
 	}
 	if frame.To != Everyone {
 		r.checkNode(frame.To)
+	}
+	if frame.Class == radio.RoutedFrame && (!r.routing || frame.To == Everyone) {
+		r.fail(errors.New("a routed frame needs a routing protocol and one addressee"))
 	}
 	r.command(sendCommand, frame.At, frame.From)
 	r.request.integers(int64(frame.To), int64(frame.Class), frame.Tag)
@@ -151,7 +162,8 @@ func (r *remote) Sample() (Sample, error) {
 		return Sample{}, err
 	}
 	sample := Sample{Nodes: make([]NodeSample, r.nodes), Losses: eventlog.LossTotals{
-		Range: reply.integer(), Collision: reply.integer(), Queue: reply.integer(), Retries: reply.integer(), Injected: reply.integer(),
+		Range: reply.integer(), Collision: reply.integer(), Queue: reply.integer(), Retries: reply.integer(),
+		Injected: reply.integer(), Route: reply.integer(),
 	}}
 	for i := range sample.Nodes {
 		position := mobility.Point{X: reply.float(), Y: reply.float(), Z: reply.float()}

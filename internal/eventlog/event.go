@@ -128,6 +128,8 @@ type FrameTotals struct {
 	Bytes       int64 `json:"bytes"`
 	// Background frames are in none of the figures above.
 	Background int64 `json:"background_frames"`
+	// Routing counts a routing protocol's own frames and those that it forwards. They are among Frames.
+	Routing int64 `json:"routing_frames,omitempty"`
 }
 
 // LossTotals counts what the radio lost, by reason.
@@ -137,4 +139,5 @@ type LossTotals struct {
 	Queue     int64 `json:"queue"`
 	Retries   int64 `json:"retries"`
 	Injected  int64 `json:"injected"`
+	Route     int64 `json:"route,omitempty"`
 }

@@ -51,6 +51,7 @@ var layouts = map[Type][]field{
 		integer("hello_frames", func(e *Event) *int64 { return &e.Frames.HelloFrames }),
 		integer("bytes", func(e *Event) *int64 { return &e.Frames.Bytes }),
 		integer("background_frames", func(e *Event) *int64 { return &e.Frames.Background }),
+		integerUnlessZero("routing_frames", func(e *Event) *int64 { return &e.Frames.Routing }),
 	},
 	Losses: {
 		integer("range", func(e *Event) *int64 { return &e.Losses.Range }),
@@ -58,6 +59,7 @@ var layouts = map[Type][]field{
 		integer("queue", func(e *Event) *int64 { return &e.Losses.Queue }),
 		integer("retries", func(e *Event) *int64 { return &e.Losses.Retries }),
 		integer("injected", func(e *Event) *int64 { return &e.Losses.Injected }),
+		integerUnlessZero("route", func(e *Event) *int64 { return &e.Losses.Route }),
 	},
 }
 
@@ -115,6 +117,10 @@ func integer[T ~int | ~int64](key string, of func(*Event) *T) field {
 		write:  func(line []byte, e *Event) []byte { return strconv.AppendInt(line, int64(*of(e)), 10) },
 		read:   func(s *scanner, e *Event) { *of(e) = T(s.integer()) },
 	}
+}
+
+func integerUnlessZero(key string, of func(*Event) *int64) field {
+	return integer(key, of).unless(func(e *Event) bool { return *of(e) == 0 })
 }
 
 func number(key string) field {

@@ -22,6 +22,11 @@ const (
 	MessageFrame Class = iota
 	HelloFrame
 	BackgroundFrame
+	// RoutedFrame is for the radio's routing protocol to carry to any node. It gets no verdict. It is
+	// Received with its first sender as Peer, and its first hop is Transmitted as a MessageFrame.
+	RoutedFrame
+	// RoutingFrame is only ever Transmitted: a frame of the routing protocol's own, or a forwarded one.
+	RoutingFrame
 )
 
 // Frame is one frame for a node's MAC.

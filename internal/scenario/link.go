@@ -23,7 +23,12 @@ type Link struct {
 	UpAfter int `json:"up_after,omitzero"`
 	// SensingRange is 0 where it is the radio's range.
 	SensingRange float64 `json:"sensing_range,omitzero"`
+	// Routing is empty for none.
+	Routing string `json:"routing,omitzero"`
 }
+
+// Routed reports whether unicasts reach nodes that are not neighbours.
+func (l *Link) Routed() bool { return l.Routing != "" }
 
 // Period is a time, or off, which is 0.
 type Period units.Duration
@@ -38,6 +43,7 @@ var (
 		"hellos are off",
 	}
 	withSensingRange = condition{holds: func(d *Description) bool { return d.Settings.Link.SensingRange != 0 }}
+	withRouting      = condition{holds: func(d *Description) bool { return d.Settings.Link.Routed() }}
 	withLoss         = condition{holds: func(d *Description) bool { return d.Settings.Radio.Can().Frames || d.Settings.Lossy() }}
 )
 
@@ -86,6 +92,19 @@ var linkKeys = block{name: "link", title: lang.Text("Link layer"), sentence: lan
 			"false": {clause: lang.Text("does not make good a lost unicast")},
 		},
 		doc: "Unicasts to neighbours arrive, in order, while the link stays up",
+	},
+	{
+		name: "link.routing", title: lang.Text("Routing"), zeroMeans: "none", choices: []string{"none", "aodv", "olsr"},
+		check: func(d *Description) error {
+			return Require(!d.Settings.Link.Routed() || d.Settings.Radio.Can().NS3, "link.routing",
+				"AODV and OLSR are ns-3's, and need one of its 802.11 radios; this one is %s", d.Settings.Radio.Model)
+		},
+		when: []condition{withRouting},
+		words: map[string]word{
+			"aodv": {lang.Verbatim("AODV"), lang.Text("reaches other nodes than neighbours by AODV")},
+			"olsr": {lang.Verbatim("OLSR"), lang.Text("reaches other nodes than neighbours by OLSR")},
+		},
+		doc: "`aodv` or `olsr` carries unicasts to nodes that are not neighbours; see [routing](routing.md)",
 	},
 	{
 		name: "link.jitter", title: lang.Text("Broadcast jitter"),

@@ -7,6 +7,7 @@
 #include "loss-ledger.h"
 #include "track-mobility.h"
 
+#include <ns3/address.h>
 #include <ns3/propagation-loss-model.h>
 
 #include <set>
@@ -22,6 +23,7 @@ class Air
     struct Place
     {
         ns3::Ptr<TrackMobility> mobility;
+        ns3::Address address;
         bool on = false;
         // The weakest signal that the node's PHY would try to receive.
         double thresholdDbm = 0;

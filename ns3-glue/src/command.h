@@ -25,6 +25,8 @@ enum class FrameClass
     MESSAGE,
     HELLO,
     BACKGROUND,
+    ROUTED,
+    ROUTING,
 };
 
 constexpr int EVERYONE = -1;

@@ -13,12 +13,22 @@ namespace electsim
 
 struct Label
 {
+    // The hops of a routing protocol, which no command sends, are numbered from here.
+    static constexpr uint64_t FIRST_HOP = uint64_t{1} << 63;
+
     // The serial of the command that sent the frame.
     uint64_t serial;
     int64_t tag;
     int from;
     int to;
     FrameClass frameClass;
+    // Where a routed frame is going in the end.
+    int destination;
+
+    bool IsHop() const
+    {
+        return serial >= FIRST_HOP;
+    }
 };
 
 // It is a byte tag because those survive fragmentation.

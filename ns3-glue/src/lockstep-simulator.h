@@ -78,6 +78,17 @@ class LockstepSimulator : public ns3::SimulatorImpl
         m_events.push({ticket, context, event});
     }
 
+    void CancelContext(uint32_t context)
+    {
+        for (const Entry& entry : m_events.c)
+        {
+            if (entry.context == context)
+            {
+                entry.event->Cancel();
+            }
+        }
+    }
+
     void Run() override
     {
         m_stopped = false;
@@ -203,8 +214,13 @@ class LockstepSimulator : public ns3::SimulatorImpl
         }
     };
 
+    struct Queue : std::priority_queue<Entry, std::vector<Entry>, std::greater<>>
+    {
+        using priority_queue::c;
+    };
+
     std::function<void()> m_loop;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> m_events;
+    Queue m_events;
     std::list<ns3::EventId> m_atDestroy;
     ns3::EventImpl* m_running = nullptr;
     Nanos m_now = 0;

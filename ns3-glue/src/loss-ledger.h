@@ -71,6 +71,11 @@ class LossLedger
         (afterRetries ? m_retries : m_queue) += label.frameClass != FrameClass::BACKGROUND;
     }
 
+    void NoRoute()
+    {
+        m_noRoute++;
+    }
+
     void Write(Pipe& pipe, Nanos now) const
     {
         int64_t collisions = 0;
@@ -78,7 +83,7 @@ class LossLedger
         {
             collisions += now < sender.arrivedBy ? sender.missedBefore : sender.missed;
         }
-        pipe.WriteIntegers(m_range, collisions, m_queue, m_retries, m_injected);
+        pipe.WriteIntegers(m_range, collisions, m_queue, m_retries, m_injected, m_noRoute);
     }
 
   private:
@@ -111,6 +116,7 @@ class LossLedger
     int64_t m_queue = 0;
     int64_t m_retries = 0;
     int64_t m_injected = 0;
+    int64_t m_noRoute = 0;
 };
 
 } // namespace electsim

@@ -3,6 +3,9 @@
 
 #include "attributes.h"
 #include "station.h"
+#ifdef ELECTSIM_ROUTING
+#include "routing.h"
+#endif
 
 #include <ns3/double.h>
 #include <ns3/ht-configuration.h>
@@ -36,6 +39,9 @@ class Session
         {
             m_capture.emplace(setup.capture);
         }
+#ifdef ELECTSIM_ROUTING
+        SetRoutingDefaults();
+#endif
     }
 
     // Takes one Wi-Fi device per node, in the nodes' order.
@@ -61,6 +67,11 @@ class Session
             }
             attributes.Restore(*device);
             m_stations.emplace_back(id, device, air, m_reporter, m_capture ? &*m_capture : nullptr);
+#ifdef ELECTSIM_ROUTING
+            m_stations.back().UseRouting([this, id](RouterHost& host) {
+                return std::make_unique<IpRouter>(id, setup.routing, host, *simulator, air.losses);
+            });
+#endif
         }
         attributes.SetPaths();
         for (size_t id = 0; id < nodes.GetN(); id++)
@@ -205,7 +216,7 @@ class Session
         switch (command.kind)
         {
         case Request::SEND:
-            station.Send(command, command.peer == EVERYONE ? nullptr : &m_stations[command.peer]);
+            station.Send(command);
             break;
         case Request::POWER:
             station.SetPower(command);

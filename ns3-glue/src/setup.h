@@ -41,6 +41,7 @@ struct Setup
         {
             *text = pipe.ReadBytes();
         }
+        routing = pipe.ReadBytes();
         for (double* value : {&hertz, &sensitivityDbm, &range, &exponent, &shadowingDb, &nakagamiM})
         {
             *value = pipe.ReadFloat();
@@ -65,6 +66,8 @@ struct Setup
     Nanos lookahead;
     bool stock, linksGiven, rtsCts, nakagami;
     std::string capture, standard, dataMode, controlMode, propagation;
+    // Empty, aodv or olsr.
+    std::string routing;
     double hertz, sensitivityDbm, range, exponent, shadowingDb, nakagamiM;
     std::vector<Attribute> attributes;
     std::vector<std::vector<Knot>> tracks;

@@ -4,6 +4,7 @@
 #include "air.h"
 #include "capture.h"
 #include "reporter.h"
+#include "router.h"
 
 #include <ns3/error-model.h>
 #include <ns3/node.h>
@@ -14,6 +15,8 @@
 #include <ns3/wifi-net-device.h>
 #include <ns3/wifi-phy.h>
 #include <ns3/wifi-psdu.h>
+
+#include <memory>
 
 namespace electsim
 {
@@ -86,9 +89,11 @@ class InjectedLoss : public ns3::ErrorModel
     ns3::Ptr<ns3::UniformRandomVariable> m_random = ns3::CreateObject<ns3::UniformRandomVariable>();
 };
 
-class Station
+class Station : public RouterHost
 {
   public:
+    using RouterFactory = std::function<std::unique_ptr<Router>(RouterHost&)>;
+
     // The capture may be null.
     Station(int id,
             ns3::Ptr<ns3::WifiNetDevice> device,
@@ -104,6 +109,7 @@ class Station
           m_capture(capture)
     {
         using ns3::MakeCallback;
+        air.places[id].address = device->GetAddress();
         ns3::Ptr<ns3::WifiMac> mac = device->GetMac();
         m_queue = mac->GetTxopQueue(mac->GetQosSupported() ? ns3::AC_BE : ns3::AC_BE_NQOS);
         device->GetNode()->RegisterProtocolHandler(MakeCallback(&Station::OnReceive, this),
@@ -118,41 +124,60 @@ class Station
     // ns-3 holds pointers to a station.
     Station(const Station&) = delete;
 
-    ns3::Address Address() const
+    void UseRouting(RouterFactory factory)
     {
-        return m_device->GetAddress();
+        m_makeRouter = std::move(factory);
+        m_device->GetNode()->RegisterProtocolHandler(ns3::MakeCallback(&Station::OnReceive, this),
+                                                     Router::IP_ETHERTYPE,
+                                                     m_device);
     }
 
-    void Send(Command& frame, const Station* addressee)
+    void Send(Command& frame)
     {
         if (!m_on || frame.serial < m_lastSwitchOff)
         {
             return;
         }
-        Label label = {frame.serial, frame.tag, m_id, frame.peer, frame.frameClass};
+        Label label = {frame.serial, frame.tag, m_id, frame.peer, frame.frameClass, frame.peer};
         auto packet = ns3::Create<ns3::Packet>(reinterpret_cast<const uint8_t*>(frame.data.data()),
                                                frame.data.size());
-        LabelTag::Attach(*packet, label);
-        if (addressee)
+        if (frame.frameClass == FrameClass::ROUTED)
+        {
+            m_router->Send(packet, label);
+            return;
+        }
+        if (label.to != EVERYONE)
         {
             m_unsettled.emplace(frame.serial, std::move(frame.data));
         }
-        if (QueueIsFull()) // ns-3 would drop the frame and tell nobody.
-        {
-            Abandon(label, false);
-            return;
-        }
-        m_device->Send(packet,
-                       addressee ? addressee->Address() : m_device->GetBroadcast(),
-                       frame.frameClass == FrameClass::BACKGROUND ? BACKGROUND_ETHERTYPE
-                                                                  : ETHERTYPE);
+        bool background = frame.frameClass == FrameClass::BACKGROUND;
+        Enqueue(packet, label, background ? BACKGROUND_ETHERTYPE : ETHERTYPE);
+    }
+
+    void SendHop(ns3::Ptr<ns3::Packet> packet, Label label) override
+    {
+        label.serial = m_nextHop++;
+        Enqueue(packet, label, Router::IP_ETHERTYPE);
+    }
+
+    void Deliver(const ns3::Packet& packet, const Label& label) override
+    {
+        std::string data(packet.GetSize(), '\0');
+        packet.CopyData(reinterpret_cast<uint8_t*>(data.data()), data.size());
+        m_reporter.Add(Report::RECEIVED, m_id, label, data.size(), data);
     }
 
     void SetPower(const Command& command)
     {
         m_on = command.on;
+        if (m_on && m_makeRouter && !m_router)
+        {
+            m_router = m_makeRouter(*this);
+        }
         if (!m_on)
         {
+            m_router.reset();
+            m_firstLiveHop = m_nextHop;
             m_lastSwitchOff = command.serial;
             m_unsettled.clear();
             m_queue->WipeAllExpiredMpdus(); // Flush trips over them.
@@ -202,6 +227,20 @@ class Station
         NS_ABORT_MSG_UNLESS(found, "this ns-3 has no trace source " << trace);
     }
 
+    void Enqueue(ns3::Ptr<ns3::Packet> packet, const Label& label, uint16_t ethertype)
+    {
+        LabelTag::Attach(*packet, label);
+        if (QueueIsFull()) // ns-3 would drop the frame and tell nobody.
+        {
+            Abandon(label, false);
+            return;
+        }
+        bool broadcast = label.to == EVERYONE;
+        m_device->Send(packet,
+                       broadcast ? m_device->GetBroadcast() : m_air.places[label.to].address,
+                       ethertype);
+    }
+
     bool QueueIsFull()
     {
         if (m_queue->GetCurrentSize() >= m_queue->GetMaxSize())
@@ -213,7 +252,7 @@ class Station
 
     bool IsStale(const Label& label) const
     {
-        return label.serial < m_lastSwitchOff;
+        return label.serial < (label.IsHop() ? m_firstLiveHop : m_lastSwitchOff);
     }
 
     void OnTransmit(ns3::WifiConstPsduMap psdus, ns3::WifiTxVector vector, double /*watts*/)
@@ -267,11 +306,13 @@ class Station
             return;
         }
         m_air.losses.Delivered(*label);
-        if (m_on)
+        if (m_on && label->IsHop())
         {
-            std::string data(packet->GetSize(), '\0');
-            packet->CopyData(reinterpret_cast<uint8_t*>(data.data()), data.size());
-            m_reporter.Add(Report::RECEIVED, m_id, *label, data.size(), data);
+            m_router->Receive(packet, *label);
+        }
+        else if (m_on)
+        {
+            Deliver(*packet, *label);
         }
     }
 
@@ -298,9 +339,13 @@ class Station
 
     void Abandon(const Label& label, bool afterRetries)
     {
-        if (label.to == EVERYONE || Settle(label, Report::ABANDONED))
+        if (label.to == EVERYONE || label.IsHop() || Settle(label, Report::ABANDONED))
         {
             m_air.losses.Dropped(label, afterRetries);
+        }
+        if (label.IsHop() && afterRetries)
+        {
+            m_router->HopFailed(label);
         }
     }
 
@@ -328,6 +373,12 @@ class Station
     uint64_t m_lastSwitchOff = 0;
     // The data of the unicasts that await a verdict, by serial.
     std::map<uint64_t, std::string> m_unsettled;
+    // Both are empty without link.routing, and the router also while the node is off.
+    RouterFactory m_makeRouter;
+    std::unique_ptr<Router> m_router;
+    // Hops below the first live one were sent before the node was last switched off.
+    uint64_t m_nextHop = Label::FIRST_HOP;
+    uint64_t m_firstLiveHop = Label::FIRST_HOP;
     Stopwatch m_transmitting;
     Stopwatch m_receiving;
 };

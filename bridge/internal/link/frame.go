@@ -13,6 +13,7 @@ import (
 //
 //	1 byte             version<<4 | fragmented<<3 | type
 //	if reliable        the link's epoch, then a 1-byte sequence number
+//	under routing      the frame's serial number; a confirmation ends here
 //	if fragmented      the sender's number for the whole body, this piece's index, the count of pieces
 //	body of a hello    (node, epoch) for each peer that the sender hears
 //	any other body     1 byte, the kind's index in the algorithm's declaration; then the message's data
@@ -35,13 +36,19 @@ const (
 	reliableFrame
 	// datagramFrame is a unicast with no help beyond the MAC's own retries.
 	datagramFrame
+	// numberedFrame and confirmationFrame are the unicasts of link.routing.
+	numberedFrame
+	confirmationFrame
 	frameTypes
 )
+
+func (t frameType) hasSerial() bool { return t >= numberedFrame }
 
 type frame struct {
 	frameType
 	epoch    uint64
 	sequence byte
+	serial   uint64
 	// pieces is 0 for a body that fits one frame.
 	number, piece, pieces uint64
 	body                  []byte
@@ -65,6 +72,9 @@ func (f *frame) encode() []byte {
 	if f.frameType == reliableFrame {
 		data = append(binary.AppendUvarint(data, f.epoch), f.sequence)
 	}
+	if f.hasSerial() {
+		data = binary.AppendUvarint(data, f.serial)
+	}
 	if f.pieces > 0 {
 		data[0] |= fragmentedFlag
 		for _, field := range [...]uint64{f.number, f.piece, f.pieces} {
@@ -82,6 +92,9 @@ func decodeFrame(data []byte) (frame, error) {
 		f.epoch = r.number()
 		f.sequence = r.byte()
 	}
+	if f.hasSerial() {
+		f.serial = r.number()
+	}
 	if first&fragmentedFlag != 0 {
 		f.number = r.number()
 		f.piece = r.number()
@@ -91,7 +104,7 @@ func decodeFrame(data []byte) (frame, error) {
 
 	known := first>>4 == frameVersion && f.frameType < frameTypes
 	fits := len(f.body) <= maxPieceBytes && f.pieces <= maxPieces
-	lacksKind := f.frameType != helloFrame && len(f.body) == 0
+	lacksKind := f.frameType != helloFrame && f.frameType != confirmationFrame && len(f.body) == 0
 	if r.malformed || !known || !fits || lacksKind {
 		return frame{}, ErrMalformed
 	}

@@ -22,6 +22,7 @@ func TestABodyArrivesWholeOrNotAtAll(t *testing.T) {
 			var delivered [][]byte
 			lost := false
 			for _, f := range fragment(kind, number, body) {
+				f.serial = rapid.Uint64().Draw(t, "serial")
 				f.epoch = rapid.Uint64().Draw(t, "epoch")
 				data := f.encode()
 				if len(data) > radio.MaxFrameBytes {

@@ -24,7 +24,8 @@ type peer struct {
 	up bool
 	admission
 	stream
-	assemblies [frameTypes]assembly
+	// assemblies has one for each type of frame that routed.go does not handle.
+	assemblies [numberedFrame]assembly
 }
 
 func (st *Station) find(id int) (place int, found bool) {

@@ -43,6 +43,9 @@ func (st *Station) transmitHead(p *peer, at time.Duration) {
 
 // settle takes the MAC's verdict on a unicast.
 func (st *Station) settle(report *radio.Report, f *frame) {
+	if f.hasSerial() {
+		st.settleNumbered(report, f)
+	}
 	p := st.peer(report.Peer)
 	reliable := f.frameType == reliableFrame
 	if p == nil || !p.up || reliable && f.epoch != p.epoch {

@@ -1,6 +1,6 @@
 // Package link is one node's link layer. On top of a radio that loses frames it gives what the algorithms'
 // proofs assume: known neighbours (neighbours.go), reliable FIFO unicast (reliable.go) and messages of any
-// size (frame.go). docs/link-layer.md describes it.
+// size (frame.go). With link.routing, unicasts also reach other nodes (routed.go). docs/link-layer.md describes it.
 //
 // A Station learns nothing that did not reach it in a frame, and knows neither the world nor other
 // stations. So it runs as well alone on a real socket as in a simulation.
@@ -87,6 +87,9 @@ type Station struct {
 	expiryScheduled, extraHelloScheduled bool
 	// bodies numbers the hellos and messages sent, for their fragments.
 	bodies uint64
+	// correspondents is nil without link.routing. serials numbers the frames sent to them, and survives SwitchOff.
+	correspondents map[int]*correspondent
+	serials        uint64
 
 	promptLane, jitteredLane lane
 }
@@ -105,7 +108,12 @@ func NewStation(config Config) *Station {
 	if config.Queued == nil {
 		config.Queued = new(int64)
 	}
+	var correspondents map[int]*correspondent
+	if config.Settings.Routed() {
+		correspondents = map[int]*correspondent{}
+	}
 	return &Station{
+		correspondents:   correspondents,
 		Config:           config,
 		hello:            time.Duration(config.Settings.Hello),
 		helloRandom:      config.Source.Stream("hello", config.ID),
@@ -134,6 +142,7 @@ func (st *Station) SwitchOff() {
 		st.breakLink(p)
 	}
 	st.peers = nil
+	st.forgetCorrespondents()
 	st.expiryScheduled = false
 	st.extraHelloScheduled = false
 }
@@ -144,6 +153,8 @@ func (st *Station) Send(to int, m Message) {
 	body = append(body, m.Data...)
 	if to == radio.Everyone {
 		st.broadcast(body)
+	} else if st.Settings.Routed() {
+		st.sendNumbered(to, body)
 	} else if p := st.peer(to); p != nil && p.up && st.Settings.Reliable {
 		st.enqueue(p, st.fragment(reliableFrame, body))
 	} else {
@@ -170,10 +181,16 @@ func (st *Station) Handle(report *radio.Report) error {
 	if err != nil {
 		return err
 	}
-	if report.Kind == radio.Received {
+	switch {
+	case f.hasSerial() && !st.Settings.Routed():
+		return ErrMalformed
+	case report.Kind != radio.Received:
+		st.settle(report, &f)
+	case f.hasSerial():
+		st.receiveNumbered(report, &f)
+	default:
 		return st.receive(report, &f)
 	}
-	st.settle(report, &f)
 	return nil
 }
 
@@ -189,8 +206,12 @@ func (st *Station) receive(report *radio.Report, f *frame) error {
 	if f.frameType == helloFrame {
 		return st.readHello(from, body)
 	}
-	st.User.Deliver(st.ID, from.id, Message{Kind: int(body[0]), Data: body[1:], Sent: time.Duration(report.Tag)})
+	st.deliver(report, body)
 	return nil
+}
+
+func (st *Station) deliver(last *radio.Report, body []byte) {
+	st.User.Deliver(st.ID, last.Peer, Message{Kind: int(body[0]), Data: body[1:], Sent: time.Duration(last.Tag)})
 }
 
 func (st *Station) fragment(t frameType, body []byte) []frame {

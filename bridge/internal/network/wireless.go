@@ -76,8 +76,11 @@ func (w *wireless) count(report *radio.Report) {
 	}
 	w.frames.Frames++
 	w.frames.Bytes += int64(report.Bytes)
-	if report.Class == radio.HelloFrame {
+	switch report.Class {
+	case radio.HelloFrame:
 		w.frames.HelloFrames++
+	case radio.RoutingFrame:
+		w.frames.Routing++
 	}
 }
 
