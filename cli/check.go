@@ -25,10 +25,12 @@ func checkCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check ALGORITHM",
 		Short: "Hold an algorithm to its promise on thousands of seeded schedules",
-		Long: "Run an algorithm on the ideal radio under seeded delays, link changes, partitions and crashes,\n" +
-			"as far as it claims to tolerate them. A failure is shrunk to a small scenario file.",
+		Long: "Run an algorithm under seeded delays, link changes, partitions and crashes, as far as it claims\n" +
+			"to tolerate them. A failure is shrunk to a small scenario file. The radio is the ideal one,\n" +
+			"unless --set radio.model=802.11b chooses ns-3.",
 		Example: "  electsim check vkt --runs 10000\n" +
 			"  electsim check lelann --set link.fifo=false\n" +
+			"  electsim check cel --changes lossy --set radio.model=802.11b --runs 200\n" +
 			"  electsim check ingram --changes crashes --set params.clock=global",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), a, args[0]) },
@@ -37,7 +39,8 @@ func checkCommand(a *app) *cobra.Command {
 	flags.IntVar(&f.options.Runs, "runs", 2000, "how many schedules to try")
 	flags.Int64Var(&f.options.Seed, "seed", 1, "the seed of all schedules")
 	flags.StringVar(&f.options.Changes, "changes", "", "try this `CLASS` in place of the declared one:\n"+strings.Join(check.Classes(), ", "))
-	flags.StringArrayVar(&f.options.Sets, "set", nil, "hold `KEY=VALUE` in every schedule: params.NAME, nodes, link.fifo,\nlink.reliable, radio.delay, radio.loss or limits")
+	flags.StringArrayVar(&f.options.Sets, "set", nil, "hold `KEY=VALUE` in every schedule: params.NAME, nodes, radio.model,\n"+
+		"radio.delay, radio.loss, link.fifo, link.reliable, link.hello,\nlink.max_missed, link.jitter or limits")
 	flags.StringVar(&f.settle, "settle", "", "`TIME` allowed after the last change (default 60s, or 30 of the longest timer)")
 	flags.IntVar(&f.options.Jobs, "jobs", 0, "schedules at once (default one per core)")
 	flags.StringVar(&f.out, "out", filepath.Join("results", "check"), "`DIR` for the scenario files of failures")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -61,7 +62,49 @@ func TestBuiltinsKeepTheirPromises(t *testing.T) {
 			for _, failure := range run(t, algorithm, Options{Runs: runs, Seed: 1}).Failures {
 				t.Errorf("%d of %d schedules fail:\n%s", failure.Count, runs, failure.Scenario)
 			}
+			for _, failure := range run(t, algorithm, Options{Runs: runs / 2, Seed: 2, Changes: lossy}).Failures {
+				t.Errorf("%d of %d lossy schedules fail:\n%s", failure.Count, runs/2, failure.Scenario)
+			}
 		})
+	}
+}
+
+func TestLossFindsWhatTheRepairOfMapsMends(t *testing.T) {
+	for _, name := range []string{"topology-aware", "cel"} {
+		options := Options{Runs: 20, Seed: 2, Sets: []string{"params.repair=false"}}
+		if report := run(t, named(t, name), options); report.Failed > 0 {
+			t.Errorf("%s fails without loss: %+v", name, report)
+		}
+		options.Changes = lossy
+		failures := run(t, named(t, name), options).Failures
+		if len(failures) != 1 || !regexp.MustCompile(`loss: 0\.\d, for: `).Match(failures[0].Scenario) {
+			t.Errorf("%s: want one failure with a burst of loss that ends, got %+v", name, failures)
+		}
+	}
+}
+
+func TestACheckOnNS3TellsASoundAlgorithmFromABrokenOne(t *testing.T) {
+	options := Options{Runs: 3, Seed: 1, Changes: lossy, Sets: []string{"radio.model=802.11b", "nodes=4"}}
+	if report := run(t, named(t, "vkt"), options); report.Failed > 0 || !strings.Contains(report.Tried, "802.11b") {
+		t.Errorf("got %+v", report)
+	}
+	wrong := toy{start: func(env election.Env) { env.SetLeader(0) }}.algorithm()
+	report := run(t, wrong, Options{Runs: 1, Sets: []string{"radio.model=802.11b", "nodes=2"}, Settle: 4 * time.Second})
+	if report.Failed != 1 || !strings.Contains(string(report.Failures[0].Scenario), "radio: {model: 802.11b}") {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestAnAlgorithmThatPromisesNothingMustOnlyNotFail(t *testing.T) {
+	for want, start := range map[int]func(election.Env){
+		0: func(env election.Env) { env.SetLeader(election.None); env.SetState(election.Electing) },
+		5: func(election.Env) { panic("planted") },
+	} {
+		algorithm := toy{start: start}.algorithm()
+		algorithm.Promise, algorithm.Criterion = election.Nothing, ""
+		if report := run(t, algorithm, Options{Runs: 5}); report.Failed != want {
+			t.Errorf("want %d failures, got %+v", want, report)
+		}
 	}
 }
 
@@ -176,8 +219,12 @@ func TestAShrunkScenarioRepeatsItsFailure(t *testing.T) {
 
 func TestEveryScheduleSurvivesItsFile(t *testing.T) {
 	for _, name := range []string{"vkt", "hatzis", "hatzis-lasvegas", "mwv", "shout", "peterson", "virtual-ring"} {
-		c := newTestChecker(t, named(t, name), Options{Runs: 1, Sets: []string{"radio.loss=0.1", "link.reliable=false"}})
-		for index := range 30 {
+		checkers := []*checker{
+			newTestChecker(t, named(t, name), Options{Runs: 1, Sets: []string{"radio.loss=0.1", "link.reliable=false"}}),
+			newTestChecker(t, named(t, name), Options{Runs: 1, Changes: lossy, Sets: []string{"radio.model=802.11g", "link.hello=250ms"}}),
+		}
+		for index := range 40 {
+			c := checkers[index%2]
 			s := c.draw(index)
 			point, err := scenariofile.NewPoint(c.settings(s), "")
 			if err != nil {
@@ -206,6 +253,7 @@ func TestSchedulesStayInsideTheirClassAndFillIt(t *testing.T) {
 		"link-changes":        "cut join overlap partition",
 		"crashes":             "crash cut join overlap partition restart",
 		"silent-changes":      "crash cut join overlap partition restart silent",
+		"lossy":               "crash cut join loss overlap partition restart silent",
 	} {
 		c := newTestChecker(t, named(t, "vkt"), Options{Runs: 1, Changes: class})
 		var seen []string
@@ -214,7 +262,8 @@ func TestSchedulesStayInsideTheirClassAndFillIt(t *testing.T) {
 			for i, f := range s.faults {
 				for name, present := range map[string]bool{
 					"cut": f.Cut != nil, "join": f.Join != nil, "partition": f.Partition != nil, "crash": f.Crash != "",
-					"restart": f.RestartAfter > 0, "silent": s.silent, "overlap": i > 0 && f.At-s.faults[i-1].At < second,
+					"restart": f.RestartAfter > 0, "silent": s.silent, "loss": f.Loss > 0 && f.For > 0,
+					"overlap": i > 0 && f.At-s.faults[i-1].At < second,
 				} {
 					if present {
 						seen = append(seen, name)
@@ -246,6 +295,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		"decide the rest":        {Runs: 1, Sets: []string{"duration=5s"}},
 		`did you mean "elect"`:   {Runs: 1, Sets: []string{"params.elekt=smallest"}},
 		"from 2 to 100 nodes":    {Runs: 1, Sets: []string{"nodes=500"}},
+		"wall clock":             {Runs: 1, Sets: []string{"radio.model=udp"}},
 		"--settle":               {Runs: 1, Settle: -time.Second},
 	} {
 		if _, err := Run(t.Context(), named(t, "lelann"), options); !badinput.Is(err) || !strings.Contains(err.Error(), want) {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -15,6 +16,7 @@ const (
 	millisecond = units.Duration(time.Millisecond)
 	second      = units.Duration(time.Second)
 	mostChanges = 24
+	mostBursts  = 4
 )
 
 // delays run from lockstep to wildly uneven. The longest is still short beside a usual time-out.
@@ -41,7 +43,13 @@ func (d *drawing) oneIn(n int) bool { return d.random.IntN(n) == 0 }
 // draw makes the index-th schedule of the check's seed.
 func (c *checker) draw(index int) schedule {
 	d := drawing{checker: c, random: seed.Source{Seed: c.Seed}.Stream("schedule", index), linked: map[[2]int]bool{}}
-	d.seed, d.nodes, d.delay = d.random.Int64N(1_000_000), 2+d.random.IntN(usualNodes-1), pick(d.random, delays...)
+	d.seed = d.random.Int64N(1_000_000)
+	d.nodes = 2 + d.random.IntN(usualNodes-1)
+	d.delay = pick(d.random, delays...)
+	if c.hasLinkLayer() {
+		d.noticeTime = units.Duration(c.base.Link.Hello) * units.Duration(c.base.Link.MaxMissed+1)
+	}
+	d.start = second + d.noticeTime // by which hellos have found the links
 	if c.pinned("nodes") {
 		d.nodes = c.base.Nodes
 	}
@@ -60,6 +68,9 @@ func (c *checker) draw(index int) schedule {
 	default:
 		d.drawGraph(!d.oneIn(4))
 		d.drawChanges()
+	}
+	if c.lossy {
+		d.drawBursts()
 	}
 	return d.schedule
 }
@@ -109,7 +120,7 @@ func (d *drawing) drawGraph(connected bool) {
 // drawSingleChanges begins with no links, since links that are up at the start come all at once.
 func (d *drawing) drawSingleChanges() {
 	d.edges = [][]int{}
-	at := start
+	at := d.start
 	for range d.nodes + d.random.IntN(2*mostChanges) {
 		at += d.calm()
 		d.faults = append(d.faults, d.linkChange(at))
@@ -118,8 +129,8 @@ func (d *drawing) drawSingleChanges() {
 
 func (d *drawing) drawChanges() {
 	crashes := d.class == election.Crashes || d.class == election.SilentChanges
-	d.silent = d.class == election.SilentChanges && d.oneIn(2)
-	at := start
+	d.silent = d.class == election.SilentChanges && !d.hasLinkLayer() && d.oneIn(2)
+	at := d.start
 	for range 1 + d.random.IntN(mostChanges) {
 		at += d.pause()
 		switch kind := d.random.IntN(10); {
@@ -131,6 +142,22 @@ func (d *drawing) drawChanges() {
 			d.faults = append(d.faults, d.linkChange(at))
 		}
 	}
+}
+
+// drawBursts adds bursts of loss. Each begins with the start or with a change, when there is something to lose.
+func (d *drawing) drawBursts() {
+	moments := []units.Duration{d.start, d.lastChange()}
+	for _, fault := range d.faults {
+		moments = append(moments, fault.At)
+	}
+	for range 1 + d.random.IntN(mostBursts) {
+		d.faults = append(d.faults, scenario.Fault{
+			At:   pick(d.random, moments...),
+			Loss: pick(d.random, 0.2, 0.5, 0.9),
+			For:  pick(d.random, 100*millisecond, second, 3*second, 10*second),
+		})
+	}
+	slices.SortStableFunc(d.faults, func(a, b scenario.Fault) int { return cmp.Compare(a.At, b.At) })
 }
 
 // pause puts the next change at the same instant, among the messages that the last one caused,

@@ -9,6 +9,7 @@ import (
 
 	"electsim/election"
 	"electsim/internal/scenario"
+	"electsim/internal/units"
 )
 
 // scenarioFile writes a failure so that its one run is the very run that failed.
@@ -35,13 +36,11 @@ func (c *checker) scenarioFile(t trial) []byte {
 	line(s.Mobility != nil, "mobility", s.Mobility)
 	line(s.Topology != nil, "topology", s.Topology)
 	line(true, "radio", struct {
-		Model string  `json:"model"`
-		Delay any     `json:"delay"`
-		Loss  float64 `json:"loss,omitempty"`
+		Model string                 `json:"model"`
+		Delay units.DurationInterval `json:"delay,omitzero"`
+		Loss  float64                `json:"loss,omitempty"`
 	}{s.Radio.Model, s.Radio.Delay, s.Radio.Loss})
-	link := map[string]bool{"fifo": s.Link.FIFO, "notices": s.Link.Notices, "reliable": s.Link.Reliable}
-	maps.DeleteFunc(link, func(_ string, on bool) bool { return on })
-	line(s.Link != usual.Link, "link", link)
+	line(s.Link != usual.Link, "link", changedFields(s.Link, usual.Link))
 	line(t.rule == ruleStorm, "limits", s.Limits)
 	if len(s.Faults) > 0 {
 		file.WriteString("faults:\n")
@@ -50,6 +49,18 @@ func (c *checker) scenarioFile(t trial) []byte {
 		fmt.Fprintf(&file, "  - %s\n", flow(fault))
 	}
 	return []byte(file.String())
+}
+
+// changedFields returns the keys in which a block of settings differs from the usual one.
+func changedFields(block, usual any) map[string]any {
+	fields := func(block any) (values map[string]any) {
+		data, _ := json.Marshal(block) // Checked settings hold nothing that JSON cannot.
+		_ = json.Unmarshal(data, &values)
+		return values
+	}
+	changed, unchanged := fields(block), fields(usual)
+	maps.DeleteFunc(changed, func(key string, value any) bool { return value == unchanged[key] })
+	return changed
 }
 
 func (c *checker) changedParams() election.Params {

@@ -60,12 +60,27 @@ func (c *checker) judge(s schedule, settings *scenario.Settings, w *witness) (ru
 		return ruleStorm, fmt.Sprintf("a storm: at %v the messages pass the limit of %d in all or %d in flight",
 			w.end, settings.Limits.Messages, settings.Limits.InFlight)
 	}
+	if c.declared.Promise != election.Nothing {
+		rule, problem = c.judgePromise(s, w)
+		if rule != "" {
+			return rule, problem
+		}
+	}
+	for _, invariant := range c.invariants() {
+		if problem := w.breach(invariant, s); problem != "" {
+			return string(invariant), problem
+		}
+	}
+	return "", ""
+}
+
+func (c *checker) judgePromise(s schedule, w *witness) (rule, problem string) {
 	if err := w.collector.Verdict(); err != nil {
 		return rulePromise, fmt.Sprintf("%v after the last change, %v", units.Duration(c.Settle), err)
 	}
 	metrics := w.collector.Result().Metrics
 	// A promise that comes and goes could hold at the very end by luck.
-	settled := start + units.Duration(units.Seconds(metrics["settled_s"]))
+	settled := s.start + units.Duration(units.Seconds(metrics["settled_s"]))
 	if w.end-settled < units.Duration(c.Settle)/4 {
 		return ruleUnsteady, fmt.Sprintf("the promise is still broken just before %v, and the run ends at %v", settled, w.end)
 	}
@@ -73,17 +88,22 @@ func (c *checker) judge(s schedule, settings *scenario.Settings, w *witness) (ru
 	if node := slices.Index(w.electing, true); node >= 0 && c.declared.Promise != election.Uniqueness {
 		return ruleElecting, fmt.Sprintf("%v after the last change, node %d is still electing", units.Duration(c.Settle), node)
 	}
-	for _, invariant := range c.declared.Invariants {
-		if problem := w.breach(invariant, s, metrics); problem != "" {
-			return string(invariant), problem
-		}
-	}
 	return "", ""
+}
+
+// invariants leaves out first-leader-stays on a real radio, where a lost broadcast can hide the best node.
+func (c *checker) invariants() []election.Invariant {
+	return slices.DeleteFunc(slices.Clone(c.declared.Invariants), func(invariant election.Invariant) bool {
+		return invariant == election.FirstLeaderStays && c.hasLinkLayer()
+	})
 }
 
 func (c *checker) demanded() string {
 	demands := []string{fmt.Sprintf("%s, %v after the last change", Promise(c.declared), units.Duration(c.Settle))}
-	for _, invariant := range c.declared.Invariants {
+	if c.declared.Promise == election.Nothing {
+		demands = []string{"no error and no storm of messages, since it promises nothing"}
+	}
+	for _, invariant := range c.invariants() {
 		demands = append(demands, string(invariant))
 	}
 	return strings.Join(demands, "; ")
@@ -95,7 +115,7 @@ func Promise(declared election.Declaration) string {
 	case election.Best:
 		return fmt.Sprintf("best by %s", declared.Criterion)
 	case election.WithinHops:
-		return fmt.Sprintf("a leader within %d hops", declared.Hops)
+		return fmt.Sprintf("%d-hop leader", declared.Hops)
 	}
 	return string(declared.Promise)
 }
@@ -145,11 +165,12 @@ func (w *witness) Record(event *eventlog.Event) {
 }
 
 // breach says how an invariant was broken in a run that kept its promise, or returns "".
-func (w *witness) breach(invariant election.Invariant, s schedule, metrics map[string]float64) string {
+func (w *witness) breach(invariant election.Invariant, s schedule) string {
 	unchanging := len(s.faults) == 0
 	switch invariant {
 	case election.NeverTwoLeaders:
-		if most := metrics["most_leaders"]; unchanging && most > 1 {
+		most := w.collector.Result().Metrics["most_leaders"]
+		if unchanging && most > 1 {
 			return fmt.Sprintf("%v nodes name themselves leader at once", most)
 		}
 	case election.FirstLeaderStays:

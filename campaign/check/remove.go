@@ -84,6 +84,8 @@ func (r removal) refs(list ...scenario.NodeRef) []scenario.NodeRef {
 
 func (r removal) fault(f scenario.Fault) (kept scenario.Fault, ok bool) {
 	switch {
+	case f.Loss > 0:
+		return f, true
 	case f.Partition != nil:
 		f.Partition = &scenario.Partition{Nodes: r.refs(f.Partition.Nodes...)}
 		return f, len(f.Partition.Nodes) > 0

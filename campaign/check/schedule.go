@@ -11,11 +11,10 @@ import (
 	"electsim/internal/units"
 )
 
-const start = units.Duration(time.Second)
-
 // schedule is one trial's part of a scenario. Its slices are shared between copies and never changed.
 type schedule struct {
 	seed  int64
+	start units.Duration
 	nodes int
 	// values and initiators are nil for `id` and `all`.
 	values     []float64
@@ -24,7 +23,11 @@ type schedule struct {
 	edges [][]int
 	ring  []int
 
-	delay  units.DurationInterval
+	// delay is the time per hop. Under a link layer it only spaces the changes.
+	delay units.DurationInterval
+	// noticeTime is how long hellos take to show that a link is lost, and 0 on the ideal radio.
+	noticeTime units.Duration
+
 	silent bool
 	faults []scenario.Fault
 }
@@ -33,15 +36,17 @@ func (s schedule) size() int { return 4*s.nodes + len(s.edges) + 2*len(s.faults)
 
 // lastChange is when the last fault is over.
 func (s schedule) lastChange() units.Duration {
-	last := start
+	last := s.start
 	for _, fault := range s.faults {
 		last = max(last, fault.At+fault.For+fault.RestartAfter)
 	}
 	return last
 }
 
-// calm is long enough for the messages of one change to cross the network several times.
-func (s schedule) calm() units.Duration { return max(5*second, 6*units.Duration(s.nodes)*s.delay[1]) }
+// calm is long enough for one change to be noticed, and for its messages to cross the network several times.
+func (s schedule) calm() units.Duration {
+	return s.noticeTime + max(5*second, 6*units.Duration(s.nodes)*s.delay[1])
+}
 
 // connected reports whether the network is in one piece at the start.
 func (s schedule) connected() bool {
@@ -79,8 +84,13 @@ func allPairs(nodes int) [][]int {
 // settings completes a schedule. What the class requires is added here, where shrinking cannot remove it.
 func (c *checker) settings(s schedule) scenario.Settings {
 	all := c.base
-	all.Start, all.Seed, all.Nodes = start, s.seed, s.nodes
-	all.Radio.Delay, all.Link.Notices = s.delay, !s.silent
+	all.Start = s.start
+	all.Seed = s.seed
+	all.Nodes = s.nodes
+	if !c.hasLinkLayer() {
+		all.Radio.Delay = s.delay
+		all.Link.Notices = !s.silent
+	}
 	all.Initiators = scenario.Initiators{Rule: "all"}
 	if s.initiators != nil {
 		all.Initiators = scenario.Initiators{List: refs(s.initiators...)}

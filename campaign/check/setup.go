@@ -27,6 +27,9 @@ const (
 // static is the class of an algorithm that tolerates no change.
 const static election.Changes = "static"
 
+// lossy is no class that an algorithm declares. It adds bursts of loss to the declared one.
+const lossy = "lossy"
+
 var classes = []election.Changes{
 	static, election.SingleLinkChanges, election.Meetings, election.LinkChanges, election.Crashes, election.SilentChanges,
 }
@@ -46,14 +49,17 @@ func Classes() []string {
 	for _, class := range classes {
 		names = append(names, string(class))
 	}
-	return names
+	return append(names, lossy)
 }
 
 // Describe says in words what an algorithm that tolerates a class is tried on.
 func Describe(class election.Changes) string { return classTexts[cmp.Or(class, static)] }
 
 // settable are the scenario keys that --set may fix. The schedules decide all others.
-var settable = []string{"params", "nodes", "radio.delay", "radio.loss", "link.fifo", "link.reliable", "limits"}
+var settable = []string{
+	"params", "nodes", "radio.model", "radio.delay", "radio.loss",
+	"link.fifo", "link.reliable", "link.hello", "link.max_missed", "link.jitter", "limits",
+}
 
 // checker is a check with everything resolved.
 type checker struct {
@@ -62,6 +68,7 @@ type checker struct {
 	declared  election.Declaration
 	params    election.Params
 	class     election.Changes
+	lossy     bool
 	// base holds the defaults and what Sets gave.
 	base scenario.Settings
 }
@@ -125,6 +132,9 @@ func (c *checker) readSets() error {
 		return err
 	}
 	c.base, c.params = sc.Points[0].Settings, sc.Points[0].Algorithms[0].Params
+	if !c.base.Radio.Can().Repeats {
+		return badinput.Errorf("a check needs runs that repeat, and those on the radio %s follow the wall clock", c.base.Radio.Model)
+	}
 	if c.base.Nodes < 2 || c.base.Nodes > maxNodes {
 		return badinput.Errorf("a check takes from 2 to %d nodes, not %d", maxNodes, c.base.Nodes)
 	}
@@ -132,7 +142,12 @@ func (c *checker) readSets() error {
 }
 
 func (c *checker) chooseClass() error {
-	c.class = cmp.Or(election.Changes(strings.ToLower(c.Changes)), c.declared.Tolerates, static)
+	asked := election.Changes(strings.ToLower(c.Changes))
+	if asked == lossy {
+		c.lossy = true
+		asked = ""
+	}
+	c.class = cmp.Or(asked, c.declared.Tolerates, static)
 	switch {
 	case !slices.Contains(classes, c.class):
 		return badinput.Errorf("unknown class of changes %q; %s", c.class, badinput.Suggest(string(c.class), Classes()))
@@ -141,6 +156,9 @@ func (c *checker) chooseClass() error {
 	}
 	return nil
 }
+
+// hasLinkLayer is true on ns-3, where hellos find the links and the MAC decides the delays.
+func (c *checker) hasLinkLayer() bool { return c.base.Radio.Can().Frames }
 
 func (c *checker) tried() string {
 	nodes, world := fmt.Sprintf("2 to %d", usualNodes), Describe(c.class)
@@ -152,6 +170,15 @@ func (c *checker) tried() string {
 		world = "static rings"
 	case election.Complete:
 		world = "static complete graphs"
+	}
+	if c.hasLinkLayer() && c.class == election.SilentChanges {
+		world = Describe(election.Crashes)
+	}
+	if c.lossy {
+		world += "; bursts of loss, then calm"
+	}
+	if c.hasLinkLayer() {
+		world += "; on " + c.base.Radio.Model
 	}
 	if !c.base.Link.FIFO {
 		world += "; links that reorder"

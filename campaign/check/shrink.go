@@ -11,6 +11,8 @@ import (
 const (
 	// shrinkEvents limits shrinking by simulated events. A limit in time would give another result on another machine.
 	shrinkEvents = 20_000_000
+	// ns3Events is what a trial on ns-3 counts for, since most of its work is in no log.
+	ns3Events = 50_000
 	// reseeds is how many seeds a simpler schedule is tried with, since any edit changes all the random delays.
 	reseeds = 6
 )
@@ -30,6 +32,9 @@ search:
 					return trial{}, err
 				}
 				budget -= t.events
+				if c.base.Radio.Can().NS3 {
+					budget -= ns3Events
+				}
 				if t.rule == failed.rule {
 					failed = t
 					continue search
@@ -79,15 +84,16 @@ func (c *checker) simpler(s schedule) []schedule {
 	e.add(s.values != nil, func(s *schedule) { s.values = nil })
 	e.add(s.silent, func(s *schedule) { s.silent = false })
 	e.add(s.initiators != nil && !c.declared.Needs.OneInitiator, func(s *schedule) { s.initiators = nil })
-	e.add(s.delay != c.base.Radio.Delay, func(s *schedule) { s.delay = c.base.Radio.Delay })
+	e.add(!c.hasLinkLayer() && s.delay != c.base.Radio.Delay, func(s *schedule) { s.delay = c.base.Radio.Delay })
 	e.simplerTimes(c.class != election.Meetings)
 	return e.candidates
 }
 
 func (e *edits) simplerTimes(mayLast bool) {
-	previous := start
+	previous := e.from.start
 	for i, fault := range e.from.faults {
-		e.add(mayLast && fault.For+fault.RestartAfter > 0, func(s *schedule) {
+		// A burst of loss must end, since a promise holds only in the calm after it.
+		e.add(mayLast && fault.Loss == 0 && fault.For+fault.RestartAfter > 0, func(s *schedule) {
 			s.faults = slices.Clone(s.faults)
 			s.faults[i].For, s.faults[i].RestartAfter = 0, 0
 		})

@@ -9,6 +9,7 @@ import (
 
 	"electsim/campaign/check"
 	"electsim/election"
+	"electsim/internal/describe"
 	"electsim/internal/scenario"
 )
 
@@ -54,13 +55,31 @@ func facts(d election.Declaration) []fact {
 	return slices.DeleteFunc([]fact{
 		{"Promise", strings.Join(promises, "; ")},
 		{"Checked on", check.Describe(d.Tolerates)},
+		{"Not meant for", hazards(d)},
 		{"Assumptions", d.About.Assumptions},
 		{"Needs", needs(d.Needs)},
 		{"Complexity", d.About.Complexity},
 		{"Messages", strings.Join(kinds, ", ")},
+		{"On demand", onDemand(d)},
+		{"Variant of", d.About.VariantOf},
 		{"Source", d.About.Source},
 		{"Known failures", d.About.KnownFailures},
 	}, func(f fact) bool { return f.text == "" })
+}
+
+func hazards(d election.Declaration) string {
+	var list []string
+	for _, hazard := range d.Hazards() {
+		list = append(list, describe.Hazard(hazard).String())
+	}
+	return strings.Join(list, ", ")
+}
+
+func onDemand(d election.Declaration) string {
+	if d.ElectsOnDemand {
+		return "the elect fault starts an election at any node"
+	}
+	return ""
 }
 
 func needs(n election.Needs) string {
