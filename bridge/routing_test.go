@@ -81,7 +81,7 @@ func TestRoutedUnicastsAreReliableUnderLoss(t *testing.T) {
 		for reliable, lossless := range map[bool]bool{true: true, false: false} {
 			text := fmt.Sprintf(`%sduration: 70s
 link: {routing: %s, reliable: %v}
-faults: [{at: 20.5s, loss: 0.95, for: 3s}]`, fiveInLine, protocol, reliable)
+faults: [{at: 30.5s, loss: 0.95, for: 3s}]`, fiveInLine, protocol, reliable)
 			run := simtest.Run(t, text, correspondence(20*time.Second, 40*time.Second, 10))[0]
 			arrived, lost := arrivedInOrder(t, run), last(run, eventlog.Losses).Losses
 			if arrived < 5 || (arrived == 20) != lossless || lost.Injected == 0 || lost.Retries == 0 {
