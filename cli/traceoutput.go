@@ -3,6 +3,7 @@ package cli
 import (
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -21,27 +22,47 @@ import (
 
 func tracePositionsCommand(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "positions FILE... --at T,T", Short: "Print as CSV where the present nodes are at some times"}
-	texts := command.Flags().StringSlice("at", nil, "the `TIMES`, such as 0,12.5,2m")
-	cobra.CheckErr(command.MarkFlagRequired("at"))
-	var times []time.Duration
-	command.PreRunE = func(*cobra.Command, []string) error {
-		for _, text := range *texts {
-			at, err := units.ParseDuration(text)
-			if err != nil {
-				return badinput.Errorf("--at: %w", err)
-			} else if at < 0 {
-				return badinput.Errorf("--at: %s is before time 0; --offset moves that", text)
-			}
-			times = append(times, at)
-		}
-		return nil
-	}
+	times := timesFlag(command)
 	return a.onTrace(command, func(t *trace.Trace) error {
 		if err := t.NeedPositions(); err != nil {
 			return err
 		}
-		return t.WritePositions(a.stdout, times)
+		return t.WritePositions(a.stdout, *times)
 	})
+}
+
+func traceLinksCommand(a *app) *cobra.Command {
+	command := &cobra.Command{Use: "links FILE... --at T,T", Short: "Print as CSV which nodes are linked at some times"}
+	times := timesFlag(command)
+	radioRange := rangeFlag(command)
+	return a.onTrace(command, func(t *trace.Trace) error { return t.WriteLinks(a.stdout, *times, *radioRange) })
+}
+
+// timeList is the value of --at.
+type timeList []time.Duration
+
+func timesFlag(command *cobra.Command) *timeList {
+	times := new(timeList)
+	command.Flags().Var(times, "at", "the `TIMES`, such as 0,12.5,2m")
+	cobra.CheckErr(command.MarkFlagRequired("at"))
+	return times
+}
+
+func (l *timeList) String() string { return "" }
+func (l *timeList) Type() string   { return "times" }
+
+func (l *timeList) Set(texts string) error {
+	for text := range strings.SplitSeq(texts, ",") {
+		at, err := units.ParseDuration(text)
+		if err != nil {
+			return err
+		}
+		if at < 0 {
+			return fmt.Errorf("%s is before time 0; --offset moves that", text)
+		}
+		*l = append(*l, at)
+	}
+	return nil
 }
 
 func tracePlotCommand(a *app) *cobra.Command {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"sort"
 	"time"
@@ -46,6 +47,32 @@ func (w *World) linkChanges(radioRange float64, until time.Duration) iter.Seq[Li
 			}
 		}
 	}
+}
+
+// LinksAt returns the linked pairs of one instant, in order of ids.
+func (w *World) LinksAt(radioRange float64, at time.Duration) ([][2]int, error) {
+	// A world that stands as this one does then spares the search through all earlier changes.
+	moment, until := w, at
+	if !w.LinksGiven {
+		moment, until = &World{Tracks: make([]Track, len(w.Tracks))}, 0
+		for id, track := range w.Tracks {
+			if track.PresentAt(at) {
+				moment.Tracks[id] = Track{Waypoints: []Waypoint{{0, track.PositionAt(at)}}, Presence: Always()}
+			}
+		}
+	}
+	if err := moment.CheckCrowding(radioRange, 0); err != nil {
+		return nil, err
+	}
+	up := map[[2]int]bool{}
+	for change := range moment.linkChanges(radioRange, until) {
+		if change.Up {
+			up[[2]int{change.A, change.B}] = true
+		} else {
+			delete(up, [2]int{change.A, change.B})
+		}
+	}
+	return slices.SortedFunc(maps.Keys(up), func(x, y [2]int) int { return slices.Compare(x[:], y[:]) }), nil
 }
 
 // CheckCrowding quickly refuses a world whose links would not fit in memory.

@@ -22,7 +22,10 @@ const (
 	shortestStep  = 10 * time.Millisecond
 )
 
-var traceKeys = []string{"trace", "offset", "format", "columns", "degrees", "dimensions", "dates", "max_gap", "presence", "align", "only"}
+var traceKeys = []string{
+	"trace", "offset", "format", "columns", "degrees", "dimensions", "dates", "time_unit", "length_unit", "contact_step",
+	"max_gap", "presence", "align", "only",
+}
 
 // Resolve checks the spec, fills in its defaults and drops the keys that its model has no use for,
 // so that a sweep over models can share one block. A second call changes nothing.
@@ -176,6 +179,8 @@ func (s *Spec) checkTrace() error {
 		return keyErrorf(foreign[0], "it applies to a model, not to a trace")
 	case s.MaxGap < 0:
 		return keyErrorf("max_gap", "%v is negative", s.MaxGap)
+	case s.ContactStep < 0:
+		return keyErrorf("contact_step", "%v is negative", s.ContactStep)
 	case s.Dimensions != 0 && s.Dimensions != 2 && s.Dimensions != 3:
 		return keyErrorf("dimensions", "write 2 or 3")
 	case s.Dates != "" && s.Dates != DayFirst && s.Dates != MonthFirst:

@@ -1,7 +1,11 @@
 package mobility
 
 import (
+	"encoding/csv"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"electsim/internal/badinput"
 	"electsim/internal/units"
@@ -36,13 +40,18 @@ type Spec struct {
 	// Offset is the trace's time that becomes time 0.
 	Offset units.Duration `json:"offset,omitempty"`
 	Format string         `json:"format,omitempty"`
-	// Columns gives a CSV column, by its heading or its number from 1, for time, node, x, y, z, lat or lon.
-	Columns map[string]string `json:"columns,omitempty"`
-	Degrees *bool             `json:"degrees,omitempty"`
+	// Columns gives a table's column, by its heading or its number from 1, for a role such as time, node or x.
+	Columns Columns `json:"columns,omitempty"`
+	Degrees *bool   `json:"degrees,omitempty"`
 	// Dimensions is 2 or 3.
 	Dimensions int `json:"dimensions,omitempty"`
 	// Dates is DayFirst or MonthFirst.
 	Dates string `json:"dates,omitempty"`
+	// TimeUnit is that of a table's numeric times, such as ms or 30fps, and LengthUnit that of its coordinates.
+	TimeUnit   string `json:"time_unit,omitempty"`
+	LengthUnit string `json:"length_unit,omitempty"`
+	// ContactStep is how long one sighting in a contact list lasts.
+	ContactStep units.Duration `json:"contact_step,omitempty"`
 	// MaxGap is the longest time between two samples that a node is taken to be present for.
 	MaxGap units.Duration `json:"max_gap,omitempty"`
 	// Presence is PresentAlways or PresentSampled.
@@ -61,6 +70,41 @@ const (
 	PresentAlways  = "always"
 	PresentSampled = "sampled"
 )
+
+// Columns maps roles to the headings or numbers of a table's columns.
+type Columns map[string]string
+
+// Set adds those of a text such as time=1,node=id or {time: 1, node: id}. With String and Type it makes a flag.
+func (c *Columns) Set(text string) error {
+	pairs := csv.NewReader(strings.NewReader(strings.Trim(text, "{} ")))
+	pairs.TrimLeadingSpace = true
+	parts, err := pairs.Read()
+	if err != nil {
+		return fmt.Errorf("%q is not a list of columns, such as time=1,node=id", text)
+	}
+	if *c == nil {
+		*c = Columns{}
+	}
+	for _, part := range parts {
+		mark := strings.IndexAny(part, "=:")
+		if mark < 0 {
+			return fmt.Errorf("%q is not a role and its column, such as time=1 or node=id", part)
+		}
+		(*c)[strings.TrimSpace(part[:mark])] = strings.TrimSpace(part[mark+1:])
+	}
+	return nil
+}
+
+func (c *Columns) String() string {
+	var parts []string
+	for _, role := range slices.Sorted(maps.Keys(*c)) {
+		parts = append(parts, role+"="+(*c)[role])
+	}
+	return strings.Join(parts, ",")
+}
+
+// Type names a flag's value.
+func (c *Columns) Type() string { return "columns" }
 
 // KeyError is a fault in one key of a Spec.
 type KeyError struct {

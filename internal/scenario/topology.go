@@ -18,6 +18,8 @@ type Topology struct {
 	Shape string  `json:"shape,omitempty"`
 	Order Order   `json:"order,omitzero"`
 	Edges [][]int `json:"edges,omitzero"`
+	// File is read as a trace. The loader moves it to the mobility block, so no run's settings hold it.
+	File string `json:"file,omitempty"`
 	// Columns is a grid's width; 0 makes it as square as can be.
 	Columns int `json:"columns,omitempty"`
 	// Degree is a random shape's mean number of links at a node; 0 means defaultDegree.
@@ -80,6 +82,11 @@ var topologyKeys = block{name: "topology", title: lang.Text("Topology"), sentenc
 		clause: lang.Text("are joined by the links %s"),
 		doc:    "In place of a shape: pairs of ids, such as `[[0, 1], [1, 2]]`. `[]` starts with no links",
 	},
+	{
+		name: "topology.file", title: lang.Text("Topology"), when: never,
+		doc: "In place of a shape: an edge list, DOT, GraphML or fixed positions, relative to the scenario file. " +
+			"It is read as a [trace](traces.md#graphs-and-placements)",
+	},
 	{name: "topology.label", title: lang.Text("Topology"), when: never, doc: "Its name in a sweep"},
 }}
 
@@ -98,7 +105,7 @@ func (t *Topology) check(nodes int) error {
 	err := cmp.Or(
 		Require(t.Columns == 0 || t.Shape == "grid", "topology.columns", "it is for `shape: grid`"),
 		Require(t.Degree == 0 || t.Shape == "random", "topology.degree", "it is for `shape: random`"),
-		Require((t.Shape == "") != (t.Edges == nil), "topology", "give either a `shape` or a list of `edges`"),
+		Require((t.Shape == "") != (t.Edges == nil), "topology", "give either a `shape`, a list of `edges` or a `file`"),
 	)
 	if err != nil {
 		return err

@@ -49,12 +49,12 @@ var traceKeys = block{name: "trace", sentence: lang.Text("The nodes %s."), keys:
 	{
 		name: "mobility.dimensions", title: lang.Text("Dimensions"), when: ifGiven("dimensions"),
 		doc: "Settles BonnMotion's layout and a four-argument `setdest`. " +
-			"3 uses elevation in GPX, CSV and ONE files; 2 drops z from FCD and CSV",
+			"3 uses the heights in GPS logs and ONE files; 2 drops z from FCD, QualNet and tables",
 		docDefault: "`3`",
 	},
 	{
 		name: "mobility.columns", title: lang.Text("Columns of the trace"), when: ifGiven("columns"),
-		doc:        "CSV columns by heading, or by number from 1. As a flag, `--columns node=bus,time=2`",
+		doc:        "A table's columns by heading, or by number from 1. Also written `node=bus,time=2`",
 		docDefault: "`{node: bus, time: 2}`",
 	},
 	{
@@ -64,5 +64,22 @@ var traceKeys = block{name: "trace", sentence: lang.Text("The nodes %s."), keys:
 			"month-first": {value: lang.Text("month first")},
 		},
 		doc: "Or `month-first`: the order of 03/04/2021", docDefault: "`day-first`",
+	},
+	{
+		name: "mobility.time_unit", title: lang.Text("Unit of the trace's times"), when: ifGiven("time_unit"),
+		doc: "Of a table's numeric times: `ns`, `us`, `ms`, `s`, `min`, `h`, `d`, a frame rate, a step such as `0.4s`, " +
+			"or `hhmmss` if 105950 is 10:59:50",
+		docDefault: "`30fps`",
+	},
+	{
+		name: "mobility.length_unit", title: lang.Text("Unit of the trace's lengths"), when: ifGiven("length_unit"),
+		doc: "Of a table's coordinates: `m`, `km`, `cm`, `mm`, `ft`, `in`, `yd`, `mi`, `nmi`, a length such as `0.05m`, " +
+			"or `degE7` and `degE6` for whole numbers of 10^-7 and 10^-6 degrees",
+		docDefault: "`ft`",
+	},
+	{
+		name: "mobility.contact_step", title: lang.Text("Time between scans"), when: ifGiven("contact_step"),
+		doc:        "In a contact list, how long a sighting lasts, and the least length of a contact",
+		docDefault: "`20s`",
 	},
 }}

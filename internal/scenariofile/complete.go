@@ -34,6 +34,9 @@ func (l *loader) complete(p *Point, tree *value) ([]scenario.Unused, error) {
 }
 
 func (l *loader) completeWorld(p *Point, tree *value) (dropped []scenario.Unused, err error) {
+	if topology := p.Settings.Topology; topology != nil && topology.File != "" && p.Settings.Mobility == nil {
+		return nil, l.loadTopologyFile(p, tree)
+	}
 	if topology := p.Settings.Topology; tree.has("topology.edges") && topology.Edges == nil {
 		topology.Edges = [][]int{} // Nodes with no links yet, for `join` to connect.
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"electsim/internal/badinput"
+	"electsim/internal/mobility"
 	"electsim/internal/scenario"
 	"electsim/internal/units"
 )
@@ -87,6 +88,10 @@ func keyAdvice(key string, names []string) string {
 }
 
 func decodeMap(v *value, key string, target reflect.Value) error {
+	// Columns may be written as their flag and the hints spell them.
+	if columns, ok := target.Addr().Interface().(*mobility.Columns); ok && v.form == scalar {
+		return decodeScalar(v, key, columns.Set)
+	}
 	if v.form != mapping {
 		return v.errorf("%s: expected a block of keys, not %s", key, v.describe())
 	}

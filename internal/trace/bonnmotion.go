@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 )
 
@@ -48,6 +49,10 @@ func (r bonnMotionReader) read(in *input) error {
 	if err != nil {
 		return err
 	}
+	if r.spec.Format == "" && !hasBonnMotionMark(in) && chosen.isLongTable() {
+		return in.fileErrorf("its lines are all of one length and begin differently, as a table's rows do; " +
+			"set mobility.columns to their numbers, as in node=1,time=2,x=3,y=4")
+	}
 	for _, path := range chosen.paths {
 		n, err := r.node(strconv.Itoa(len(r.nodes)))
 		if err != nil {
@@ -72,10 +77,7 @@ func (r bonnMotionReader) chooseLayout(in *input, stated string) (*layout, error
 	} else if marked3D.MatchString(in.head) {
 		layouts = layouts[1:]
 	}
-	err := in.eachLine(func(line string) error {
-		if line[0] == '#' {
-			return nil
-		}
+	err := in.eachStatement(func(line string) error {
 		words := strings.Fields(line)
 		for _, l := range layouts {
 			l.misfit = l.add(words, mobility.MaxWaypoints-r.samples)
@@ -95,6 +97,13 @@ func (r bonnMotionReader) chooseLayout(in *input, stated string) (*layout, error
 		return layouts[1], nil
 	}
 	return nil, in.fileErrorf("its lines fit both t x y and t x y z; set mobility.dimensions to 2 or 3")
+}
+
+// isLongTable catches a table whose first column changes only after the rows that its format was chosen by.
+func (l *layout) isLongTable() bool {
+	uneven := slices.ContainsFunc(l.paths, func(path []mobility.Waypoint) bool { return len(path) != len(l.paths[0]) })
+	otherStart := slices.ContainsFunc(l.paths, func(path []mobility.Waypoint) bool { return path[0].At != l.paths[0][0].At })
+	return len(l.paths) > sampleRows && !uneven && otherStart
 }
 
 // add reads one node's line. Two waypoints at one time are a jump.
@@ -127,7 +136,7 @@ func (l *layout) add(words []string, room int) error {
 
 func (r bonnMotionReader) compareWithParams(params map[string]string, paths [][]mobility.Waypoint) {
 	if stated, err := strconv.Atoi(params["nn"]); err == nil && stated != len(paths) {
-		r.warnf("its parameters say nn=%d, but it has %s; is it cut short?", stated, count(len(paths), "line"))
+		r.warn(lang.Text("its parameters say nn=%d, but its line count is %d; is it cut short?", stated, len(paths)))
 	}
 	var last time.Duration
 	for _, path := range paths {
@@ -137,7 +146,7 @@ func (r bonnMotionReader) compareWithParams(params map[string]string, paths [][]
 	if stated, err := parseTime(params["duration"]); err == nil && last == 0 {
 		r.end = max(r.end, stated)
 	} else if err == nil && (stated-last).Abs() > stated/10 {
-		r.warnf("its parameters say duration=%s, but its last waypoint is at %s", FormatSeconds(stated), seconds(last))
+		r.warn(lang.Text("its parameters say duration=%s, but its last waypoint is at %s", FormatSeconds(stated), seconds(last)))
 	}
 }
 

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -32,10 +31,7 @@ var (
 )
 
 func (r *contactsReader) read(in *input) error {
-	return in.eachLine(func(line string) error {
-		if line[0] == '#' {
-			return nil
-		}
+	return in.eachStatement(func(line string) error {
 		words := strings.Fields(line)
 		at, err := parseTime(words[0])
 		switch {
@@ -90,20 +86,4 @@ func (r *contactsReader) finish() error {
 		r.notef("left out: %s", count(r.messages, "message event"))
 	}
 	return nil
-}
-
-// netChanges sorts events and keeps those that change their link. Of a pair's events at one time, the last decides.
-func netChanges(events []mobility.LinkChange) []mobility.LinkChange {
-	order := func(x, y mobility.LinkChange) int { return cmp.Or(cmp.Compare(x.At, y.At), x.A-y.A, x.B-y.B) }
-	slices.SortStableFunc(events, order)
-	up := map[[2]int]bool{}
-	changes := events[:0]
-	for i, event := range events {
-		pair := [2]int{event.A, event.B}
-		if overruled := i+1 < len(events) && order(event, events[i+1]) == 0; !overruled && up[pair] != event.Up {
-			up[pair] = event.Up
-			changes = append(changes, event)
-		}
-	}
-	return changes
 }

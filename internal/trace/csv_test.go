@@ -81,8 +81,8 @@ var csvExamples = []example{
 	{name: "no such column", text: cleanCSV, spec: mobility.Spec{Columns: map[string]string{"node": "car"}}, refusal: "no such column"},
 	{name: "no such role", text: cleanCSV, spec: mobility.Spec{Columns: map[string]string{"nod": "2"}}, refusal: `did you mean "node"`},
 	{name: "two candidates", text: "t,user,device,x,y\n0,a,b,1,1\n", refusal: `both "user" and "device"`},
-	{name: "unknown node column", text: "t,who,x,y\n0,a,1,1\n0,b,9,9\n", refusal: "node=2"},
-	{name: "unknown node column, grouped by node", text: "t,who,x,y\n0,a,1,1\n2,a,2,1\n1,b,9,9\n3,b,9,8\n", refusal: "node=2"},
+	{name: "unknown node column", text: "t,who,x,y\n0,a,1,1\n0,b,9,9\n", refusal: "node=who"},
+	{name: "unknown node column, grouped by node", text: "t,who,x,y\n0,a,1,1\n2,a,2,1\n1,b,9,9\n3,b,9,8\n", refusal: "node=who"},
 	{name: "id numbers rows", text: "id,t,x,y\n1,0,0,0\n2,1,5,0\n", refusal: "seems to number rows"},
 
 	{name: "ambiguous dates", text: "t,x,y\n03/04/2021 23:59:50,0,0\n04/04/2021 00:00:10,20,0\n", refusal: "set mobility.dates"},

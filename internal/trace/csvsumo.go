@@ -6,6 +6,22 @@ import (
 	"time"
 )
 
+// isSUMO knows SUMO's CSV by its default headings, and by those of --output.column-header plain or auto.
+func (t *table) isSUMO() bool {
+	if strings.EqualFold(t.columns["time"].heading, "timestep_time") {
+		return true
+	}
+	attributes := 0
+	for _, heading := range t.headings {
+		if slices.Contains([]string{"angle", "type", "pos", "lane", "edge", "slope"}, strings.ToLower(heading)) {
+			attributes++
+		}
+	}
+	plain := len(t.headings) >= 4 && strings.EqualFold(strings.Join(t.headings[:4], " "), "time id x y")
+	emptyStep := slices.ContainsFunc(t.sample, func(row []string) bool { return len(row) == 1 })
+	return plain && (attributes >= 3 || t.separator == ';' && (emptyStep || slices.Contains(t.headings, "lane")))
+}
+
 // sumoRow takes a row of SUMO's own CSV. It notes the snapshot, and moves a person's cells into the columns of vehicles.
 func (f *csvFile) sumoRow(cells []string, at time.Duration) []string {
 	if len(f.snapshots) == 0 || f.snapshots[len(f.snapshots)-1] != at {

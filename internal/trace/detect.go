@@ -20,15 +20,26 @@ var (
 	marked3D    = regexp.MustCompile(`(?i)^\s*#\s*3D\s*(\n|$)`)
 )
 
+// xmlRoots gives the format of each outermost element.
+var xmlRoots = map[string]string{
+	fcdRoot: fcdFormat, gpxRoot: gpxFormat, netAnimRoot: netAnimFormat, graphMLRoot: graphMLFormat,
+}
+
+// tableFormats are told apart by their columns.
+var tableFormats = []string{csvFormat, placementFormat, contactListFormat, edgesFormat}
+
 func chooseFormat(spec mobility.Spec, in *input) (format, error) {
-	name, err := strings.ReplaceAll(strings.ToLower(spec.Format), "-", ""), error(nil)
+	if err := refuseUnreadable(in); err != nil {
+		return format{}, in.fileErrorf("%w", err)
+	}
+	stated, known := formatCalled(spec.Format)
+	name := stated.name
+	var err error
 	switch {
-	case in.whole && strings.TrimSpace(in.head) == "":
-		err = errors.New("the file is empty")
-	case strings.HasPrefix(in.head, "PK\x03\x04"):
-		err = errors.New("this is a zip archive or a spreadsheet; unpack it, or save it as CSV")
-	case strings.ContainsRune(in.head, 0):
-		err = errors.New("this is not a text file in UTF-8, nor a gzipped one")
+	case !known && spec.Format != "":
+		return format{}, fmt.Errorf("mobility.format: unknown format %q; %s", spec.Format, badinput.Suggest(spec.Format, Formats()))
+	case name == contactsFormat && !contactLine.MatchString(in.head):
+		name = contactListFormat
 	case name == "" && spec.Columns != nil:
 		name = csvFormat
 	case name == "":
@@ -37,21 +48,40 @@ func chooseFormat(spec mobility.Spec, in *input) (format, error) {
 	if err != nil {
 		return format{}, in.fileErrorf("%w", err)
 	}
-	i := slices.Index(Formats(), name)
-	if i < 0 {
-		return format{}, fmt.Errorf("mobility.format: unknown format %q; %s", spec.Format, badinput.Suggest(spec.Format, Formats()))
+	if slices.Contains(tableFormats, name) {
+		in.table, err = findTable(in, spec, name)
+		if err != nil {
+			return format{}, err
+		}
+		name = in.table.columns.format()
 	}
-	return formats[i], nil
+	chosen, _ := formatCalled(name)
+	return chosen, nil
 }
 
-// detect names the format that a file's start looks like. What looks like nothing else is left to the CSV reader.
+// detect names the format that a file's start looks like. What looks like nothing else is taken for a table.
 func detect(in *input) (string, error) {
-	rows := in.firstRows()
-	switch {
-	case strings.HasPrefix(strings.TrimSpace(in.head), "<"):
+	if strings.HasPrefix(strings.TrimSpace(in.head), "<") {
 		return detectXML(in)
-	case len(rows) == 0:
+	}
+	rows := in.firstRows()
+	if len(rows) == 0 {
 		return "", errors.New("the file holds nothing but comments")
+	}
+	first := strings.Join(rows[0], " ")
+	switch {
+	case dotStart.MatchString(in.head):
+		return dotFormat, nil
+	case pltHeader.MatchString(in.head):
+		return pltFormat, nil
+	case strings.HasPrefix(first, "now="):
+		return ns3Format, nil
+	case emaneLine.MatchString(first):
+		return emaneFormat, nil
+	case qualNetLine.MatchString(first):
+		return qualNetFormat, nil
+	case jBotSimRange.MatchString(first) || jBotSimNode.MatchString(first):
+		return jBotSimFormat, nil
 	case ns2Line.MatchString(in.head):
 		return ns2Format, nil
 	case isNumber(rows[0][0]) && contactLine.MatchString(in.head):
@@ -66,13 +96,14 @@ func detect(in *input) (string, error) {
 
 // firstRows returns the words of the first lines that are neither blank nor comments.
 func (in *input) firstRows() (rows [][]string) {
-	const enough = 200
 	for line := range strings.Lines(in.head) {
 		cut := !in.whole && !strings.HasSuffix(line, "\n") && len(rows) > 0
-		if words := strings.Fields(line); len(words) > 0 && words[0][0] != '#' && !cut {
-			if rows = append(rows, words); len(rows) == enough {
-				break
-			}
+		words := strings.Fields(line)
+		if len(words) > 0 && words[0][0] != '#' && !cut {
+			rows = append(rows, words)
+		}
+		if len(rows) == sampleRows {
+			break
 		}
 	}
 	return rows
@@ -90,13 +121,11 @@ func detectXML(in *input) (string, error) {
 			return "", fmt.Errorf("the XML is cut short or damaged before its first element: %w", err)
 		}
 		if root, ok := token.(xml.StartElement); ok {
-			switch root.Name.Local {
-			case fcdRoot:
-				return fcdFormat, nil
-			case gpxRoot:
-				return gpxFormat, nil
+			if name := xmlRoots[root.Name.Local]; name != "" {
+				return name, nil
 			}
-			return "", fmt.Errorf("this XML file holds %s; a trace holds <%s> (from sumo --fcd-output) or <%s>", quote("<"+root.Name.Local+">"), fcdRoot, gpxRoot)
+			return "", fmt.Errorf("this XML file holds %s; a trace holds <%s> (from sumo --fcd-output), <%s>, <%s> or <%s>",
+				quote("<"+root.Name.Local+">"), fcdRoot, gpxRoot, netAnimRoot, graphMLRoot)
 		}
 	}
 }
@@ -107,10 +136,6 @@ func hasBonnMotionMark(in *input) bool {
 
 // detectNumbers tells apart the three formats that are bare numbers.
 func detectNumbers(in *input, rows [][]string) (string, error) {
-	// A table has the same few columns in every row, and unlike BonnMotion's lines its rows begin differently.
-	width := len(rows[0])
-	even := !slices.ContainsFunc(rows, func(row []string) bool { return len(row) != width })
-	sameStart := !slices.ContainsFunc(rows, func(row []string) bool { return row[0] != rows[0][0] })
 	switch {
 	case len(rows) > 1 && isONEHeader(rows[0]) && (len(rows[1]) == 4 || len(rows[1]) == 5 || len(rows[1]) > 5 && !isNumber(rows[1][1])):
 		if !could3DBonnMotion(rows) {
@@ -121,11 +146,35 @@ func detectNumbers(in *input, rows [][]string) (string, error) {
 	case hasBonnMotionMark(in):
 	case len(rows) == 1 && isONEHeader(rows[0]) && strings.EqualFold(filepath.Ext(baseName(in.path)), ".one"):
 		return oneFormat, nil
-	case even && width <= 8 && (!sameStart && len(rows) > 2 || width == 4 || width == 5):
-		return "", fmt.Errorf("these are %d columns of numbers with no headings; number them in mobility.columns, as in time=1,node=2,x=3,y=4, or set mobility.format to %s",
-			width, bonnMotionFormat)
+	case looksLikeTable(rows):
+		return csvFormat, nil
 	}
 	return bonnMotionFormat, nil
+}
+
+// looksLikeTable tells rows of a table from BonnMotion's lines, which all begin at one time and mostly differ in length.
+func looksLikeTable(rows [][]string) bool {
+	const narrow, manyRows = 8, 10
+	width, even, sameStart := 0, true, true
+	for _, row := range rows {
+		width = max(width, len(row))
+		even = even && len(row) == len(rows[0])
+		sameStart = sameStart && row[0] == rows[0][0]
+	}
+	switch {
+	case even && (width == 4 || width == 5):
+		return true
+	case len(rows) < 3 || width < 3:
+		return false
+	case !even:
+		return !sameStart && width <= narrow && len(rows) >= manyRows && len(guessLayouts(rows)) > 0
+	case !sameStart:
+		return width <= narrow || len(rows) >= manyRows
+	}
+	// The first column of a long table may be its first node. BonnMotion's lines would also end at one time.
+	grid := sample(rows)
+	sameEnd := grid.constant(width-3) || width%4 == 0 && grid.constant(width-4)
+	return !sameEnd && len(rows) >= manyRows && len(guessLayouts(rows)) > 0
 }
 
 // could3DBonnMotion reports whether what looks like a ONE file may be a node of two waypoints and others of one.
@@ -136,7 +185,8 @@ func could3DBonnMotion(rows [][]string) bool {
 		if len(row)%4 != 0 || !allNumbers(row) || ids[row[1]] {
 			return false
 		}
-		if ids[row[1]] = i > 0; row[1] == strconv.Itoa(i-1) {
+		ids[row[1]] = i > 0
+		if row[1] == strconv.Itoa(i-1) {
 			counted++
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"electsim/internal/lang"
 )
 
 const fcdRoot = "fcd-export"
@@ -47,7 +49,7 @@ func (r *fcdReader) read(in *input) error {
 			case name == "vehicle" || name == "person":
 				return r.mover(token)
 			case len(path) > 1 && path[1] != "metadata":
-				r.others.add("<%s> on %v", name, in)
+				r.others.add(lang.Text("<%s> on %v", name, in.place()))
 			}
 		}
 		return nil
@@ -94,7 +96,7 @@ func (r *fcdReader) mover(tag xml.StartElement) error {
 		name := key[1]
 		if r.nodes[name] != nil {
 			name = key[0] + ":" + name
-			r.shared.add("%s", name)
+			r.shared.add(lang.Verbatim(name))
 		}
 		if n, err = r.newNode(name); err != nil {
 			return err
@@ -112,7 +114,7 @@ func (r *fcdReader) mover(tag xml.StartElement) error {
 func (r *fcdReader) finish() error {
 	r.sortSamples()
 	r.markMissedSteps(r.steps)
-	r.warnOf(r.others, "only vehicles and persons are nodes; left out: %v")
+	r.warnOf(r.others, lang.Text("only vehicles and persons are nodes; left out: %v"))
 	if r.shared.n > 0 {
 		r.notef("a person and a vehicle share an id, so the later is renamed: %v", r.shared)
 	}

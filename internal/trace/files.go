@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"electsim/internal/lang"
 )
 
 // file is one file that a trace was read from.
@@ -62,7 +64,7 @@ func (r *reading) listFolder(folder string) ([]string, error) {
 		switch name := entry.Name(); {
 		case strings.HasPrefix(name, ".") || parameterFile.MatchString(name):
 		case entry.IsDir() || document.MatchString(name) || onlyGPX && !gpxFile.MatchString(name):
-			skipped.add("%s", name)
+			skipped.add(lang.Verbatim(name))
 		default:
 			paths = append(paths, filepath.Join(folder, name))
 		}
@@ -70,7 +72,7 @@ func (r *reading) listFolder(folder string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, fmt.Errorf("%s: the folder holds no trace files", folder)
 	}
-	r.warnOf(skipped, "left out of the trace: %v")
+	r.warnOf(skipped, lang.Text("left out of the trace: %v"))
 	slices.SortFunc(paths, naturalCompare)
 	return paths, nil
 }

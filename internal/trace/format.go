@@ -3,19 +3,31 @@ package trace
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"electsim/internal/mobility"
 )
 
 // The values of the key format.
 const (
-	ns2Format        = "ns2"
-	bonnMotionFormat = "bonnmotion"
-	fcdFormat        = "fcd"
-	oneFormat        = "one"
-	contactsFormat   = "contacts"
-	csvFormat        = "csv"
-	gpxFormat        = "gpx"
+	ns2Format         = "ns2"
+	ns3Format         = "ns3"
+	netAnimFormat     = "netanim"
+	bonnMotionFormat  = "bonnmotion"
+	fcdFormat         = "fcd"
+	oneFormat         = "one"
+	qualNetFormat     = "qualnet"
+	emaneFormat       = "emane"
+	csvFormat         = "csv"
+	gpxFormat         = "gpx"
+	pltFormat         = "plt"
+	placementFormat   = "placement"
+	jBotSimFormat     = "jbotsim"
+	contactsFormat    = "contacts"
+	contactListFormat = "contact-list"
+	edgesFormat       = "edges"
+	dotFormat         = "dot"
+	graphMLFormat     = "graphml"
 )
 
 // reader reads the files of one trace into a reading.
@@ -25,23 +37,52 @@ type reader interface {
 	finish() error
 }
 
+// content is what a format says of its nodes.
+type content int
+
+const (
+	// waypoints are written when a node turns, so a node with few of them is simply still.
+	waypoints content = iota
+	// paths run from a node's first sample to its last, which may be when it entered and left.
+	paths
+	// recordings are paths from a recorder, which may have been off between two samples.
+	recordings
+	// links come with no positions.
+	links
+)
+
 type format struct {
 	name, title string
 	newReader   func(*reading) reader
-	// keys are those of the spec that it takes, beside the ones that every format does.
-	keys []string
-	// logged means that samples come from a recorder, which may have been off between them.
-	logged bool
+	content     content
+	// keys are those of the spec that it takes, beside commonKeys.
+	keys string
 }
 
+const (
+	commonKeys = "label trace format offset only"
+	pathKeys   = "dimensions presence align max_gap"
+)
+
 var formats = []format{
-	{name: ns2Format, title: "an ns-2 movement file", newReader: newNS2Reader, keys: []string{"dimensions", "presence", "align"}},
-	{name: bonnMotionFormat, title: "a BonnMotion file", newReader: newBonnMotionReader, keys: []string{"dimensions", "presence", "align", "max_gap", "degrees"}},
-	{name: fcdFormat, title: "SUMO floating car data", newReader: newFCDReader, keys: []string{"dimensions", "presence", "align", "max_gap", "degrees"}},
-	{name: oneFormat, title: "a ONE movement file", newReader: newONEReader, keys: []string{"dimensions", "presence", "align", "max_gap", "degrees"}},
-	{name: contactsFormat, title: "a ONE contact trace", newReader: newContactsReader},
-	{name: csvFormat, title: "a CSV position log", newReader: newCSVReader, logged: true, keys: []string{"dimensions", "presence", "align", "max_gap", "degrees", "columns", "dates"}},
-	{name: gpxFormat, title: "a GPX track", newReader: newGPXReader, logged: true, keys: []string{"dimensions", "presence", "align", "max_gap"}},
+	{ns2Format, "an ns-2 movement file", newNS2Reader, paths, "dimensions presence align"},
+	{ns3Format, "an ns-3 mobility trace", newNS3Reader, waypoints, ""},
+	{netAnimFormat, "a NetAnim file", newNetAnimReader, waypoints, ""},
+	{bonnMotionFormat, "a BonnMotion file", newBonnMotionReader, paths, pathKeys + " degrees"},
+	{fcdFormat, "SUMO floating car data", newFCDReader, paths, pathKeys + " degrees"},
+	{oneFormat, "a ONE movement file", newONEReader, paths, pathKeys + " degrees"},
+	{qualNetFormat, "a GloMoSim or QualNet file", newQualNetReader, waypoints, pathKeys + " degrees"},
+	{emaneFormat, "an EMANE event log", newEMANEReader, waypoints, "dimensions presence align"},
+	{csvFormat, "a CSV position log", newCSVReader, recordings, pathKeys + " degrees columns dates time_unit length_unit"},
+	{gpxFormat, "a GPX track", newGPXReader, recordings, pathKeys},
+	{pltFormat, "a GeoLife track", newPLTReader, recordings, pathKeys + " dates"},
+	{placementFormat, "a table of fixed positions", newCSVReader, waypoints, "dimensions degrees columns length_unit"},
+	{jBotSimFormat, "a JBotSim placement", newJBotSimReader, waypoints, ""},
+	{contactsFormat, "a ONE contact trace", newContactsReader, links, ""},
+	{contactListFormat, "a contact list", newLinkTableReader, links, "columns dates time_unit contact_step"},
+	{edgesFormat, "an edge list", newLinkTableReader, links, "columns"},
+	{dotFormat, "a DOT graph", newDOTReader, links, ""},
+	{graphMLFormat, "a GraphML graph", newGraphMLReader, links, ""},
 }
 
 // Formats lists the formats that can be read.
@@ -53,10 +94,22 @@ func Formats() []string {
 	return names
 }
 
+// formatCalled takes no notice of letter case and hyphens.
+func formatCalled(name string) (format, bool) {
+	plain := strings.NewReplacer("-", "", "glomosim", qualNetFormat, "geolife", pltFormat, "edgelist", edgesFormat)
+	i := slices.IndexFunc(formats, func(f format) bool {
+		return plain.Replace(f.name) == plain.Replace(strings.ToLower(name))
+	})
+	if i < 0 {
+		return format{}, false
+	}
+	return formats[i], true
+}
+
 // checkKeys refuses a key that would have no effect.
 func (f format) checkKeys(spec mobility.Spec) error {
 	for _, key := range spec.Keys() {
-		if !slices.Contains(f.keys, key) && !slices.Contains([]string{"label", "trace", "format", "offset", "only"}, key) {
+		if !slices.Contains(strings.Fields(commonKeys+" "+f.keys), key) {
 			return fmt.Errorf("mobility.%s does not apply to %s", key, f.title)
 		}
 	}

@@ -18,7 +18,14 @@ func fuzzReader(f *testing.F, format string, seeds ...[]example) {
 			}
 		}
 	}
-	options := []mobility.Spec{{}, {Offset: inSeconds(1.5)}, {Presence: "sampled"}, {Align: true}, {MaxGap: inSeconds(1)}, {Dimensions: 3}, {Degrees: new(true)}}
+	options := []mobility.Spec{
+		{}, {Offset: inSeconds(1.5)}, {Presence: "sampled"}, {Align: true},
+		{MaxGap: inSeconds(1)}, {Dimensions: 3}, {Degrees: new(true)},
+		{TimeUnit: "30fps"}, {TimeUnit: "hhmmss"}, {LengthUnit: "ft"}, {ContactStep: inSeconds(20)},
+		{Columns: mobility.Columns{"a": "1", "b": "2", "start": "3", "end": "4"}},
+		{Columns: mobility.Columns{"node": "1", "time": "2", "latlon": "3"}},
+		{Columns: mobility.Columns{"time": "1", "a": "2", "b": "3"}, ContactStep: inSeconds(20)},
+	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string, option uint8) {
 		spec := options[int(option)%len(options)]
@@ -43,14 +50,26 @@ func fuzzReader(f *testing.F, format string, seeds ...[]example) {
 	})
 }
 
-func FuzzNS2(f *testing.F)        { fuzzReader(f, ns2Format, ns2Examples) }
-func FuzzBonnMotion(f *testing.F) { fuzzReader(f, bonnMotionFormat, bonnMotionExamples) }
-func FuzzFCD(f *testing.F)        { fuzzReader(f, fcdFormat, fcdExamples) }
-func FuzzONE(f *testing.F)        { fuzzReader(f, oneFormat, oneExamples) }
-func FuzzContacts(f *testing.F)   { fuzzReader(f, contactsFormat, contactExamples) }
-func FuzzCSV(f *testing.F)        { fuzzReader(f, csvFormat, csvExamples) }
-func FuzzGPX(f *testing.F)        { fuzzReader(f, gpxFormat, gpxExamples) }
+func FuzzNS2(f *testing.F)         { fuzzReader(f, ns2Format, ns2Examples) }
+func FuzzBonnMotion(f *testing.F)  { fuzzReader(f, bonnMotionFormat, bonnMotionExamples) }
+func FuzzFCD(f *testing.F)         { fuzzReader(f, fcdFormat, fcdExamples) }
+func FuzzONE(f *testing.F)         { fuzzReader(f, oneFormat, oneExamples) }
+func FuzzContacts(f *testing.F)    { fuzzReader(f, contactsFormat, contactExamples) }
+func FuzzCSV(f *testing.F)         { fuzzReader(f, csvFormat, csvExamples, senseExamples, placementExamples) }
+func FuzzGPX(f *testing.F)         { fuzzReader(f, gpxFormat, gpxExamples) }
+func FuzzPLT(f *testing.F)         { fuzzReader(f, pltFormat, pltExamples) }
+func FuzzNS3(f *testing.F)         { fuzzReader(f, ns3Format, ns3Examples) }
+func FuzzNetAnim(f *testing.F)     { fuzzReader(f, netAnimFormat, netAnimExamples) }
+func FuzzEMANE(f *testing.F)       { fuzzReader(f, emaneFormat, emaneExamples) }
+func FuzzQualNet(f *testing.F)     { fuzzReader(f, qualNetFormat, qualNetExamples) }
+func FuzzJBotSim(f *testing.F)     { fuzzReader(f, jBotSimFormat, jBotSimExamples) }
+func FuzzContactList(f *testing.F) { fuzzReader(f, contactListFormat, contactListExamples) }
+func FuzzEdges(f *testing.F)       { fuzzReader(f, edgesFormat, edgeExamples) }
+func FuzzDOT(f *testing.F)         { fuzzReader(f, dotFormat, dotExamples) }
+func FuzzGraphML(f *testing.F)     { fuzzReader(f, graphMLFormat, graphMLExamples) }
 
 func FuzzDetection(f *testing.F) {
-	fuzzReader(f, "", ns2Examples, bonnMotionExamples, fcdExamples, oneExamples, contactExamples, csvExamples, gpxExamples)
+	fuzzReader(f, "", ns2Examples, bonnMotionExamples, fcdExamples, oneExamples, contactExamples, csvExamples, gpxExamples,
+		senseExamples, placementExamples, pltExamples, ns3Examples, netAnimExamples, emaneExamples, qualNetExamples,
+		jBotSimExamples, contactListExamples, edgeExamples, dotExamples, graphMLExamples, foreignExamples)
 }

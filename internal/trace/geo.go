@@ -3,6 +3,7 @@ package trace
 import (
 	"math"
 
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 )
 
@@ -50,12 +51,13 @@ func (r *reading) chooseUnit(evidence unitEvidence) error {
 		if r.degrees {
 			r.notef("x and y are degrees, going by the stated speeds")
 		} else if evidence.markedDegrees {
-			r.warnf("it is marked as degrees, but its stated speeds show that x and y are metres, and they are read so; mobility.degrees overrides that")
+			r.warn(lang.Text("it is marked as degrees, but its stated speeds show that x and y are metres, and they are read so; mobility.degrees overrides that"))
 		}
 	case evidence.markedDegrees:
 		r.degrees = true
 	case fits && pace > 0 && pace < fastestInDegrees, fits && pace == 0 && size > 0 && size < 1 && math.Hypot(box.Min.X, box.Min.Y) > 1:
-		return r.errorf("x and y (%g to %g, %g to %g) could be metres, or longitude and latitude; set mobility.degrees to true or false",
+		return r.errorf("its coordinates could be metres, or longitudes of %g to %g and latitudes of %g to %g; "+
+			"set mobility.degrees to true or false",
 			box.Min.X, box.Max.X, box.Min.Y, box.Max.Y)
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"electsim/internal/mobility"
+	"electsim/internal/lang"
 )
 
 const gpxRoot = "gpx"
@@ -85,7 +85,7 @@ func (r *gpxReader) close(in *input, element string) error {
 		r.point.time = strings.TrimSpace(string(r.text))
 	case "trk/trkseg/trkpt":
 		if r.point.time == "" {
-			r.untimed.add("%v", in)
+			r.untimed.add(in.place())
 			return nil
 		}
 		return r.addPoint(track)
@@ -94,10 +94,7 @@ func (r *gpxReader) close(in *input, element string) error {
 }
 
 func (r *gpxReader) addPoint(track *node) error {
-	position, err := parseDegrees(r.point.lon, r.point.lat)
-	if err == nil && r.spec.Dimensions == 3 {
-		position.Z, err = parseCoordinate("the elevation", r.point.elevation)
-	}
+	position, err := r.parseFix(r.point.lon, r.point.lat, r.point.elevation)
 	if err != nil {
 		return err
 	}
@@ -110,16 +107,6 @@ func (r *gpxReader) addPoint(track *node) error {
 		track.gaps, r.newSegment = append(track.gaps, at), false
 	}
 	return r.add(track, at, position)
-}
-
-func parseDegrees(longitude, latitude string) (position mobility.Point, err error) {
-	if position.X, err = parseNumber("the longitude", longitude); err != nil {
-		return position, err
-	}
-	if position.Y, err = parseNumber("the latitude", latitude); err == nil && !couldBeDegrees(position) {
-		err = fmt.Errorf("longitude %s and latitude %s are not degrees", quote(longitude), quote(latitude))
-	}
-	return position, err
 }
 
 // nameTracks calls a file's only track by the file's name, since devices give every track the same.
@@ -144,20 +131,7 @@ func (r *gpxReader) nameTracks(in *input) error {
 
 func (r *gpxReader) finish() error {
 	r.sortSamples()
-	r.warnOf(r.untimed, "a track point has no time, and is left out (%v)")
-	if len(r.nodes) > 1 && !r.spec.Align && !r.anyOverlap() {
-		r.warnf("no two of its %d tracks were recorded at the same time; set mobility.align to true to start them all at 0", len(r.nodes))
-	}
+	r.warnOf(r.untimed, lang.Text("a track point has no time, and is left out (%v)"))
+	r.warnIfTracksNeverOverlap()
 	return r.dates.settled(r.reading)
-}
-
-func (r *gpxReader) anyOverlap() bool {
-	nodes := r.sortedNodes()
-	slices.SortFunc(nodes, func(a, b *node) int { return byTime(a.samples[0], b.samples[0]) })
-	for i, n := range nodes[1:] {
-		if earlier := nodes[i].samples; n.samples[0].At < earlier[len(earlier)-1].At {
-			return true
-		}
-	}
-	return false
 }

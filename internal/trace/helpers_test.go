@@ -7,10 +7,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"electsim/internal/badinput"
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 	"electsim/internal/units"
 )
@@ -23,6 +25,12 @@ type example struct {
 	beside map[string]string
 	// at lists, for some times in seconds, every node present as "name x y", with z if it is not 0, to the millimetre.
 	at map[float64]string
+	// links lists, for some times in seconds, every link as "a-b".
+	links map[float64]string
+	// format, if not empty, is the one that it must be read as.
+	format string
+	// hinted means that it is refused at first, and read as its refusals say.
+	hinted bool
 	// length, if not 0, is in seconds.
 	length float64
 	// warnings are a part of each warning, and refusal a part of the error.
@@ -73,6 +81,62 @@ func snapshot(world *mobility.World, seconds float64) string {
 	return strings.Join(nodes, ", ")
 }
 
+func linksAt(t *testing.T, world *mobility.World, seconds float64) string {
+	pairs, err := world.LinksAt(250, units.Seconds(seconds))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var links []string
+	for _, pair := range pairs {
+		links = append(links, world.Tracks[pair[0]].Name+"-"+world.Tracks[pair[1]].Name)
+	}
+	return strings.Join(links, " ")
+}
+
+func setKey(t *testing.T, spec *mobility.Spec, key, value string) {
+	var err error
+	switch key {
+	case "columns":
+		spec.Columns = nil
+		err = spec.Columns.Set(value)
+	case "contact_step":
+		err = spec.ContactStep.UnmarshalText([]byte(value))
+	case "time_unit":
+		spec.TimeUnit = value
+	case "length_unit":
+		spec.LengthUnit = value
+	case "degrees":
+		spec.Degrees = new(value == "true")
+	default:
+		t.Fatalf("no test sets %s", key)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+var hintPattern = regexp.MustCompile(`set mobility\.(\w+) to (?:the [^;]*as in )?([^\s;]*[^\s;,])`)
+
+// loadByHints does as a user would who takes the first hint of each refusal.
+func loadByHints(t *testing.T, spec mobility.Spec) *Trace {
+	t.Helper()
+	var refusals []error
+	for range 4 {
+		loaded, err := Load(spec)
+		if err == nil {
+			return loaded
+		}
+		refusals = append(refusals, err)
+		hint := hintPattern.FindStringSubmatch(err.Error())
+		if hint == nil {
+			break
+		}
+		setKey(t, &spec, hint[1], hint[2])
+	}
+	t.Fatalf("the hints lead nowhere: %q", refusals)
+	return nil
+}
+
 func checkExamples(t *testing.T, examples []example) {
 	for _, e := range examples {
 		t.Run(e.name, e.check)
@@ -86,6 +150,12 @@ func (e example) check(t *testing.T) {
 	}
 	e.spec.Trace = []string{writeFile(t, dir, "trace", e.text)}
 	loaded, err := Load(e.spec)
+	if e.hinted && err == nil {
+		t.Fatalf("read as %s with no refusal", loaded.Format)
+	}
+	if e.hinted {
+		loaded, err = loadByHints(t, e.spec), nil
+	}
 	if e.refusal != "" {
 		if !badinput.Is(err) || !strings.Contains(strings.ReplaceAll(err.Error(), dir, ""), e.refusal) {
 			t.Fatalf("got %v, want bad input with %q", err, e.refusal)
@@ -101,19 +171,27 @@ func (e example) check(t *testing.T) {
 			t.Errorf("at %g s: got %q, want %q", seconds, got, want)
 		}
 	}
+	for seconds, want := range e.links {
+		if got := linksAt(t, loaded.World, seconds); got != want {
+			t.Errorf("links at %g s: got %q, want %q", seconds, got, want)
+		}
+	}
+	if e.format != "" && loaded.Format != e.format {
+		t.Errorf("read as %s, want %s", loaded.Format, e.format)
+	}
 	if e.length != 0 && loaded.Length != units.Seconds(e.length) {
 		t.Errorf("length %v, want %g s", loaded.Length, e.length)
 	}
 	checkWarnings(t, loaded.Warnings, e.warnings)
 }
 
-func checkWarnings(t *testing.T, got, want []string) {
+func checkWarnings(t *testing.T, got []lang.Message, want []string) {
 	t.Helper()
 	if len(got) != len(want) {
 		t.Fatalf("got the warnings %q, want %q", got, want)
 	}
 	for i := range want {
-		if !strings.Contains(got[i], want[i]) {
+		if !strings.Contains(got[i].String(), want[i]) {
 			t.Errorf("got the warning %q, want %q in it", got[i], want[i])
 		}
 	}

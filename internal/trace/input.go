@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"electsim/internal/lang"
 )
 
 // headBytes is how much of a file its format is chosen from.
@@ -30,6 +32,8 @@ type input struct {
 	// line is the line being read, from 1.
 	line  int
 	guard *guard
+	// table is the layout, if the file is a table.
+	table *table
 }
 
 // withFile hands a file to read, and adds it to the trace's files.
@@ -161,11 +165,21 @@ func (in *input) eachLine(handle func(line string) error) error {
 	}
 }
 
+// eachStatement is eachLine without the comments that begin with #.
+func (in *input) eachStatement(handle func(line string) error) error {
+	return in.eachLine(func(line string) error {
+		if line[0] == '#' {
+			return nil
+		}
+		return handle(line)
+	})
+}
+
 func (in *input) at(err error) error { return fmt.Errorf("%s:%d: %w", in.path, in.line, err) }
 
 func (in *input) fileErrorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %w", in.path, fmt.Errorf(format, args...))
 }
 
-// String names the line being read, for a message that already names the trace.
-func (in *input) String() string { return fmt.Sprintf("line %d of %s", in.line, baseName(in.path)) }
+// place names the line being read, for a message that already names the trace.
+func (in *input) place() lang.Message { return lang.Text("line %d of %s", in.line, baseName(in.path)) }

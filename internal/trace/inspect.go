@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 )
 
@@ -21,22 +22,22 @@ func (r *reading) inspect(world *mobility.World) {
 	for _, track := range world.Tracks {
 		for from, to := range track.Legs(always.From, always.To) {
 			if speed := mobility.Speed(from, to); speed > fastest {
-				fast.add("node %s, %.0f m/s at %s", track.Name, speed, seconds(from.At))
+				fast.add(lang.Text("node %s, %.0f m/s at %s", track.Name, speed, seconds(from.At)))
 			}
 		}
-		if len(track.Waypoints) < 2 || !r.format.logged || r.spec.MaxGap > 0 {
+		if len(track.Waypoints) < 2 || r.format.content != recordings || r.spec.MaxGap > 0 {
 			continue
 		}
 		suspect := max(longGap, longGapSteps*min(median(stepsOf(track)), 24*time.Hour))
 		for from, to := range track.Legs(always.From, always.To) {
 			if to.At-from.At > suspect && from.Point != to.Point {
-				gaps.add("node %s, %s from %s", track.Name, seconds(to.At-from.At), seconds(from.At))
+				gaps.add(lang.Text("node %s, %s from %s", track.Name, seconds(to.At-from.At), seconds(from.At)))
 			}
 		}
 	}
-	r.warnOf(fast, "a node moves faster than sound (%v); check the units, and look for stray samples")
-	r.warnOf(gaps, "a node is taken in a straight line over a long gap (%v); set mobility.max_gap to switch it off there")
-	if r.spec.Presence == "" {
+	r.warnOf(fast, lang.Text("a node moves faster than sound (%v); check the units, and look for stray samples"))
+	r.warnOf(gaps, lang.Text("a node is taken in a straight line over a long gap (%v); set mobility.max_gap to switch it off there"))
+	if r.spec.Presence == "" && r.format.content != waypoints {
 		r.warnOfGhosts(world)
 	}
 }
@@ -57,9 +58,11 @@ func median[T float64 | time.Duration](values []T) T {
 // warnOfGhosts looks for nodes that are switched on for long before their samples begin, or after they end.
 func (r *reading) warnOfGhosts(world *mobility.World) {
 	// An ns-2 node's few commands may well be followed by a long pause; a sampled vehicle has many.
-	leastSamples, remedy := 2, "set mobility.presence"
+	leastSamples := 2
+	remedy := lang.Text("set mobility.presence to sampled to switch them off")
 	if r.format.name == ns2Format {
-		leastSamples, remedy = 6, "give SUMO's activity file with the trace, or set mobility.presence"
+		leastSamples = 6
+		remedy = lang.Text("give SUMO's activity file with the trace, or set mobility.presence to sampled to switch them off")
 	}
 	begin := mobility.Forever
 	for _, track := range world.Tracks {
@@ -80,9 +83,9 @@ func (r *reading) warnOfGhosts(world *mobility.World) {
 		}
 		first, last := track.Waypoints[0].At, track.Waypoints[len(track.Waypoints)-1].At
 		if parked := max(first-begin, r.end-last); parked > (r.end-begin)/10 && parked > step+step/2 {
-			ghosts.add("node %s, seen from %s to %s", track.Name, seconds(first), seconds(last))
+			ghosts.add(lang.Text("node %s, seen from %s to %s", track.Name, seconds(first), seconds(last)))
 		}
 	}
-	r.warnOf(ghosts, "it seems to hold parked ghosts, which would vote and could lead before they enter or after they leave (%v); "+
-		remedy+" to sampled to switch them off, or to always if they do wait there")
+	r.warnOf(ghosts, lang.Text("it seems to hold parked ghosts, which would vote and could lead before they enter "+
+		"or after they leave (%[2]v); %[1]s, or set mobility.presence to always if they do wait there", remedy))
 }

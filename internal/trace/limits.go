@@ -11,7 +11,11 @@ const (
 	maxRecordBytes = 64 << 20
 	// maxUnzipRatio stops a small file from unzipping for minutes. Real traces stay under 50.
 	maxUnzipRatio = 300
-	maxXMLDepth   = 32
+	// maxDepth holds for XML elements and DOT subgraphs.
+	maxDepth = 32
+	// maxDOTBytes is low because the parser holds the whole file and its tree.
+	maxDOTBytes = 32 << 20
+	maxEdges    = 5_000_000
 	// maxSeconds is 31 years, and maxUnixSeconds the year 2223.
 	maxSeconds     = 1e9
 	maxUnixSeconds = 8e9

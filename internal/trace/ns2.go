@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 )
 
@@ -80,7 +81,7 @@ func (r *ns2Reader) statement(in *input, words []string) error {
 			return err
 		}
 		if s.placed[c.axis] && s.start[c.axis] != c.values[0] {
-			r.setTwice.add("%v", in)
+			r.setTwice.add(in.place())
 		}
 		s.start[c.axis], s.placed[c.axis] = c.values[0], true
 	default:
@@ -160,7 +161,7 @@ func (r *ns2Reader) setdest(in *input, words []string) (s *script, c command, er
 	names := []string{"x", "y", "the speed"}
 	if c.arguments = len(words) - 2; c.arguments == 4 {
 		names = []string{"x", "y", "z", "the speed"}
-		r.fourArguments.add("%v", in)
+		r.fourArguments.add(in.place())
 	} else if c.arguments != 3 {
 		return nil, c, fmt.Errorf("setdest has %s; it takes x y speed, or x y z speed", count(c.arguments, "argument"))
 	}
@@ -212,23 +213,24 @@ func (r *ns2Reader) finish() error {
 			return r.errorf("node %s is started or stopped but has no position; an activity file goes with its own movement file", n.name)
 		}
 		if !s.placed[0] || !s.placed[1] {
-			unplaced.add("node %s", n.name)
+			unplaced.add(nodeCalled(n.name))
 		}
 		n.samples, n.presence = s.play(threeD), s.presence(r.spec.Presence == mobility.PresentSampled)
 		moves = moves || slices.ContainsFunc(n.samples, func(w mobility.Waypoint) bool { return w.Point != n.samples[0].Point })
 		if len(s.switches) > 0 {
 			switched++
 		} else {
-			unswitched.add("node %s", n.name)
+			unswitched.add(nodeCalled(n.name))
 		}
 	}
-	r.warnOf(r.setTwice, "a first position is set twice (%v), and the later one is used; a move needs $ns_ at")
-	r.warnOf(unplaced, "X_ or Y_ is never set, and starts at 0 (%v)")
+	r.warnOf(r.setTwice, lang.Text("a first position is set twice (%v), and the later one is used; a move needs $ns_ at"))
+	r.warnOf(unplaced, lang.Text("X_ or Y_ is never set, and starts at 0 (%v)"))
 	if switched > 0 && r.agent == nil {
-		r.warnOf(unswitched, "a node is never started or stopped, and is present throughout (%v)")
+		r.warnOf(unswitched, lang.Text("a node is never started or stopped, and is present throughout (%v)"))
 	}
 	if !moves {
-		r.warnf("nothing moves")
+		r.knownStill = true
+		r.warn(lang.Text("nothing moves"))
 	}
 	// setdest's last legs run on past the time that it was asked for, and so do those of vehicles that have left.
 	if !r.endStated && (r.god || unswitched.n == 0) {

@@ -53,21 +53,26 @@ func parsePoint(texts ...string) (mobility.Point, error) {
 }
 
 // parseTime reads a number of seconds, which may be a Unix time.
-func parseTime(text string) (time.Duration, error) { return parseTimeIn(text, "s") }
+func parseTime(text string) (time.Duration, error) { return parseTimeIn(text, float64(time.Second)) }
 
-// parseTimeIn reads a number of a unit that package time knows.
-func parseTimeIn(text, unit string) (time.Duration, error) {
+// exactUnits are those of time.ParseDuration, by their nanoseconds.
+var exactUnits = map[float64]string{1: "ns", 1e3: "us", 1e6: "ms", 1e9: "s", 60e9: "m", 3600e9: "h"}
+
+// parseTimeIn reads a number of a unit, which is given in nanoseconds.
+func parseTimeIn(text string, unit float64) (time.Duration, error) {
 	value, err := parseNumber("the time", text)
 	if err != nil {
 		return 0, err
 	}
-	one, _ := time.ParseDuration("1" + unit)
-	if value *= one.Seconds(); value < -maxSeconds || value > maxUnixSeconds {
+	value *= unit / 1e9
+	if value < -maxSeconds || value > maxUnixSeconds {
 		return 0, fmt.Errorf("the time %s is outside the limits of %g to %g seconds", quote(text), -maxSeconds, maxUnixSeconds)
 	}
 	// A float64 cannot hold the nanoseconds of a large time.
-	if exact, err := time.ParseDuration(text + unit); err == nil && value > 1e6 {
-		return exact, nil
+	if name := exactUnits[unit]; value > 1e6 && name != "" {
+		if exact, err := time.ParseDuration(text + name); err == nil {
+			return exact, nil
+		}
 	}
 	return units.Seconds(value), nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 )
 
@@ -88,15 +89,15 @@ func (r *oneReader) finish() error {
 		regular = regular && (rest-step/2).Abs() <= step/100
 	}
 	if !regular {
-		r.warnf("its times are not at one interval, which ONE itself would misread; each is taken as written")
+		r.warn(lang.Text("its times are not at one interval, which ONE itself would misread; each is taken as written"))
 	}
 	if r.maxTime-last > 2*step {
-		r.warnf("its header says that it ends at %s, but its last sample is at %s; is it cut short?", seconds(r.maxTime), seconds(last))
+		r.warn(lang.Text("its header says that it ends at %s, but its last sample is at %s; is it cut short?", seconds(r.maxTime), seconds(last)))
 	}
 	var late tally
 	for _, n := range r.sortedNodes() {
 		if first := n.samples[0].At; first > times[0] && regular && !r.bySamples() {
-			late.add("node %s at %s", n.name, seconds(first))
+			late.add(lang.Text("node %s at %s", n.name, seconds(first)))
 			n.presence = []mobility.Span{{From: first, To: mobility.Forever}}
 		}
 		if regular && r.spec.MaxGap == 0 {
@@ -104,7 +105,7 @@ func (r *oneReader) finish() error {
 		}
 	}
 	if r.spec.Presence == "" {
-		r.warnOf(late, "a node is not in the first time step (%v); ONE would ignore it, and here it enters then")
+		r.warnOf(late, lang.Text("a node is not in the first time step (%v); ONE would ignore it, and here it enters then"))
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package trace
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -14,7 +13,6 @@ import (
 // reading is what the files of a trace have said so far, in their own times and coordinates.
 type reading struct {
 	spec   mobility.Spec
-	name   string
 	files  []file
 	format format
 	reader reader
@@ -32,12 +30,20 @@ type reading struct {
 	calendar, degrees bool
 	// sampled means that the format has a node exist only from its first sample to its last.
 	sampled bool
+	// assumedTimeUnit, if not 0, is what a table's numeric times were taken for, since nothing said.
+	assumedTimeUnit time.Duration
+	// assumedMetres means that nothing said what a table's lengths are in.
+	assumedMetres bool
+	// knownStill becomes the Trace's.
+	knownStill bool
 
-	notes, warnings []string
+	remarks
 }
 
 type node struct {
-	name    string
+	name string
+	// index counts the nodes in the order that the files name them.
+	index   int32
 	samples []mobility.Waypoint
 	// gaps are the times of the samples before which the node was away.
 	gaps []time.Duration
@@ -63,7 +69,7 @@ func (r *reading) node(name string) (*node, error) {
 		return nil, fmt.Errorf("the trace has more than the limit of %d nodes", maxNodes)
 	}
 	// The name may be a slice of a long line.
-	n := &node{name: strings.Clone(name)}
+	n := &node{name: strings.Clone(name), index: int32(len(r.nodes))}
 	r.nodes[n.name] = n
 	return n, nil
 }
@@ -71,6 +77,18 @@ func (r *reading) node(name string) (*node, error) {
 func (r *reading) add(n *node, at time.Duration, position mobility.Point) error {
 	n.samples = append(n.samples, mobility.Waypoint{At: at, Point: position})
 	return r.countSample()
+}
+
+// jumpWhere has the node wait, and then jump, over each leg that it did not travel.
+func (n *node) jumpWhere(jumps func(from, to mobility.Waypoint) bool) {
+	path := make([]mobility.Waypoint, 0, len(n.samples))
+	for i, sample := range n.samples {
+		if i > 0 && jumps(n.samples[i-1], sample) {
+			path = append(path, mobility.Waypoint{At: sample.At, Point: n.samples[i-1].Point})
+		}
+		path = append(path, sample)
+	}
+	n.samples = path
 }
 
 func (r *reading) countSample() error {
@@ -111,63 +129,4 @@ func naturalCompare(a, b string) int {
 		x, y = restX, restY
 	}
 	return strings.Compare(a, b)
-}
-
-func (r *reading) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %w", r.name, fmt.Errorf(format, args...))
-}
-
-func (r *reading) notef(format string, args ...any) {
-	if note := r.name + ": " + fmt.Sprintf(format, args...); !slices.Contains(r.notes, note) {
-		r.notes = append(r.notes, note)
-	}
-}
-
-func (r *reading) warnf(format string, args ...any) {
-	r.warnings = append(r.warnings, r.name+": "+fmt.Sprintf(format, args...))
-}
-
-// tally gathers the occurrences of one oddity, so that they make one message.
-type tally struct {
-	n     int
-	first string
-}
-
-func (t *tally) add(format string, args ...any) {
-	if t.n++; t.n == 1 {
-		t.first = fmt.Sprintf(format, args...)
-	}
-}
-
-func (t tally) String() string {
-	if t.n == 1 {
-		return t.first
-	}
-	return fmt.Sprintf("%s and %d more", t.first, t.n-1)
-}
-
-// warnOf gives a warning if the oddity occurred. The format's %v stands for where.
-func (r *reading) warnOf(t tally, format string) {
-	if t.n > 0 {
-		r.warnf(format, t)
-	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
-
-// seconds spells a time for a message, to the millisecond.
-func seconds(t time.Duration) string { return FormatSeconds(t.Round(time.Millisecond)) + " s" }
-
-// quote shows a piece of a file in a message.
-func quote(text string) string {
-	const longest = 60
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "..."
-	}
-	return strconv.Quote(text)
 }

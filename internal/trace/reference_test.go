@@ -2,13 +2,18 @@ package trace
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
+	"electsim/internal/mobility"
 	"electsim/internal/units"
 )
 
@@ -77,5 +82,68 @@ func TestReferenceLogs(t *testing.T) {
 	}
 	if got := fmt.Sprint(speeds); got != "[10.0 9.0]" {
 		t.Errorf("speeds %s, want 10 and 9", got)
+	}
+}
+
+// shapeAnswers are what a small file in the shape of a public data set must give.
+type shapeAnswers struct {
+	Flags      []string
+	Nodes      int
+	Distances  [][4]any `json:"distance_m"`
+	Links      [][4]any
+	CannotTell bool `json:"file_cannot_tell"`
+}
+
+func TestReferenceShapes(t *testing.T) {
+	dir := filepath.Join(referenceDir(t), "more")
+	text, err := os.ReadFile(filepath.Join(dir, "expected.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var shapes map[string]shapeAnswers
+	if err := json.Unmarshal(text, &shapes); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range shapes {
+		t.Run(name, func(t *testing.T) {
+			bare := mobility.Spec{Trace: []string{filepath.Join(dir, name)}}
+			spec := bare
+			for flag := range slices.Chunk(want.Flags, 2) {
+				setKey(t, &spec, strings.ReplaceAll(flag[0][2:], "-", "_"), flag[1])
+			}
+			loaded, err := Load(spec)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want.check(t, loaded.World)
+			if !want.CannotTell {
+				want.check(t, loadByHints(t, bare).World)
+			}
+		})
+	}
+}
+
+func (want shapeAnswers) check(t *testing.T, world *mobility.World) {
+	if len(world.Tracks) != want.Nodes {
+		t.Fatalf("%d nodes, want %d", len(world.Tracks), want.Nodes)
+	}
+	parts := func(row [4]any) (at time.Duration, a, b int) {
+		id := func(name any) int {
+			return slices.IndexFunc(world.Tracks, func(track mobility.Track) bool { return track.Name == name })
+		}
+		return units.Seconds(row[0].(float64)), min(id(row[1]), id(row[2])), max(id(row[1]), id(row[2]))
+	}
+	for _, row := range want.Distances {
+		at, a, b := parts(row)
+		got, metres := world.Tracks[a].PositionAt(at).Distance(world.Tracks[b].PositionAt(at)), row[3].(float64)
+		if math.Abs(got-metres) > max(0.01, metres/1e4) {
+			t.Errorf("%v: got %.3f m", row, got)
+		}
+	}
+	for _, row := range want.Links {
+		at, a, b := parts(row)
+		if pairs, err := world.LinksAt(1, at); err != nil || slices.Contains(pairs, [2]int{a, b}) != row[3] {
+			t.Errorf("%v: got %v, %v", row, pairs, err)
+		}
 	}
 }

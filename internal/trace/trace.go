@@ -5,6 +5,7 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"electsim/internal/badinput"
 	"electsim/internal/digest"
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 )
 
@@ -25,9 +27,12 @@ type Trace struct {
 	// Digest stands for the files' content and the nodes' names, wherever the files lie.
 	Digest string
 	// Notes say which reading was chosen; Warnings say what looks unintended.
-	Notes, Warnings []string
+	Notes    []string
+	Warnings []lang.Message
 
 	files []file
+	// knownStill means that the user knows that nothing moves: the format has no motion, or a warning has said so.
+	knownStill bool
 }
 
 // Load reads the trace that a spec names. Every error is bad input.
@@ -35,13 +40,10 @@ func Load(spec mobility.Spec) (*Trace, error) {
 	if len(spec.Trace) == 0 {
 		return nil, badinput.Errorf("mobility.trace: no file is given")
 	}
-	if err := spec.Resolve(); err != nil {
+	if err := cmp.Or(spec.Resolve(), checkUnits(spec)); err != nil {
 		return nil, err
 	}
-	r, err := readFiles(spec, spec.Dates)
-	if errors.Is(err, errMonthFirst) {
-		r, err = readFiles(spec, mobility.MonthFirst)
-	}
+	r, err := readAsShown(spec)
 	if err != nil {
 		return nil, badinput.Mark(err)
 	}
@@ -61,12 +63,27 @@ func Load(spec mobility.Spec) (*Trace, error) {
 		Spec: spec, Format: r.format.name, World: world, Length: r.end,
 		Digest: digest.Bytes([]byte(content.String())),
 		Notes:  append([]string{summary}, r.notes...), Warnings: r.warnings,
-		files: r.files,
+		files: r.files, knownStill: r.knownStill,
 	}, nil
 }
 
-func readFiles(spec mobility.Spec, dateOrder string) (*reading, error) {
-	r := &reading{spec: spec, name: nameOf(spec), nodes: map[string]*node{}, dates: dateParser{order: dateOrder}}
+// readAsShown reads the files again whenever a row shows that those before it were misread.
+func readAsShown(spec mobility.Spec) (*reading, error) {
+	for {
+		r, err := readFiles(spec)
+		switch {
+		case errors.Is(err, errMonthFirst):
+			spec.Dates = mobility.MonthFirst
+		case errors.Is(err, errClockDigits):
+			spec.TimeUnit = clockDigits
+		default:
+			return r, err
+		}
+	}
+}
+
+func readFiles(spec mobility.Spec) (*reading, error) {
+	r := &reading{spec: spec, remarks: remarks{name: nameOf(spec)}, nodes: map[string]*node{}, dates: dateParser{order: spec.Dates}}
 	paths, err := r.listFiles()
 	if err != nil {
 		return nil, err
@@ -76,7 +93,13 @@ func readFiles(spec mobility.Spec, dateOrder string) (*reading, error) {
 			return nil, err
 		}
 	}
-	return r, r.reader.finish()
+	if err := r.reader.finish(); err != nil {
+		return nil, err
+	}
+	if r.degrees {
+		r.dropSamplesWithoutFix()
+	}
+	return r, nil
 }
 
 func (r *reading) readTrace(in *input) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 )
 
@@ -18,7 +19,7 @@ func (r *reading) world() (*mobility.World, error) {
 	if len(nodes) == 0 {
 		return nil, r.errorf("read as %s, it holds no nodes", r.format.title)
 	}
-	world := &mobility.World{LinksGiven: r.format.name == contactsFormat, Links: r.links}
+	world := &mobility.World{LinksGiven: r.format.content == links, Links: r.links}
 	for _, n := range nodes {
 		world.Tracks = append(world.Tracks, r.track(n))
 	}
@@ -32,6 +33,9 @@ func (r *reading) world() (*mobility.World, error) {
 		if err := r.project(world, origin.Point); err != nil {
 			return nil, err
 		}
+	}
+	if err := r.checkSpeeds(world); err != nil {
+		return nil, err
 	}
 	if err := r.setTimeOrigin(world, origin.At); err != nil {
 		return nil, err
@@ -51,17 +55,17 @@ func (r *reading) sortSamples() {
 			if i+1 == len(n.samples) || n.samples[i+1].At != sample.At {
 				kept = append(kept, sample)
 			} else if n.samples[i+1].Point != sample.Point {
-				conflicts.add("node %s at %s", n.name, r.spellTime(sample.At))
+				conflicts.add(lang.Text("node %s at %s", n.name, r.spellTime(sample.At)))
 			}
 		}
 		n.samples = kept
 	}
-	r.warnOf(conflicts, "a time is repeated with another position (%v); the later one in the file is used")
+	r.warnOf(conflicts, lang.Text("a time is repeated with another position (%v); the later one in the file is used"))
 }
 
-func (r *reading) spellTime(at time.Duration) string {
+func (r *reading) spellTime(at time.Duration) lang.Message {
 	if r.calendar && at >= unixFrom {
-		return time.Unix(0, int64(at)).UTC().Format("2006-01-02 15:04:05.999")
+		return lang.Verbatim(time.Unix(0, int64(at)).UTC().Format("2006-01-02 15:04:05.999"))
 	}
 	return seconds(at)
 }
@@ -122,10 +126,10 @@ func (r *reading) setTimeOrigin(world *mobility.World, first time.Duration) erro
 		r.notef("time 0 is the earliest sample, %s", r.spellTime(first))
 		r.shift(world, first)
 	case first+max(-r.spec.Offset.Std(), 0) < 0:
-		r.warnf("it begins at %s, and what happens before time 0 is left out; set mobility.offset to %s to keep it", seconds(first), FormatSeconds(first))
+		r.warn(lang.Text("it begins at %s, and what happens before time 0 is left out; set mobility.offset to %s to keep it", seconds(first), FormatSeconds(first)))
 	}
 	if r.end > maxSeconds*time.Second {
-		return r.errorf("it lasts %s, more than the limit of %g s; is one of its times wrong?", seconds(r.end), maxSeconds)
+		return r.errorf("it lasts %s, more than the limit of %g s; is one of its times wrong, or their unit?", seconds(r.end), maxSeconds)
 	}
 	return nil
 }
@@ -174,7 +178,7 @@ func (r *reading) applyOffset(world *mobility.World) (*mobility.World, error) {
 		}
 		track.Presence = slices.DeleteFunc(track.Presence, func(span mobility.Span) bool { return span.To < 0 })
 		if len(track.Presence) == 0 {
-			gone.add("node %s", track.Name)
+			gone.add(nodeCalled(track.Name))
 		} else {
 			track.Presence[0].From = max(track.Presence[0].From, 0)
 		}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"electsim/internal/badinput"
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 	"electsim/internal/spreadsheet"
 )
@@ -19,7 +20,7 @@ import (
 func WritableFormats() []string { return []string{ns2Format, bonnMotionFormat, csvFormat} }
 
 // CheckWritable refuses a format that cannot hold the trace, and returns what the format would lose.
-func (t *Trace) CheckWritable(format string) (warnings []string, err error) {
+func (t *Trace) CheckWritable(format string) (warnings []lang.Message, err error) {
 	if !slices.Contains(WritableFormats(), format) {
 		return nil, badinput.Errorf("cannot write the format %q; %s", format, badinput.Suggest(format, WritableFormats()))
 	}
@@ -29,22 +30,22 @@ func (t *Trace) CheckWritable(format string) (warnings []string, err error) {
 	var absent, renamed tally
 	for id, track := range t.World.Tracks {
 		if first := track.Presence[0]; first.From > 0 || first.To < t.Length {
-			absent.add("node %s", track.Name)
+			absent.add(nodeCalled(track.Name))
 		}
 		if track.Name != strconv.Itoa(id) && format == bonnMotionFormat {
-			renamed.add("%s becomes %d", track.Name, id)
+			renamed.add(lang.Text("%s becomes %d", track.Name, id))
 		}
 	}
-	r := &reading{name: nameOf(t.Spec)}
-	r.warnOf(absent, "presence is lost: a node that comes and goes (%v) will seem to be there throughout, unless the new file is read with mobility.presence set to sampled")
-	r.warnOf(renamed, "names are lost, since BonnMotion numbers nodes by their line (%v)")
+	r := &remarks{name: nameOf(t.Spec)}
+	r.warnOf(absent, lang.Text("presence is lost: a node that comes and goes (%v) will seem to be there throughout, unless the new file is read with mobility.presence set to sampled"))
+	r.warnOf(renamed, lang.Text("names are lost, since BonnMotion numbers nodes by their line (%v)"))
 	return r.warnings, nil
 }
 
 // NeedPositions refuses a contact trace.
 func (t *Trace) NeedPositions() error {
 	if t.World.LinksGiven {
-		return badinput.Errorf("%s: a contact trace gives links, and has no positions", nameOf(t.Spec))
+		return badinput.Errorf("%s: it gives links, and has no positions; `trace links` prints them", nameOf(t.Spec))
 	}
 	return nil
 }
@@ -141,8 +142,13 @@ func (w writer) bonnMotion(t *Trace) {
 
 func (w writer) csv(t *Trace) error {
 	rows := csv.NewWriter(w)
+	headings := []string{"time", "node", "x", "y", "z"}
+	// Motion that would be doubted on reading gets its units spelt out.
+	if (&reading{assumedTimeUnit: time.Second, assumedMetres: true}).checkSpeeds(t.World) != nil || t.Motion().Fastest > fastest {
+		headings = []string{"time_s", "node", "x_m", "y_m", "z_m"}
+	}
 	// A csv.Writer keeps its first error too.
-	_ = rows.Write([]string{"time", "node", "x", "y", "z"}[:2+len(w.coordinates(mobility.Point{}))])
+	_ = rows.Write(headings[:2+len(w.coordinates(mobility.Point{}))])
 	for _, track := range t.World.Tracks {
 		for _, waypoint := range withoutRepeatedTimes(t.wholePath(track)) {
 			_ = rows.Write(append([]string{FormatSeconds(waypoint.At), spreadsheet.Text(track.Name)}, w.coordinates(waypoint.Point)...))
@@ -176,6 +182,24 @@ func (t *Trace) WritePositions(w io.Writer, times []time.Duration) error {
 			if track.PresentAt(at) {
 				_ = rows.Write(append([]string{FormatSeconds(at), spreadsheet.Text(track.Name)}, writer{threeD: true}.coordinates(track.PositionAt(at))...))
 			}
+		}
+	}
+	rows.Flush()
+	return rows.Error()
+}
+
+// WriteLinks writes, as CSV, a row for each link at each of the times. Given links take no notice of the range.
+func (t *Trace) WriteLinks(w io.Writer, times []time.Duration, radioRange float64) error {
+	rows := csv.NewWriter(w)
+	_ = rows.Write([]string{"time", "a", "b"})
+	name := func(id int) string { return spreadsheet.Text(t.World.Tracks[id].Name) }
+	for _, at := range times {
+		pairs, err := t.World.LinksAt(radioRange, at)
+		if err != nil {
+			return badinput.Mark(err)
+		}
+		for _, pair := range pairs {
+			_ = rows.Write([]string{FormatSeconds(at), name(pair[0]), name(pair[1])})
 		}
 	}
 	rows.Flush()

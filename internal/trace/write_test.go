@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -53,7 +54,7 @@ func TestConvertingKeepsPositions(t *testing.T) {
 			if err != nil || back.Format != format || len(back.World.Tracks) != len(original.World.Tracks) {
 				rt.Fatalf("%v: got %+v from\n%s", err, back, &text)
 			}
-			warned := strings.Join(warnings, "\n")
+			warned := fmt.Sprint(warnings)
 			for id, track := range original.World.Tracks {
 				copied := back.World.Tracks[id]
 				if copied.Name != track.Name && !strings.Contains(warned, "names are lost") {

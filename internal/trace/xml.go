@@ -36,8 +36,8 @@ func (in *input) eachToken(root string, handle func(token xml.Token, path []stri
 			if len(path) == 0 && (rooted || tag.Name.Local != root) {
 				return in.at(fmt.Errorf("the file must hold one <%s> and nothing else, but here is %s", root, quote("<"+tag.Name.Local+">")))
 			}
-			if path, rooted = append(path, tag.Name.Local), true; len(path) > maxXMLDepth {
-				return in.at(fmt.Errorf("elements nest deeper than the limit of %d", maxXMLDepth))
+			if path, rooted = append(path, tag.Name.Local), true; len(path) > maxDepth {
+				return in.at(fmt.Errorf("elements nest deeper than the limit of %d", maxDepth))
 			}
 		case xml.EndElement:
 			if closes = true; len(path) == 0 || path[len(path)-1] != tag.Name.Local {

@@ -1,0 +1,36 @@
+package scenariofile
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+
+	"electsim/internal/mobility"
+	"electsim/internal/scenario"
+)
+
+// loadTopologyFile reads topology.file as a trace, which gives it a copy in the results and a part in the runs' names.
+func (l *loader) loadTopologyFile(p *Point, tree *value) error {
+	topology := *p.Settings.Topology
+	if !reflect.DeepEqual(topology, scenario.Topology{Label: topology.Label, File: topology.File}) {
+		return &scenario.Problem{Key: "topology.file", Text: "a file gives the whole graph; leave out the block's other keys"}
+	}
+	spec := &mobility.Spec{Label: topology.Label, Trace: []string{topology.File}}
+	// A path in a flag is relative to the working folder.
+	if tree.placeOf("topology.file").line > 0 {
+		folder, err := l.folder()
+		if err != nil {
+			return err
+		}
+		spec = relativeTo(folder, *spec)
+	}
+	p.Settings.Topology, p.Settings.Mobility = nil, spec
+	err := p.loadWorld(l.traces)
+	if problem, ok := errors.AsType[*scenario.Problem](err); ok {
+		problem.Key = "topology.file"
+		if strings.Contains(problem.Text, "mobility.") {
+			problem.Text += " (with the file given as mobility.trace or --trace, in place of topology.file)"
+		}
+	}
+	return err
+}

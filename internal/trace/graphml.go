@@ -1,0 +1,73 @@
+package trace
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+const graphMLRoot = "graphml"
+
+// graphMLReader reads the nodes, by their ids, and the edges. Their data is left out.
+type graphMLReader struct {
+	meetings
+	directed bool
+}
+
+func newGraphMLReader(r *reading) reader { return &graphMLReader{meetings: meetings{reading: r}} }
+
+func (r *graphMLReader) read(in *input) error {
+	r.knownStill = true
+	graphs := 0
+	// open is the <node> being read, unless a graph inside it has shown it to be a group of nodes.
+	var open *string
+	return in.eachToken(graphMLRoot, func(token xml.Token, path []string) error {
+		if slices.Contains(path, "data") {
+			return nil
+		}
+		if tag, ok := token.(xml.EndElement); ok && tag.Name.Local == "node" && open != nil {
+			_, err := r.node(*open)
+			open = nil
+			return err
+		}
+		tag, ok := token.(xml.StartElement)
+		if !ok {
+			return nil
+		}
+		switch tag.Name.Local {
+		case "graph":
+			open = nil
+			r.directed = r.directed || attribute(tag, "edgedefault") == "directed"
+			if len(path) == 2 {
+				graphs++
+			}
+			if graphs > 1 {
+				return errors.New("here begins a second graph; keep one in each file")
+			}
+		case "node":
+			open = new(attribute(tag, "id"))
+		case "edge":
+			return r.edge(tag)
+		case "hyperedge":
+			return errors.New("a <hyperedge> is not a link between two nodes")
+		}
+		return nil
+	})
+}
+
+func (r *graphMLReader) edge(tag xml.StartElement) error {
+	for _, end := range []string{"source", "target"} {
+		if attribute(tag, end) == "" {
+			return fmt.Errorf("the <edge> has no %s", end)
+		}
+	}
+	return r.link(attribute(tag, "source"), attribute(tag, "target"))
+}
+
+func (r *graphMLReader) finish() error {
+	if r.directed {
+		r.warnOfOneWayEdges()
+	}
+	return r.meetings.finish()
+}

@@ -1,0 +1,86 @@
+package trace
+
+import (
+	"encoding/xml"
+	"time"
+
+	"electsim/internal/mobility"
+)
+
+const netAnimRoot = "anim"
+
+// netAnimReader reads the positions in the animation files that ns-3 writes for NetAnim.
+type netAnimReader struct{ *reading }
+
+func newNetAnimReader(r *reading) reader { return netAnimReader{r} }
+
+func (r netAnimReader) read(in *input) error {
+	return in.eachToken(netAnimRoot, func(token xml.Token, _ []string) error {
+		tag, ok := token.(xml.StartElement)
+		switch {
+		case !ok:
+			return nil
+		case tag.Name.Local == "node":
+			return r.place(tag, "0", "locX", "locY")
+		case tag.Name.Local == "nu" && attribute(tag, "p") == "p":
+			return r.place(tag, attribute(tag, "t"), "x", "y")
+		}
+		// Packets show that the simulation went on after the last move.
+		if sent, err := parseTime(attribute(tag, "fbTx")); err == nil {
+			r.end = max(r.end, sent)
+		}
+		return nil
+	})
+}
+
+func (r netAnimReader) place(tag xml.StartElement, when, x, y string) error {
+	at, err := parseTime(when)
+	if err != nil {
+		return err
+	}
+	position, err := parsePoint(attribute(tag, x), attribute(tag, y))
+	if err != nil {
+		return err
+	}
+	n, err := r.node(attribute(tag, "id"))
+	if err != nil {
+		return err
+	}
+	// A poll and a course change often fall on one instant.
+	if last := len(n.samples) - 1; last >= 0 && n.samples[last].At == at {
+		n.samples = n.samples[:last]
+	}
+	return r.add(n, at, position)
+}
+
+// finish finds the jumps. ns-3 polls the nodes, and writes those that have left their square metre,
+// so one that was missing from several polls and is then far off did not travel there.
+func (r netAnimReader) finish() error {
+	const missedPolls, farOff = 4, 3
+	r.sortSamples()
+	poll := r.commonStep()
+	for _, n := range r.nodes {
+		n.jumpWhere(func(from, to mobility.Waypoint) bool {
+			return poll > 0 && to.At-from.At > missedPolls*poll && from.Distance(to.Point) > farOff
+		})
+	}
+	return nil
+}
+
+// commonStep returns the time between samples that most of them have, or 0.
+func (r *reading) commonStep() time.Duration {
+	const fewest = 4
+	counts, steps := map[time.Duration]int{}, 0
+	for _, n := range r.nodes {
+		for i := 1; i < len(n.samples); i++ {
+			counts[(n.samples[i].At-n.samples[i-1].At).Round(time.Millisecond)]++
+			steps++
+		}
+	}
+	for step, times := range counts {
+		if times >= fewest && 2*times > steps {
+			return step
+		}
+	}
+	return 0
+}

@@ -1,0 +1,163 @@
+package trace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// errClockDigits asks for the files to be read again, now that their numbers have shown themselves to be hhmmss.
+var errClockDigits = errors.New("the times are hhmmss")
+
+var clockDigitsPattern = regexp.MustCompile(`^([01]\d|2[0-3])([0-5]\d)([0-5]\d(?:\.\d+)?)$`)
+
+// tableTimes reads the times of a trace's tables, which must all be of one kind.
+type tableTimes struct {
+	reading   *reading
+	timeKind  timeKind
+	firstDate string
+	// statedUnit is that of the key time_unit, in nanoseconds.
+	statedUnit float64
+	digits     digitEvidence
+}
+
+func newTableTimes(r *reading) tableTimes {
+	return tableTimes{reading: r, statedUnit: parseTimeUnit(r.spec.TimeUnit)}
+}
+
+// parseCell reads a time from a column. The date is that of the row's own date column, if it has one.
+func (t *tableTimes) parseCell(text, date string, c column, numbers *decimals) (at time.Duration, err error) {
+	kind := numericTime
+	number := numbers.plain(text)
+	numeric := text == "" || isNumber(number) && (t.statedUnit != 0 || !compactTime.MatchString(text))
+	if strings.EqualFold(cmp.Or(t.reading.spec.TimeUnit, c.unit), clockDigits) {
+		match := clockDigitsPattern.FindStringSubmatch(padClockDigits(number))
+		if match == nil {
+			return 0, fmt.Errorf("the time %s is not hhmmss, such as 105950", quote(text))
+		}
+		text, numeric = strings.Join(match[1:], ":"), false
+	}
+	switch {
+	case numeric:
+		at, err = t.parseNumeric(number, date, c)
+	case t.statedUnit != 0:
+		err = fmt.Errorf("mobility.time_unit is for numbers, but the time is %s", quote(text))
+	default:
+		at, kind, err = t.reading.dates.parse(text)
+		if err == nil && kind == clockTime && date != "" {
+			at, kind, err = t.reading.dates.parse(date + " " + text)
+		}
+	}
+	t.timeKind = cmp.Or(t.timeKind, kind)
+	if err == nil && kind != t.timeKind {
+		err = fmt.Errorf("the time %s is %s, but the first was %s", quote(text), kind, t.timeKind)
+	}
+	return at, err
+}
+
+// parseNumeric takes the unit from the key, from the heading or, for a Unix time, from its size.
+func (t *tableTimes) parseNumeric(text, date string, c column) (time.Duration, error) {
+	unit := cmp.Or(t.statedUnit, timeUnits[c.unit])
+	if unit == 0 {
+		if c.countsFrames {
+			return 0, fmt.Errorf("the column %s counts frames, and the file does not give their rate; "+
+				"set mobility.time_unit to the rate, as in 30fps", quote(c.heading))
+		}
+		if !slices.Contains([]string{"", "utc", "unix", "epoch"}, c.unit) {
+			return 0, fmt.Errorf("the unit of %s is not known; set mobility.time_unit to ns, us, ms, s, min or h", quote(c.heading))
+		}
+		unit = unitBySize(text)
+		t.reading.assumedTimeUnit = time.Duration(unit)
+		t.digits.add(text, date != "")
+	}
+	at, err := parseTimeIn(text, unit)
+	if err != nil && isNumber(text) && t.reading.assumedTimeUnit != 0 {
+		return 0, fmt.Errorf("%w; if it is not in seconds, set mobility.time_unit to ms, us or ns", err)
+	}
+	if err != nil || at >= unixFrom {
+		return at, err
+	}
+	t.firstDate = cmp.Or(t.firstDate, date)
+	switch {
+	case date == t.firstDate:
+		return at, nil
+	case t.digits.certain():
+		return 0, errClockDigits
+	}
+	return 0, errors.New("the date changes, but the time is a number; if 105950 is 10:59:50, set mobility.time_unit to hhmmss, " +
+		"and if it counts on across days, set mobility.columns to date=none")
+}
+
+func unitBySize(text string) float64 {
+	value, _ := strconv.ParseFloat(text, 64)
+	unit := float64(time.Second)
+	for ; value >= 1e11 && unit > 1; value /= 1000 {
+		unit /= 1000
+	}
+	return unit
+}
+
+// settle is called after the last row.
+func (t *tableTimes) settle() error {
+	switch {
+	case t.digits.certain():
+		return errClockDigits
+	case t.digits.likely():
+		return t.reading.errorf("its times, such as %s, could be seconds or times of day; set mobility.time_unit to hhmmss or s",
+			quote(t.digits.first))
+	case strings.EqualFold(t.reading.spec.TimeUnit, clockDigits):
+		t.reading.notef("times are read as hhmmss")
+	}
+	return t.reading.dates.settled(t.reading)
+}
+
+// digitEvidence watches numeric times for signs that 105950 means 10:59:50.
+type digitEvidence struct {
+	first string
+	// refuted means that some time is no time of day. Seconds that run for a minute or more soon show that.
+	refuted bool
+	// dated means that a date column stands beside them, and notSeconds that one has a leading zero or is over a day.
+	dated, notSeconds bool
+	// late means that one is from 01:00:00 on, and uneven that one is not a multiple of 50, as round seconds would be.
+	late, uneven, severalMinutes bool
+}
+
+func (e *digitEvidence) add(text string, dated bool) {
+	if e.refuted {
+		return
+	}
+	padded := padClockDigits(text)
+	if !clockDigitsPattern.MatchString(padded) {
+		e.refuted = true
+		return
+	}
+	e.first = cmp.Or(e.first, strings.Clone(text))
+	value, _ := strconv.ParseFloat(text, 64)
+	e.dated = dated
+	e.notSeconds = e.notSeconds || value > 86400 || padded == text && text[0] == '0'
+	e.late = e.late || value >= 10000
+	e.uneven = e.uneven || int(value)%50 != 0
+	e.severalMinutes = e.severalMinutes || padded[:4] != padClockDigits(e.first)[:4]
+}
+
+func (e *digitEvidence) certain() bool { return !e.refuted && e.dated && e.notSeconds }
+
+func (e *digitEvidence) likely() bool {
+	return !e.refuted && e.severalMinutes && (e.late || e.notSeconds) && (e.uneven || e.dated)
+}
+
+// padClockDigits puts back the leading zeros that a spreadsheet drops.
+func padClockDigits(text string) string {
+	whole, _, _ := strings.Cut(text, ".")
+	return strings.Repeat("0", max(len(clockDigits)-len(whole), 0)) + text
+}
+
+// unitOf returns the nanoseconds in a unit of a column of durations.
+func (t *tableTimes) unitOf(c column) float64 {
+	return cmp.Or(timeUnits[c.unit], t.statedUnit, float64(time.Second))
+}
