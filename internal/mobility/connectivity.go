@@ -54,8 +54,7 @@ func (w *World) Connectivity(radioRange float64, until time.Duration) iter.Seq[S
 	return func(yield func(Stretch) bool) {
 		g := newGraph(len(w.Tracks))
 		presence := w.PresenceChanges()
-		nextLink, stop := iter.Pull(w.linkChanges(radioRange, until))
-		defer stop()
+		nextLink := w.FeedLinks(radioRange, until).Next
 		link, linksLeft := nextLink()
 		for now := time.Duration(0); ; now = g.To {
 			for ; len(presence) > 0 && presence[0].At <= now; presence = presence[1:] {

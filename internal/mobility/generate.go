@@ -99,7 +99,8 @@ func (d *drawing) world(until time.Duration) (*World, error) {
 			return nil, keyErrorf("model", "%d nodes would turn more than the limit of %d times in all; shorten the run, or make them turn less often", d.nodes, MaxWaypoints)
 		}
 		d.drawn += len(p.waypoints)
-		world.Tracks[id] = Track{Name: strconv.Itoa(id), Waypoints: p.waypoints, Presence: Always()}
+		// The copy sheds the spare room that appending left.
+		world.Tracks[id] = Track{Name: strconv.Itoa(id), Waypoints: slices.Clone(p.waypoints), Presence: Always()}
 	}
 	return world, nil
 }

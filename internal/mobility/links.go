@@ -17,35 +17,60 @@ const (
 	maxNearPairs = 5_000_000
 )
 
-// LinkChanges returns every time, up to and including until, at which two nodes come within range or
-// leave it, to the nanosecond, in order of time and then of ids. Only nodes that are present have links:
-// they come up as a node enters, and go down a nanosecond after it leaves. Otherwise all the vehicles
-// that wait to enter a city at one street would be linked to each other.
-func (w *World) LinkChanges(radioRange float64, until time.Duration) []LinkChange {
-	return slices.Collect(w.linkChanges(radioRange, until))
+// LinkFeed hands out every time at which two nodes come within range or leave it, to the nanosecond, in order of time
+// and then of ids. It works out one window of time after another, so a long run needs no more memory than a short one.
+//
+// Only nodes that are present have links: they come up as a node enters, and go down a nanosecond after it leaves.
+// Otherwise all the vehicles that wait to enter a city at one street would be linked to each other.
+type LinkFeed struct {
+	windows windows
+	// pending is what is left of the window's changes, which lie in buffer.
+	pending, buffer []LinkChange
 }
 
-func (w *World) linkChanges(radioRange float64, until time.Duration) iter.Seq[LinkChange] {
+// FeedLinks returns the feed of the changes up to and including until.
+func (w *World) FeedLinks(radioRange float64, until time.Duration) *LinkFeed {
 	if w.LinksGiven {
-		return slices.Values(w.Links[:sort.Search(len(w.Links), func(i int) bool { return w.Links[i].At > until })])
+		return &LinkFeed{pending: w.Links[:sort.Search(len(w.Links), func(i int) bool { return w.Links[i].At > until })]}
 	}
-	return func(yield func(LinkChange) bool) {
-		var changes []LinkChange
-		for window, pairs := range w.windows(radioRange, until) {
-			changes = changes[:0]
-			for a, b := range pairs {
-				p := pair{w.Tracks[a], w.Tracks[b], radioRange, window, func(at time.Duration, up bool) {
-					changes = append(changes, LinkChange{at, a, b, up})
-				}}
-				p.findChanges()
-			}
-			slices.SortStableFunc(changes, func(x, y LinkChange) int { return cmp.Or(cmp.Compare(x.At, y.At), x.A-y.A, x.B-y.B) })
-			for _, change := range changes {
-				if !yield(change) {
-					return
-				}
-			}
+	return &LinkFeed{windows: w.windows(radioRange, until)}
+}
+
+// Next returns the next change, or false if there is none.
+func (f *LinkFeed) Next() (LinkChange, bool) {
+	for len(f.pending) == 0 {
+		window, pairs := f.windows.next()
+		if pairs == nil {
+			return LinkChange{}, false
 		}
+		f.buffer = f.buffer[:0]
+		tracks := f.windows.world.Tracks
+		for a, b := range pairs {
+			p := pair{tracks[a], tracks[b], f.windows.radioRange, window, func(at time.Duration, up bool) {
+				f.buffer = append(f.buffer, LinkChange{at, a, b, up})
+			}}
+			p.findChanges()
+		}
+		slices.SortStableFunc(f.buffer, ByTimeAndPair)
+		f.pending = f.buffer
+	}
+	change := f.pending[0]
+	f.pending = f.pending[1:]
+	return change, true
+}
+
+// ByTimeAndPair is the order of link changes.
+func ByTimeAndPair(x, y LinkChange) int { return cmp.Or(cmp.Compare(x.At, y.At), x.A-y.A, x.B-y.B) }
+
+// LinkChanges returns a whole feed at once, which suits a short time.
+func (w *World) LinkChanges(radioRange float64, until time.Duration) []LinkChange {
+	return slices.Collect(w.FeedLinks(radioRange, until).all)
+}
+
+func (f *LinkFeed) all(yield func(LinkChange) bool) {
+	change, more := f.Next()
+	for more && yield(change) {
+		change, more = f.Next()
 	}
 }
 
@@ -65,7 +90,7 @@ func (w *World) LinksAt(radioRange float64, at time.Duration) ([][2]int, error) 
 		return nil, err
 	}
 	up := map[[2]int]bool{}
-	for change := range moment.linkChanges(radioRange, until) {
+	for change := range moment.FeedLinks(radioRange, until).all {
 		if change.Up {
 			up[[2]int{change.A, change.B}] = true
 		} else {
@@ -80,10 +105,12 @@ func (w *World) CheckCrowding(radioRange float64, until time.Duration) error {
 	if nodes := len(w.Tracks); w.LinksGiven || nodes*(nodes-1)/2 <= maxNearPairs {
 		return nil
 	}
-	for window, pairs := range w.windows(radioRange, until) {
+	windows := w.windows(radioRange, until)
+	for window, pairs := windows.next(); pairs != nil; window, pairs = windows.next() {
 		near := 0
 		for range pairs {
-			if near++; near > maxNearPairs {
+			near++
+			if near > maxNearPairs {
 				return fmt.Errorf("at %.0f s, more than the limit of %d pairs of nodes are within about %g m; use a shorter range or fewer nodes",
 					window.from.Seconds(), maxNearPairs, radioRange)
 			}
@@ -95,25 +122,33 @@ func (w *World) CheckCrowding(radioRange float64, until time.Duration) error {
 // interval holds the times from <= t < to.
 type interval struct{ from, to time.Duration }
 
-// windows cuts time into intervals, and yields each with the pairs that may be in range during it or just before.
-func (w *World) windows(radioRange float64, until time.Duration) iter.Seq2[interval, iter.Seq2[int, int]] {
-	return func(yield func(interval, iter.Seq2[int, int]) bool) {
-		end := min(w.lastChange(), until) + 1
-		length := end/time.Duration(w.windowCount(radioRange, end)) + 1
-		var boxes []nodeBox
-		for from := time.Duration(0); from < end; from += length {
-			to := min(from+length, end)
-			boxes = boxes[:0]
-			for id := range w.Tracks {
-				if track := &w.Tracks[id]; len(track.spansWithin(from-1, to)) > 0 {
-					boxes = append(boxes, nodeBox{track.box(from-1, to), id})
-				}
-			}
-			if !yield(interval{from, to}, nearPairs(boxes, radioRange+2*roundoff)) {
-				return
-			}
+// windows cuts time into intervals of one length.
+type windows struct {
+	world             *World
+	radioRange        float64
+	from, length, end time.Duration
+	boxes             []nodeBox
+}
+
+func (w *World) windows(radioRange float64, until time.Duration) windows {
+	end := min(w.lastChange(), until) + 1
+	return windows{world: w, radioRange: radioRange, length: end/time.Duration(w.windowCount(radioRange, end)) + 1, end: end}
+}
+
+// next returns the next interval, and the pairs that may be in range during it or just before. They are nil at the end.
+func (w *windows) next() (interval, iter.Seq2[int, int]) {
+	if w.from >= w.end {
+		return interval{}, nil
+	}
+	window := interval{w.from, min(w.from+w.length, w.end)}
+	w.from = window.to
+	w.boxes = w.boxes[:0]
+	for id := range w.world.Tracks {
+		if track := &w.world.Tracks[id]; len(track.spansWithin(window.from-1, window.to)) > 0 {
+			w.boxes = append(w.boxes, nodeBox{track.box(window.from-1, window.to), id})
 		}
 	}
+	return window, nearPairs(w.boxes, w.radioRange+2*roundoff)
 }
 
 // lastChange is the last time at which a link can come or go.

@@ -73,6 +73,7 @@ func (t Track) Between(from, to time.Duration) []Waypoint {
 }
 
 // Select returns the world of the nodes for which keep is true, with ids that close the gaps.
+// It shares their waypoints, and the links too if it keeps every node.
 func (w *World) Select(keep func(id int) bool) *World {
 	kept := &World{LinksGiven: w.LinksGiven}
 	ids := make([]int, len(w.Tracks))
@@ -83,8 +84,13 @@ func (w *World) Select(keep func(id int) bool) *World {
 			kept.Tracks = append(kept.Tracks, track)
 		}
 	}
+	if len(kept.Tracks) == len(w.Tracks) {
+		kept.Links = w.Links
+		return kept
+	}
 	for _, change := range w.Links {
-		if change.A, change.B = ids[change.A], ids[change.B]; change.A >= 0 && change.B >= 0 {
+		change.A, change.B = ids[change.A], ids[change.B]
+		if change.A >= 0 && change.B >= 0 {
 			kept.Links = append(kept.Links, change)
 		}
 	}

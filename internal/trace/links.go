@@ -77,7 +77,7 @@ func (m *meetings) finish() error {
 		}
 	}
 	m.list = nil
-	slices.SortFunc(m.links, byTimeAndPair)
+	slices.SortFunc(m.links, mobility.ByTimeAndPair)
 	m.notef("it gives links and no positions, so the radio's range has no effect; every link works both ways")
 	m.warnOf(m.selfLinks, lang.Text("a link from a node to itself is left out (%v)"))
 	if m.instants > 0 {
@@ -120,18 +120,14 @@ func (m *meetings) warnOfOneWayEdges() {
 	}
 }
 
-func byTimeAndPair(x, y mobility.LinkChange) int {
-	return cmp.Or(cmp.Compare(x.At, y.At), x.A-y.A, x.B-y.B)
-}
-
 // netChanges sorts events and keeps those that change their link. Of a pair's events at one time, the last decides.
 func netChanges(events []mobility.LinkChange) []mobility.LinkChange {
-	slices.SortStableFunc(events, byTimeAndPair)
+	slices.SortStableFunc(events, mobility.ByTimeAndPair)
 	up := map[[2]int]bool{}
 	changes := events[:0]
 	for i, event := range events {
 		pair := [2]int{event.A, event.B}
-		overruled := i+1 < len(events) && byTimeAndPair(event, events[i+1]) == 0
+		overruled := i+1 < len(events) && mobility.ByTimeAndPair(event, events[i+1]) == 0
 		if overruled || up[pair] == event.Up {
 			continue
 		}
