@@ -17,8 +17,8 @@ type review struct {
 	said     map[string]bool
 	// idle holds the swept keys that no point so far has used, with the reason.
 	idle map[string]string
-	// examined keeps a long trace from being examined again for every point.
-	examined map[traceUse]bool
+	// examined keeps a long trace from being examined again for every point, and holds its warnings.
+	examined map[traceUse][]lang.Message
 }
 
 type traceUse struct {
@@ -29,7 +29,7 @@ type traceUse struct {
 }
 
 func newReview(sc *Scenario) review {
-	r := review{sc, map[string]bool{}, map[string]string{}, map[traceUse]bool{}}
+	r := review{sc, map[string]bool{}, map[string]string{}, map[traceUse][]lang.Message{}}
 	for _, key := range sc.SweptKeys {
 		r.idle[key] = ""
 	}
@@ -62,16 +62,29 @@ func (r *review) point(p *Point, tree *value, dropped []scenario.Unused) {
 	if hello := units.Duration(s.Link.Hello); s.Radio.Can().Frames && s.Start < 2*hello {
 		r.warnf("%v: the algorithms start at %v, before hellos every %v have found all neighbours", tree.placeOf("start"), s.Start, hello)
 	}
-	if use := (traceUse{p.Trace, s.Start, s.Duration, s.Radio.Range, s.Nodes}); p.Trace != nil && !r.examined[use] {
-		r.examined[use] = true
-		r.add(&r.scenario.Notes, p.Trace.Notes...)
-		r.add(&r.scenario.Warnings, p.Trace.Warnings...)
-		r.add(&r.scenario.Warnings, p.Trace.RunWarnings(p.Trace.World.First(s.Nodes), s.Start.Std(), s.Duration.Std(), s.Radio.Range)...)
-		r.numberedNames(p)
-		if all := p.ImpliedNodes(); s.Nodes < all {
-			r.warnf("%v: `nodes` keeps only the first of the trace's %d nodes; leave it out to use them all", tree.placeOf("nodes"), all)
-		}
+	if p.Trace != nil {
+		p.Caveats = append(p.Caveats, r.trace(p, tree)...)
 	}
+}
+
+// trace returns the warnings about a point's trace, and says them if they are new.
+func (r *review) trace(p *Point, tree *value) []lang.Message {
+	s := &p.Settings
+	use := traceUse{p.Trace, s.Start, s.Duration, s.Radio.Range, s.Nodes}
+	if warnings, known := r.examined[use]; known {
+		return warnings
+	}
+	ofRun := p.Trace.RunWarnings(p.Trace.World.First(s.Nodes), s.Start.Std(), s.Duration.Std(), s.Radio.Range)
+	r.examined[use] = slices.Concat(p.Trace.Warnings, ofRun)
+	r.add(&r.scenario.Notes, p.Trace.Notes...)
+	for _, warning := range r.examined[use] {
+		r.warnf("%v", warning)
+	}
+	r.numberedNames(p)
+	if all := p.ImpliedNodes(); s.Nodes < all {
+		r.warnf("%v: `nodes` keeps only the first of the trace's %d nodes; leave it out to use them all", tree.placeOf("nodes"), all)
+	}
+	return r.examined[use]
 }
 
 func (r *review) unusedSettings(tree *value, dropped []scenario.Unused) {
