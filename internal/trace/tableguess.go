@@ -81,7 +81,7 @@ func (s sample) guessPaths() (guesses []guess) {
 	}
 	slices.SortStableFunc(fitting, func(a, b layout) int { return cmp.Compare(a.cost, b.cost) })
 	for _, l := range fitting {
-		if l.cost <= 3*fitting[0].cost {
+		if l.cost <= 10*fitting[0].cost {
 			meaning := fmt.Sprintf("a position of the node in column %d", l.node+1)
 			guesses = append(guesses, s.guessAxes(meaning, fmt.Sprintf("node=%d,time=%d,", l.node+1, l.time+1), l.position)...)
 		}
