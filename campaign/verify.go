@@ -27,6 +27,8 @@ type Check struct {
 	Problem string
 	// Skipped says why there was nothing to compare.
 	Skipped string
+	// StoredOnly means that the run's radio does not repeat, so that only its stored files were checked.
+	StoredOnly bool
 }
 
 // storedRun is a job of a campaign that was read back from its folder.
@@ -183,7 +185,8 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 		return check, badinput.Errorf("give --ns3-program exactly when the runs in %s were made with one, and the same file", c.Out)
 	}
 	check.Problem = storedProblem(dir, record)
-	if check.Problem != "" {
+	check.StoredOnly = !j.point.Settings.Radio.Can().Repeats
+	if check.Problem != "" || check.StoredOnly {
 		return check, nil
 	}
 	inputs, err := c.runInputs(j.point, j.choice, j.algorithm)

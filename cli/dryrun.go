@@ -27,17 +27,44 @@ func printPlan(ctx context.Context, a *app, suite *campaign.Suite) error {
 		text.WriteString(partTable(suite.Parts, byPart))
 	}
 	jobs := max(min(suite.Parts[0].Jobs, total.Missing), 1)
+	var elapsed time.Duration
+	for i, groups := range byPart {
+		elapsed += elapsedTime(groups, min(suite.Parts[i].Jobs, jobs))
+	}
 	fmt.Fprintf(&text, "\n%d runs, %d to do in %s: about %s of time with --jobs %d, and %s of disk.\n",
-		total.Runs, total.Missing, suite.Out, roughTime(total.Time/time.Duration(jobs)), jobs, roughSize(total.Bytes))
+		total.Runs, total.Missing, suite.Out, roughTime(elapsed), jobs, roughSize(total.Bytes))
 	if len(byPart) > 1 {
 		text.WriteString("A run that several folders share is done once, for the first.\n")
 	}
 	if suite.Adaptive() {
 		text.WriteString("That is for the fewest repetitions; `until` may add more, up to its `max`.\n")
 	}
-	text.WriteString("These are scaled up from the first moments of a few runs, and leave out captures and the report.\n")
+	if total.WallClock {
+		text.WriteString("A run on a real network follows the wall clock, and takes its whole duration.\n" +
+			"Other figures are scaled up from the first moments of a few runs. " +
+			"All leave out the network's set-up and the report.\n")
+	} else {
+		text.WriteString("These are scaled up from the first moments of a few runs, and leave out captures and the report.\n")
+	}
 	_, err = fmt.Fprint(a.stdout, text.String())
 	return err
+}
+
+// elapsedTime is how long a campaign takes. A run on the wall clock is no faster for a job that stands idle beside it.
+func elapsedTime(groups []campaign.Group, jobs int) time.Duration {
+	busyUntil := make([]time.Duration, max(jobs, 1))
+	var simulated time.Duration
+	for _, group := range groups {
+		if !group.WallClock {
+			simulated += group.Time
+			continue
+		}
+		for range group.Missing {
+			firstFree := slices.Index(busyUntil, slices.Min(busyUntil))
+			busyUntil[firstFree] += group.Time / time.Duration(group.Missing)
+		}
+	}
+	return slices.Max(busyUntil) + simulated/time.Duration(len(busyUntil))
 }
 
 var costHeadings = []string{"runs", "to do", "time", "disk"}
@@ -69,6 +96,7 @@ func sumOf(groups []campaign.Group) (total campaign.Group) {
 		total.Missing += group.Missing
 		total.Time += group.Time
 		total.Bytes += group.Bytes
+		total.WallClock = total.WallClock || group.WallClock
 	}
 	return total
 }

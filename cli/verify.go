@@ -42,7 +42,7 @@ func verifyCommand(a *app) *cobra.Command {
 
 func printChecks(a *app, checks []campaign.Check) error {
 	var text strings.Builder
-	matched, differed := 0, 0
+	matched, differed, intact := 0, 0, 0
 	for _, check := range checks {
 		switch {
 		case check.Skipped != "":
@@ -50,12 +50,22 @@ func printChecks(a *app, checks []campaign.Check) error {
 		case check.Problem != "":
 			differed++
 			fmt.Fprintf(&text, "MISMATCH  %s  %s: %s\n", check.Run, check.Description, check.Problem)
+		case check.StoredOnly:
+			intact++
+			fmt.Fprintf(&text, "intact    %s  %s\n", check.Run, check.Description)
 		default:
 			matched++
 			fmt.Fprintf(&text, "match     %s  %s\n", check.Run, check.Description)
 		}
 	}
-	if _, err := fmt.Fprintf(a.stdout, "%s%d of %d runs match\n", &text, matched, len(checks)); err != nil {
+	if intact > 0 {
+		fmt.Fprintf(&text, "%d of %d runs are intact, and were not done again: "+
+			"runs on a real network do not repeat byte for byte\n", intact, len(checks))
+	}
+	if intact < len(checks) {
+		fmt.Fprintf(&text, "%d of %d runs match\n", matched, len(checks)-intact)
+	}
+	if _, err := fmt.Fprint(a.stdout, text.String()); err != nil {
 		return err
 	}
 	if differed > 0 {
