@@ -5,11 +5,13 @@ export SCENARIO TRACE
 
 NEED = bash scripts/need.sh
 RUN_PACKAGES = g++ $(if $(ELECTSIM_NS3_PREFIX),,libns3-dev libgsl-dev)
-TEST_PACKAGES = $(RUN_PACKAGES) mosquitto python3-paho-mqtt python3-scipy chromium tshark \
+TEST_PACKAGES = $(RUN_PACKAGES) mosquitto python3-paho-mqtt python3-scipy chromium tshark iproute2 \
 	poppler-utils lmodern texlive-latex-recommended texlive-fonts-recommended texlive-lang-french
 GOLANGCI_LINT = bin/golangci-lint-v2.15.0
+# These three are older than the checks on Python, and stay out of them.
+UNCHECKED_PYTHON = ':!agent/python/electsim_agent.py' ':!agent/python/flooding.py' ':!analysis/testdata/check_with_scipy.py'
 
-.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-trixie test-dist lint bench dist
+.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-trixie test-hwsim test-dist lint bench bench-udp dist
 
 run: build
 	@$(NEED) $(RUN_PACKAGES)
@@ -46,6 +48,11 @@ test-ns3: go
 test-trixie:
 	@$(MAKE) test-ns3 SUITES=trixie
 
+# `electsim node` on Linux's own 802.11, in a QEMU guest.
+test-hwsim: go
+	@$(NEED) qemu-system-x86 busybox-static iw kmod cpio
+	@bash scripts/test-hwsim.sh
+
 dist: go
 	@bash scripts/dist.sh
 
@@ -55,11 +62,14 @@ test-dist: dist
 	@bash scripts/test-dist.sh $(FLAGS)
 
 lint: $(GOLANGCI_LINT)
-	@$(NEED) clang-format shellcheck
+	@$(NEED) clang-format shellcheck flake8 mypy
 	go vet ./...
 	$(GOLANGCI_LINT) run
 	git ls-files -z '*.cc' '*.h' | xargs -0 clang-format --dry-run --Werror
 	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+	git ls-files -z '*.py' $(UNCHECKED_PYTHON) | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 120
+	git ls-files -z '*.py' $(UNCHECKED_PYTHON) ':!*/testdata/*' | \
+		xargs -0 /usr/bin/python3 -m mypy --strict --ignore-missing-imports --cache-dir /dev/null
 
 $(GOLANGCI_LINT): | go
 	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(subst bin/golangci-lint-,,$@)
@@ -69,3 +79,7 @@ bench: go
 	@$(NEED) $(RUN_PACKAGES)
 	go run ./cmd/bench $(FLAGS)
 	go test -p 1 -run '^$$' -bench . ./... | grep -v -E '^(\?|ok|PASS|goos|goarch|cpu)'
+
+# The lag of 120 moving nodes on the udp radio. It is a part of `make bench`.
+bench-udp: go
+	go test -run '^$$' -bench RealTime ./cmd/electsim/e2e

@@ -5,7 +5,7 @@
 set -eu
 [ $$ -eq 1 ] || { echo "This runs only inside the guest of test-hwsim.sh." >&2; exit 1; }
 /bin/busybox --install -s /bin
-trap 'tail -n 20 /tmp/*.log; echo FAIL; poweroff -f' EXIT
+trap 'tail -n 20 /tmp/*.log || true; echo FAIL; poweroff -f' EXIT
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev

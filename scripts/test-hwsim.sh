@@ -22,7 +22,8 @@ mkdir -p "$guest"/{bin,dev,modules,proc,sys,tmp}
 package=$(apt-cache depends linux-image-amd64 | awk '$2 ~ /^linux-image-[0-9]/ { print $2; exit }')
 (cd "$scratch" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$package")
 dpkg-deb --fsys-tarfile "$scratch"/*.deb | (mkdir "$kernel" && tar -x -C "$kernel" --wildcards \
-	'*/vmlinuz-*' '*/kernel/net/*' '*/kernel/lib/*' '*/mac80211_hwsim.ko*' '*/modules.builtin*' '*/modules.order')
+	'*/vmlinuz-*' '*/kernel/net/*' '*/kernel/lib/*' '*/kernel/drivers/virtio/*' '*/mac80211_hwsim.ko*' \
+	'*/modules.builtin*' '*/modules.order')
 [[ -d $kernel/lib ]] || ln -s usr/lib "$kernel/lib"
 version=${package#linux-image-}
 depmod --basedir "$kernel" "$version"
