@@ -53,8 +53,9 @@ func (e *Endpoint) receive(data []byte, source netip.AddrPort) {
 	}
 }
 
+// isLocal allows for the loopback interface, whose broadcasts have no source address.
 func (e *Endpoint) isLocal(source netip.AddrPort) bool {
-	return slices.Contains(e.config.local, source.Addr())
+	return source.Addr().IsUnspecified() || slices.Contains(e.config.local, source.Addr())
 }
 
 func (e *Endpoint) receiveFrame(d *datagram.Datagram, source netip.AddrPort) {

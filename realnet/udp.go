@@ -2,14 +2,21 @@ package realnet
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"electsim/realnet/internal/namespaces"
 )
 
+// building makes parallel runs begin one after another. Their elections would otherwise fall on the
+// same instant, and each would make the others late.
+var building sync.Mutex
+
 // startUDP gives each node a network namespace. All pairs start blocked, and SetLink must follow the true graph.
 func startUDP(ctx context.Context, config Config) (*Radio, error) {
+	building.Lock()
 	network, err := namespaces.Build(len(config.World.Tracks))
+	building.Unlock()
 	if err != nil {
 		return nil, err
 	}

@@ -2,14 +2,17 @@ package scenariofile
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"electsim/election"
 	"electsim/internal/badinput"
-	"electsim/internal/mobility"
 	"electsim/internal/scenario"
 	"electsim/internal/units"
 )
+
+// maxDeviceIDs is how many ids a datagram can carry.
+const maxDeviceIDs = 0xffff
 
 // deviceDocument is the keys of a scenario that make sense for one node on a real device.
 type deviceDocument struct {
@@ -43,11 +46,12 @@ func ReadDevice(algorithm election.Algorithm, id int, sets []string) (scenario.D
 	if !tree.has("initiators") && declared.Needs.OneInitiator {
 		doc.Initiators.Rule = "one"
 	}
-	initiator, err := doc.check(tree, id, declared)
-	if err != nil {
+	if err := doc.check(tree, id, declared); err != nil {
 		return scenario.Device{}, locate(err, tree)
 	}
-	return scenario.Device{Params: params, Link: doc.Link, Nodes: doc.Nodes, Start: doc.Start.Std(), Initiator: initiator}, nil
+	device := scenario.Device{Params: params, Link: doc.Link, Nodes: doc.Nodes, Start: doc.Start.Std()}
+	device.Initiator, err = doc.initiates(id)
+	return device, locate(err, tree)
 }
 
 func deviceTree(declaration election.Declaration, sets []string) (*value, error) {
@@ -69,45 +73,59 @@ func deviceTree(declaration election.Declaration, sets []string) (*value, error)
 	return tree, nil
 }
 
-// check holds the settings to the rules of a scenario, and reports whether the node initiates.
-func (doc *deviceDocument) check(tree *value, id int, declared election.Declaration) (initiator bool, err error) {
-	const mostNodes = 10_000
+// check refuses what cannot work on a device, or with the algorithm.
+func (doc *deviceDocument) check(tree *value, id int, declared election.Declaration) error {
+	if err := doc.checkAsScenario(tree); err != nil {
+		return err
+	}
+	name, needs := declared.Name, declared.Needs
+	onRing := needs.Topology == election.Ring || needs.Topology == election.Complete
+	switch {
+	case tree.has("nodes") && (doc.Nodes < 1 || doc.Nodes > maxDeviceIDs):
+		return &scenario.Problem{Key: "nodes", Text: fmt.Sprintf("give a number from 1 to %d", maxDeviceIDs)}
+	case id < 0 || id >= doc.ids():
+		return badinput.Errorf("--id %d: the ids are 0 to %d", id, doc.ids()-1)
+	case (needs.Size || onRing) && doc.Nodes < 2:
+		return badinput.Errorf("%s must know how many nodes there are, at least 2; add --set nodes=N", name)
+	case needs.Neighbours && doc.Link.Hello == 0:
+		return badinput.Errorf("%s needs to know its neighbours, which link.hello=off hides from it", name)
+	case needs.OneInitiator && (doc.Initiators.Rule == "all" || len(doc.Initiators.List) > 1):
+		return badinput.Errorf("%s must be started by exactly one node; name it with --set initiators=[ID]", name)
+	}
+	return nil
+}
+
+// checkAsScenario holds start and link to the rules of a scenario on a real network, whose nodes know no distances.
+func (doc *deviceDocument) checkAsScenario(tree *value) error {
 	setup := scenario.Setup{Settings: scenario.DefaultSettings()}
 	s := &setup.Settings
-	s.Mobility = &mobility.Spec{Model: "static"}
-	s.Start, s.Initiators, s.Link, s.Nodes = doc.Start, doc.Initiators, doc.Link, mostNodes
+	s.Radio.Model, s.Topology = "udp", &scenario.Topology{Shape: "line"}
+	s.Start, s.Link = doc.Start, doc.Link
 	s.Duration = max(s.Duration, s.Start+1)
-	if tree.has("nodes") {
-		s.Nodes = doc.Nodes
-	}
 	dropped, err := setup.Complete(tree.has)
 	if err != nil {
-		return false, err
+		return err
 	}
 	for _, unused := range dropped {
 		if unused.Changed && tree.has(unused.Key) {
-			return false, &scenario.Problem{Key: unused.Key, Text: "would change nothing: " + unused.Reason}
+			return &scenario.Problem{Key: unused.Key, Text: "would change nothing: " + unused.Reason}
 		}
 	}
 	doc.Link = s.Link
+	return nil
+}
 
-	needs := declared.Needs
-	onRing := needs.Topology == election.Ring || needs.Topology == election.Complete
-	switch {
-	case id < 0 || id >= s.Nodes:
-		return false, badinput.Errorf("--id %d: the ids are 0 to %d", id, s.Nodes-1)
-	case (needs.Size || onRing) && doc.Nodes < 2:
-		return false, badinput.Errorf("%s must know how many nodes there are, at least 2; add --set nodes=N", declared.Name)
-	case needs.Neighbours && s.Link.Hello == 0:
-		return false, badinput.Errorf("%s needs to know its neighbours, which link.hello=off hides from it", declared.Name)
-	case needs.OneInitiator && (s.Initiators.Rule == "all" || len(s.Initiators.List) > 1):
-		return false, badinput.Errorf("%s must be started by exactly one node; name it with --set initiators=[ID]", declared.Name)
+func (doc *deviceDocument) ids() int { return cmp.Or(doc.Nodes, maxDeviceIDs) }
+
+// initiates takes node 0 for `one`, since devices cannot draw an initiator among themselves.
+func (doc *deviceDocument) initiates(id int) (bool, error) {
+	initiator := doc.Initiators.Rule == "all" || doc.Initiators.Rule == "one" && id == 0
+	for _, ref := range doc.Initiators.List {
+		listed, err := scenario.FindNode(ref, nil, doc.ids())
+		if err != nil {
+			return false, &scenario.Problem{Key: "initiators", Text: err.Error()}
+		}
+		initiator = initiator || listed == id
 	}
-	// Devices cannot draw one initiator among themselves, so it is node 0.
-	initiator = s.Initiators.Rule == "all" || s.Initiators.Rule == "one" && id == 0
-	for _, ref := range s.Initiators.List {
-		listed, findErr := scenario.FindNode(ref, nil, s.Nodes)
-		initiator, err = initiator || listed == id, cmp.Or(err, findErr)
-	}
-	return initiator, err
+	return initiator, nil
 }

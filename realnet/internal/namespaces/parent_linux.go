@@ -89,7 +89,7 @@ func build(nodes int, attributes *syscall.SysProcAttr) (*Network, error) {
 }
 
 const privilegeAdvice = "It takes root, or user namespaces: see the sysctls user.max_user_namespaces, " +
-	"kernel.unprivileged_userns_clone and kernel.apparmor_restrict_unprivileged_userns. " +
+	"user.max_net_namespaces, kernel.unprivileged_userns_clone and kernel.apparmor_restrict_unprivileged_userns. " +
 	"In Docker, add --cap-add SYS_ADMIN --cap-add NET_ADMIN"
 
 func (n *Network) receiveSocket() (*net.UDPConn, error) {
