@@ -8,4 +8,4 @@ algorithms: [flooding-py, flooding, vkt]
 baseline: flooding
 mobility: {model: random-waypoint, area: [500, 500], speed: [1, 9], connected: true}
 faults:
-  - {at: 25s, crash: leader, restart_after: 15s}
+  - {at: [23s, 27s], crash: leader, restart_after: 15s}

@@ -24,6 +24,8 @@ type sourceTexts struct {
 	literals map[string]bool   // all, since Translate may be given any
 }
 
+var scenarioTitle = regexp.MustCompile(`(?m)^ *title: (.+)$`)
+
 func readSource(t *testing.T) sourceTexts {
 	texts := sourceTexts{map[string]string{}, map[string]bool{"%d runs": true}}
 	err := filepath.WalkDir("../..", func(name string, entry fs.DirEntry, err error) error {
@@ -38,6 +40,13 @@ func readSource(t *testing.T) sourceTexts {
 			return nil
 		case strings.HasSuffix(name, ".go"):
 			return texts.addGo(name)
+		case strings.HasPrefix(name, "../../scenarios/") && strings.HasSuffix(name, ".yaml"):
+			source, err := os.ReadFile(name)
+			for _, match := range scenarioTitle.FindAllStringSubmatch(string(source), -1) {
+				texts.formats[match[1]] = name
+				texts.literals[match[1]] = true
+			}
+			return err
 		case strings.HasSuffix(name, ".js"), strings.HasSuffix(name, ".html"):
 			source, err := os.ReadFile(name)
 			for _, format := range formatsInScript(string(source)) {

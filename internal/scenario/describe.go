@@ -142,7 +142,7 @@ func (k *key) say(l lang.Lang, d *Description) string {
 	if clause := k.words[fmt.Sprint(value)].clause; !clause.IsZero() {
 		return clause.In(l)
 	}
-	if k.clause.IsZero() || value.IsZero() && k.field(&d.Settings).Kind() != reflect.Pointer {
+	if k.clause.IsZero() || k.field(&d.Settings).IsZero() {
 		return ""
 	}
 	stated := k.state(l, &d.Settings)

@@ -37,7 +37,7 @@ type key struct {
 	// when lists what must hold for the setting to act.
 	when []condition
 
-	// clause completes its block's sentence in the method, with the value for %s. A zero value goes unsaid.
+	// clause completes its block's sentence in the method, with the value for %s. A field at zero goes unsaid.
 	clause lang.Message
 	// words replace the value and the clause for some values, by their spelling in a scenario.
 	words map[string]word

@@ -56,6 +56,25 @@ var assumptions = []struct {
 	{"radio.range", func(s *scenario.Settings) alternative {
 		return alternative{"higher-density", lang.Text("Twice the density"), threeDigits(s.Radio.Range * math.Sqrt2)}
 	}},
+	{"link.feedback", func(s *scenario.Settings) alternative {
+		if s.Link.Feedback {
+			return alternative{"no-feedback", lang.Text("A failed unicast leaves the link up"), false}
+		}
+		return alternative{"feedback", lang.Text("A failed unicast breaks the link"), true}
+	}},
+	{"link.up_after", func(s *scenario.Settings) alternative {
+		if s.Link.UpAfter > 1 {
+			return alternative{"no-hysteresis", lang.Text("One hello raises a link"), 1}
+		}
+		return alternative{"hysteresis", lang.Text("Three hellos in a row raise a link"), 3}
+	}},
+	{"link.sensing_range", func(s *scenario.Settings) alternative {
+		if s.Link.SensingRange > 0 {
+			return alternative{"full-sensing", lang.Text("Neighbours sensed over the whole range"), 0}
+		}
+		title := lang.Text("Neighbours sensed within four fifths of the range")
+		return alternative{"shorter-sensing", title, threeDigits(0.8 * s.Radio.Range)}
+	}},
 }
 
 func threeDigits(number float64) string { return lang.English.Digits(number, 3) }
@@ -67,24 +86,22 @@ func (r *reader) addDefaultVariations(base *Scenario, e *experiment, at place) e
 			return at.errorf("robustness: two have the label %q, which is that of a default variation", other.label)
 		}
 		v := Variation{Label: other.label, Title: other.title.Format}
-		switch valuesOf(base, assumption.key) {
-		case 0:
+		set := (&value{place: at}).withField(assumption.key, &value{place: at, form: scalar, text: fmt.Sprint(other.value)})
+		if variesIn(base, assumption.key) {
+			v.Skipped = alreadyVaried(assumption.key)
+		} else if err := r.tryVariation(&v, base, e, set); err != nil {
+			return err
+		}
+		if v.Skipped.Format == changesNothing.Format {
 			v.Skipped = lang.Text("“%s” has no effect in this experiment", keyTitle(assumption.key))
-		case 1:
-			set := (&value{place: at}).withField(assumption.key, &value{place: at, form: scalar, text: fmt.Sprint(other.value)})
-			if err := r.tryVariation(&v, base, e, set); err != nil {
-				return err
-			}
-		default:
-			v.Skipped = lang.Text("“%s” is what the experiment itself varies", keyTitle(assumption.key))
 		}
 		base.Variations = append(base.Variations, v)
 	}
 	return nil
 }
 
-// valuesOf counts the values that a key has at the points where it acts.
-func valuesOf(sc *Scenario, key string) int {
+// variesIn reports whether a key has several values at the points where it acts.
+func variesIn(sc *Scenario, key string) bool {
 	values := map[string]bool{}
 	for _, p := range sc.Points {
 		for _, stated := range p.Describe().Acting(lang.English) {
@@ -93,7 +110,7 @@ func valuesOf(sc *Scenario, key string) int {
 			}
 		}
 	}
-	return len(values)
+	return len(values) > 1
 }
 
 // tryVariation skips a default variation that proves impossible, since the user did not write it.

@@ -25,11 +25,13 @@ func TestEveryBuiltinLoadsInAnEmptyFolder(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if err := analysis.CheckReport(sc, builtin.All()); err != nil {
-				t.Error(err)
-			}
-			if _, err := sc.Points[0].Instance(1); err != nil {
-				t.Error(err)
+			for _, study := range sc.Experiments() {
+				if err := analysis.CheckReport(study, builtin.All()); err != nil {
+					t.Error(err)
+				}
+				if _, err := study.Points[0].Instance(1); err != nil {
+					t.Error(err)
+				}
 			}
 		})
 	}

@@ -103,7 +103,7 @@ func (r *reader) vary(v *Variation, base *Scenario, original *experiment, set *v
 	}
 	for _, a := range original.axes {
 		if !slices.ContainsFunc(e.axes, func(kept axis) bool { return e.same(kept.path, a.path) }) {
-			v.Skipped = lang.Text("“%s” is what the experiment itself varies", keyTitle(a.path.String()))
+			v.Skipped = alreadyVaried(a.path.String())
 			return nil
 		}
 	}
@@ -116,12 +116,18 @@ func (r *reader) vary(v *Variation, base *Scenario, original *experiment, set *v
 		return set.errorf("robustness: a variation must keep the sweep's values and the algorithms' labels")
 	}
 	if slices.EqualFunc(base.Points, varied.Points, func(a, b *Point) bool { return slices.Equal(a.runInputs, b.runInputs) }) {
-		v.Skipped = lang.Text("it would change nothing in this experiment")
+		v.Skipped = changesNothing
 		return nil
 	}
 	varied.Name += "-" + v.Label
 	v.Scenario = varied
 	return nil
+}
+
+var changesNothing = lang.Text("it would change nothing in this experiment")
+
+func alreadyVaried(key string) lang.Message {
+	return lang.Text("“%s” is what the experiment itself varies", keyTitle(key))
 }
 
 func sameLabels(a, b *Point) bool {

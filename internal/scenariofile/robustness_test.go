@@ -23,9 +23,14 @@ func TestDefaultVariationsFollowTheExperiment(t *testing.T) {
 		moving + "initiators: one": {
 			"all-initiate": "initiators:all", "faster-hellos": "link.hello:250ms", "loss": "radio.loss:0.1",
 			"fading": "radio.fading:nakagami", "lower-density": "radio.range:177", "higher-density": "radio.range:354",
+			"feedback": "link.feedback:true", "hysteresis": "link.up_after:3", "shorter-sensing": "link.sensing_range:200",
 		},
 		moving + "radio: {loss: 0.2, fading: nakagami}": {
 			"one-initiator": "initiators:one", "no-loss": "radio.loss:0", "no-fading": "radio.fading:none",
+		},
+		moving + "link: {feedback: true, up_after: 2, sensing_range: 240}": {
+			"no-feedback": "link.feedback:false", "no-hysteresis": "link.up_after:1", "full-sensing": "link.sensing_range:0",
+			"lower-density": "impossible here",
 		},
 		lined + "radio: {model: ideal}":                                {"faster-hellos": "no effect", "fading": "no effect", "lower-density": "no effect"},
 		moving + "sweep: {radio.loss: [0, 0.2], radio.range: [100]}":   {"loss": "itself varies", "lower-density": "itself varies"},
