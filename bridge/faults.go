@@ -17,15 +17,19 @@ type effect func(*Simulation, fault) (undo func(), err error)
 
 // effects has one entry for each kind of fault that package scenario defines.
 var effects = map[string]effect{
-	"crash":     (*Simulation).crashFault,
-	"restart":   (*Simulation).restartFault,
-	"value":     (*Simulation).valueFault,
-	"cut":       (*Simulation).cutFault,
-	"join":      (*Simulation).joinFault,
-	"partition": (*Simulation).partitionFault,
-	"loss":      (*Simulation).lossFault,
-	"churn":     (*Simulation).churnFault,
-	"elect":     (*Simulation).electFault,
+	"crash":      (*Simulation).crashFault,
+	"restart":    (*Simulation).restartFault,
+	"value":      (*Simulation).valueFault,
+	"cut":        (*Simulation).cutFault,
+	"join":       (*Simulation).joinFault,
+	"partition":  (*Simulation).partitionFault,
+	"loss":       (*Simulation).lossFault,
+	"move":       (*Simulation).moveFault,
+	"add":        (*Simulation).addFault,
+	"remove":     (*Simulation).removeFault,
+	"radio_loss": (*Simulation).radioLossFault,
+	"churn":      (*Simulation).churnFault,
+	"elect":      (*Simulation).electFault,
 }
 
 // fault is a scenario's fault with its place in the list, which selects its random streams.

@@ -18,6 +18,7 @@ const (
 	powerCommand
 	linkCommand
 	lossCommand
+	moveCommand
 	advanceQuestion
 	sampleQuestion
 	closeQuestion
@@ -102,6 +103,12 @@ func (r *remote) SetLink(at time.Duration, a, b int, open bool) {
 func (r *remote) SetLoss(at time.Duration, probability float64) {
 	r.command(lossCommand, at, 0)
 	r.request.floats(probability)
+}
+
+// Move implements radio.Mover.
+func (r *remote) Move(at time.Duration, node int, to mobility.Point) {
+	r.command(moveCommand, at, node)
+	r.request.floats(to.X, to.Y, to.Z)
 }
 
 func (r *remote) command(kind int64, at time.Duration, node int) {

@@ -22,6 +22,10 @@ type Fault struct {
 	Loss      float64      `json:"loss,omitempty"` // on top of radio.loss
 	Churn     *Churn       `json:"churn,omitempty"`
 	Value     *ValueChange `json:"value,omitempty"`
+	Move      *Placement   `json:"move,omitempty"`
+	Add       *Placement   `json:"add,omitempty"`
+	Remove    NodeRef      `json:"remove,omitempty"`
+	RadioLoss *float64     `json:"radio_loss,omitempty"` // in place of radio.loss
 	Elect     NodeRef      `json:"elect,omitempty"`
 
 	RestartAfter units.Duration `json:"restart_after,omitempty"`
@@ -148,6 +152,45 @@ var faultKinds = []faultKind{
 			return l.Say("%s takes the value %s", f.Value.Node.words(l), l.Exact(f.Value.To))
 		},
 		docs: [][2]string{{"value: {node: leader, to: 0}", "Changes a node's value"}},
+	},
+	{
+		name: "move", changesGraph: true, required: []string{"node", "to"},
+		nodes: func(f *Fault) []NodeRef { return []NodeRef{f.Move.Node} },
+		check: func(p *Setup, key string, f *Fault) error { return f.Move.check(key+".move", p) },
+		words: func(l lang.Lang, f *Fault) string {
+			return l.Say("%s jumps to %s and stays there", f.Move.Node.words(l), f.Move.position(l))
+		},
+		docs: [][2]string{{"move: {node: 3, to: [0, 0]}", "The node jumps there, and stays"}},
+	},
+	{
+		name: "add", changesGraph: true, required: []string{"node", "to"},
+		nodes: func(f *Fault) []NodeRef { return []NodeRef{f.Add.Node} },
+		check: func(p *Setup, key string, f *Fault) error {
+			return cmp.Or(
+				Require(f.Add.Node != LeaderRef, key+".add", "the leader is in the network already; name a spare node"),
+				f.Add.check(key+".add", p),
+			)
+		},
+		words: func(l lang.Lang, f *Fault) string {
+			return l.Say("%s enters the network at %s", f.Add.Node.words(l), f.Add.position(l))
+		},
+		docs: [][2]string{{
+			"add: {node: 20, to: [0, 0]}", "One of the `spare_nodes`, or any node that is absent, enters there and stays",
+		}},
+	},
+	{
+		name: "remove", changesGraph: true,
+		nodes: func(f *Fault) []NodeRef { return []NodeRef{f.Remove} },
+		words: func(l lang.Lang, f *Fault) string { return l.Say("%s leaves the network", f.Remove.words(l)) },
+		docs:  [][2]string{{"remove: 3", "The node leaves the network and forgets everything. Only `add` brings it back"}},
+	},
+	{
+		name: "radio_loss", loses: true,
+		check: func(_ *Setup, key string, f *Fault) error { return probability(key+".radio_loss", *f.RadioLoss) },
+		words: func(l lang.Lang, f *Fault) string {
+			return l.Say("the share of receptions that are dropped becomes %s", percent(l, *f.RadioLoss))
+		},
+		docs: [][2]string{{"radio_loss: 0.2", "Replaces `radio.loss` from then on"}},
 	},
 	{
 		name:  "elect",

@@ -34,8 +34,11 @@ func (p *Setup) Draw(repetition int) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.SpareNodes > 0 {
+		in.World = &mobility.World{Tracks: withSpares(in.World.Tracks, s.SpareNodes)}
+	}
 	in.Settings.Faults = drawTimes(s.Faults, in.Source)
-	for id := range s.Nodes {
+	for id := range in.World.Tracks {
 		in.Values = append(in.Values, in.drawValue(id))
 		if s.Batteries() {
 			in.Charges = append(in.Charges, in.drawCharge(id))
@@ -71,6 +74,9 @@ func (in *Instance) drawValue(id int) float64 {
 	case "battery":
 		return in.drawCharge(id)
 	default:
+		if id >= len(values.List) {
+			return float64(id) // a spare node
+		}
 		return values.List[id]
 	}
 }
@@ -97,8 +103,8 @@ func (in *Instance) drawInitiators() ([]int, error) {
 		return ids, nil
 	}
 	crashed := in.crashedAtStart()
-	for id, track := range in.World.Tracks {
-		if track.PresentAt(in.Settings.Start.Std()) && !crashed[id] {
+	for id, present := range in.presentAtStart() {
+		if present && !crashed[id] {
 			ids = append(ids, id)
 		}
 	}
@@ -111,9 +117,7 @@ func (in *Instance) drawInitiators() ([]int, error) {
 // crashedAtStart finds the nodes that the scripted faults have down when the algorithms start.
 func (in *Instance) crashedAtStart() map[int]bool {
 	crashed, start := map[int]bool{}, in.Settings.Start
-	early := slices.DeleteFunc(slices.Clone(in.Settings.Faults), func(f Fault) bool { return f.At > start })
-	slices.SortStableFunc(early, func(a, b Fault) int { return int(a.At - b.At) })
-	for _, fault := range early {
+	for _, fault := range in.faultsByStart() {
 		if id, err := in.Node(fault.Crash); err == nil {
 			crashed[id] = fault.RestartAfter == 0 || fault.At+fault.RestartAfter > start
 		} else if id, err := in.Node(fault.Restart); err == nil {
@@ -121,6 +125,13 @@ func (in *Instance) crashedAtStart() map[int]bool {
 		}
 	}
 	return crashed
+}
+
+// faultsByStart lists, in time order, the faults that strike before the algorithms start.
+func (in *Instance) faultsByStart() []Fault {
+	early := slices.DeleteFunc(slices.Clone(in.Settings.Faults), func(f Fault) bool { return f.At > in.Settings.Start })
+	slices.SortStableFunc(early, func(a, b Fault) int { return int(a.At - b.At) })
+	return early
 }
 
 // Node finds a node by its name or, failing that, by its id.

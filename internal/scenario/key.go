@@ -136,7 +136,8 @@ func lastName(dotted string) string {
 // findKey returns the row of a dotted key or, failing that, the first with the same last name. That gives the keys
 // of faults and of an algorithm's own link their units.
 func findKey(dotted string) *key {
-	all, last := allKeys(), lastName(dotted)
+	// The fault radio_loss has the units of radio.loss.
+	all, last := allKeys(), strings.Replace(lastName(dotted), "radio_", "radio.", 1)
 	index := slices.IndexFunc(all, func(k *key) bool { return k.name == Canonical(dotted) })
 	if index < 0 {
 		index = slices.IndexFunc(all, func(k *key) bool { return k.name == last || strings.HasSuffix(k.name, "."+last) })

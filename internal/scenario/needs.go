@@ -16,6 +16,8 @@ func (p *Setup) UnfitFor(needs election.Needs) string {
 		return fmt.Sprintf("relies on how the nodes move: it needs `mobility: {model: %s}`, and this scenario has %s", needs.Mobility, p.describeWorld())
 	case needs.Topology != "" && p.unfitGraph(needs.Topology) != "":
 		return p.unfitGraph(needs.Topology)
+	case needs.Size && s.SpareNodes > 0:
+		return "is told the number of nodes, so none can be added"
 	case needs.Neighbours && s.Link.Hello == 0:
 		return "needs to know its neighbours, which `link.hello: off` hides from it"
 	case needs.OneInitiator && severalStart:

@@ -22,6 +22,7 @@ type Settings struct {
 	Warmup       units.Duration `json:"warmup"`
 	Seed         int64          `json:"seed"`
 	Nodes        int            `json:"nodes"`
+	SpareNodes   int            `json:"spare_nodes,omitzero"`
 	Values       Values         `json:"values"`
 	Initiators   Initiators     `json:"initiators"`
 	Mobility     *mobility.Spec `json:"mobility,omitempty"`
@@ -116,6 +117,19 @@ var runKeys = block{name: "run", sentence: lang.Text("A run %s."), keys: []key{
 		words:  map[string]word{"1": {clause: lang.Text("has one node")}},
 		doc: "Ids are 0 to n-1. By default a trace, `positions`, `order`, `edges` or a list of values gives the count. " +
 			"With a trace, a smaller number keeps its first nodes",
+	},
+	{
+		name: "spare_nodes", title: lang.Text("Spare nodes"), min: 0, max: maxNodes,
+		check: func(d *Description) error {
+			s := &d.Settings
+			return cmp.Or(
+				Require(s.SpareNodes == 0 || !d.LinksGiven, "spare_nodes", "these nodes have links but no positions to add one at"),
+				Require(s.Nodes+s.SpareNodes <= maxNodes, "spare_nodes", "with `nodes` they are over the limit of %d", maxNodes),
+			)
+		},
+		clause: lang.Text("keeps further nodes (%s) out of the network until they are added"),
+		doc: "Further nodes, with the next ids, that are absent until an `add` fault. " +
+			"Under a list of `values`, each has its id as its value",
 	},
 	{
 		name: "values", title: lang.Text("Node values"), usual: Values{Rule: "id"},

@@ -75,12 +75,12 @@ func (p *Setup) checkInitiators() error {
 func (p *Setup) resolveRefs(key string, refs []NodeRef) ([]int, error) {
 	var named []mobility.Track
 	if p.Recorded != nil {
-		named = p.Recorded.Tracks[:p.Settings.Nodes]
+		named = withSpares(p.Recorded.Tracks[:p.Settings.Nodes], p.Settings.SpareNodes)
 	}
 	ids := make([]int, len(refs))
 	for i, ref := range refs {
 		var err error
-		if ids[i], err = FindNode(ref, named, p.Settings.Nodes); err != nil {
+		if ids[i], err = FindNode(ref, named, p.Settings.Nodes+p.Settings.SpareNodes); err != nil {
 			return nil, &Problem{key, err.Error()}
 		}
 	}

@@ -54,6 +54,12 @@ class Air
         }
     }
 
+    void Move(int node, const ns3::Vector& position)
+    {
+        places[node].mobility->JumpTo(position);
+        jumps++;
+    }
+
     // Returns the power with which the current transmission arrives.
     double Carry(const ns3::PropagationLossModel& model, double txDbm, int from, int to)
     {
@@ -80,6 +86,8 @@ class Air
     LossLedger losses;
     // Set for a transmission that a MAC still had in hand when its node was switched off.
     bool muted = false;
+    // Counts the moves that the tracks did not foresee.
+    uint64_t jumps = 0;
 
   private:
     // Enough for every rate. All given links are equally strong, so overlapping frames are both

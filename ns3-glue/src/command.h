@@ -14,6 +14,7 @@ enum class Request
     POWER,
     LINK,
     LOSS,
+    MOVE,
     // Each of the rest is a question, which ends a request.
     ADVANCE,
     SAMPLE,
@@ -52,6 +53,12 @@ struct Command
         {
             probability = pipe.ReadFloat();
         }
+        else if (kind == Request::MOVE)
+        {
+            position.x = pipe.ReadFloat();
+            position.y = pipe.ReadFloat();
+            position.z = pipe.ReadFloat();
+        }
         else
         {
             on = pipe.ReadInteger();
@@ -65,6 +72,7 @@ struct Command
     int peer = EVERYONE;
     bool on = false;
     double probability = 0;
+    ns3::Vector position;
     FrameClass frameClass = FrameClass::MESSAGE;
     int64_t tag = 0;
     std::string data;

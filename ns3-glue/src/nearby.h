@@ -19,8 +19,10 @@ class Nearby
     // The list is in ascending order, and leaves out the node itself.
     const std::vector<int>& Of(int node, Nanos now)
     {
-        if (now >= m_until)
+        if (now >= m_until || m_jumps != m_air.jumps)
         {
+            m_jumps = m_air.jumps;
+            m_round++;
             m_until = now + PERIOD;
             m_bounds.clear();
             for (const Air::Place& place : m_air.places)
@@ -29,9 +31,9 @@ class Nearby
             }
         }
         List& list = m_lists[node];
-        if (list.until != m_until)
+        if (list.round != m_round)
         {
-            list.until = m_until;
+            list.round = m_round;
             list.nodes.clear();
             for (int other = 0; other < static_cast<int>(m_bounds.size()); other++)
             {
@@ -49,7 +51,7 @@ class Nearby
 
     struct List
     {
-        Nanos until = 0;
+        uint64_t round = 0;
         std::vector<int> nodes;
     };
 
@@ -62,8 +64,11 @@ class Nearby
 
     const Air& m_air;
     double m_metres;
-    // Each node stays inside its bounds until m_until.
+    // Each node stays inside its bounds until m_until, unless it jumps.
     Nanos m_until = 0;
+    uint64_t m_jumps = 0;
+    // Counts the times that the bounds were worked out.
+    uint64_t m_round = 0;
     std::vector<ns3::Box> m_bounds;
     std::vector<List> m_lists;
 };

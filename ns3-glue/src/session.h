@@ -224,6 +224,9 @@ class Session
         case Request::LINK:
             air.SetLink(command.node, command.peer, command.on);
             break;
+        case Request::MOVE:
+            air.Move(command.node, command.position);
+            break;
         default:
             for (Station& each : m_stations)
             {

@@ -45,6 +45,15 @@ class TrackMobility : public ns3::MobilityModel
         return m_known.position;
     }
 
+    // Gives up the rest of the track.
+    void JumpTo(const ns3::Vector& position)
+    {
+        m_known = {m_simulator.Clock(), position};
+        m_knots = {m_known};
+        m_passed = 0;
+        NotifyCourseChange();
+    }
+
     // Returns a box that holds the node from now until a time.
     ns3::Box Bounds(Nanos until) const
     {

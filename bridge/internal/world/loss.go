@@ -13,6 +13,12 @@ func (w *World) AddLoss(probability float64) (undo func()) {
 	}
 }
 
+// SetLoss replaces the steady loss.
+func (w *World) SetLoss(probability float64) {
+	w.Loss = probability
+	w.setBursts(w.bursts)
+}
+
 // setBursts combines the steady loss and the bursts in force as independent causes.
 func (w *World) setBursts(bursts []*burst) {
 	w.bursts = bursts

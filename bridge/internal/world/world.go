@@ -43,12 +43,15 @@ type World struct {
 	// pairs holds the pairs that are near or under a fault.
 	pairs  map[Pair]pairState
 	bursts []*burst
+	// edits holds the nodes that a fault has moved, added or removed.
+	edits     map[int]edit
+	editCount int
 }
 
 // New puts the world's first steps on the clock. Each step adds the next of its kind, so the clock holds
 // about as many as there are nodes, however long the run is.
 func New(config Config, c Clock, observer Observer) *World {
-	w := &World{Config: config, clock: c, observer: observer, pairs: map[Pair]pairState{}}
+	w := &World{Config: config, clock: c, observer: observer, pairs: map[Pair]pairState{}, edits: map[int]edit{}}
 	observer.LossChanged(config.Loss)
 	for id, track := range config.Plan.Tracks {
 		if len(track.Waypoints) > 0 {
@@ -56,20 +59,26 @@ func New(config Config, c Clock, observer Observer) *World {
 		}
 		w.schedulePresence(id, track.Presence)
 	}
-	w.scheduleLinks(config.Plan.LinkChanges(config.Range, config.End), func(p *pairState, up bool) { p.near = up })
+	w.scheduleLinks(config.Plan.LinkChanges(config.Range, config.End), 0, setNear)
 	if config.SensingRange > 0 {
-		w.scheduleLinks(config.Plan.LinkChanges(config.SensingRange, config.End), func(p *pairState, up bool) { p.close = up })
+		w.scheduleLinks(config.Plan.LinkChanges(config.SensingRange, config.End), 0, setClose)
 	}
 	return w
 }
 
+func setNear(p *pairState, up bool)  { p.near = up }
+func setClose(p *pairState, up bool) { p.close = up }
+
 // Position is where a node is now.
 func (w *World) Position(node int) mobility.Point {
-	return w.Plan.Tracks[node].PositionAt(w.clock.Now())
+	return w.track(node).PositionAt(w.clock.Now())
 }
 
 // beginLeg reports the move that begins now. Of waypoints that are not in the future, the last holds.
 func (w *World) beginLeg(id int, waypoints []mobility.Waypoint) {
+	if _, edited := w.edits[id]; edited {
+		return
+	}
 	now := w.clock.Now()
 	for len(waypoints) > 1 && waypoints[1].At <= now {
 		waypoints = waypoints[1:]
@@ -95,21 +104,30 @@ func (w *World) schedulePresence(id int, spans []mobility.Span) {
 	enter := max(spans[0].From, w.clock.Now())
 	leave := max(min(spans[0].To, clock.Never), enter)
 	w.clock.Exactly(enter, clock.Presence, func() {
-		w.observer.PresenceChanged(id, true)
+		w.followPlan(id, true)
 		w.clock.Exactly(leave, clock.Presence, func() {
-			w.observer.PresenceChanged(id, false)
+			w.followPlan(id, false)
 			w.schedulePresence(id, spans[1:])
 		})
 	})
 }
 
-func (w *World) scheduleLinks(changes []mobility.LinkChange, set func(p *pairState, up bool)) {
+func (w *World) followPlan(id int, present bool) {
+	if !w.edits[id].ownPresence {
+		w.observer.PresenceChanged(id, present)
+	}
+}
+
+// scheduleLinks plays changes that were worked out after the edit with a serial number, which is 0 for the plan's.
+func (w *World) scheduleLinks(changes []mobility.LinkChange, serial int, set func(p *pairState, up bool)) {
 	if len(changes) == 0 {
 		return
 	}
 	change := changes[0]
 	w.clock.Exactly(change.At, clock.Link, func() {
-		w.changePair(Pair{change.A, change.B}, func(state *pairState) { set(state, change.Up) })
-		w.scheduleLinks(changes[1:], set)
+		if !w.outdated(change, serial) {
+			w.changePair(Pair{change.A, change.B}, func(state *pairState) { set(state, change.Up) })
+		}
+		w.scheduleLinks(changes[1:], serial, set)
 	})
 }
