@@ -35,6 +35,7 @@ func header(config Config, declared election.Declaration) *eventlog.Header {
 	}
 	if !instance.World.LinksGiven {
 		header.Range = settings.Radio.Range
+		header.SensingRange = settings.Link.SensingRange
 	}
 	if config.Algorithm.Formula == nil {
 		return header

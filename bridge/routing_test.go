@@ -67,6 +67,9 @@ func TestAUnicastCrossesALineOnlyWithRouting(t *testing.T) {
 		if want > 0 && (frames.Routing < 5*3*2*3 || frames.Frames-frames.Routing < 5*3*2) || want == 0 && frames.Routing != 0 {
 			t.Errorf("%s: %+v", protocol, frames)
 		}
+		if got := run.Metrics["routing_frames"]; got != float64(frames.Routing) {
+			t.Errorf("%s: routing_frames is %v, and the log says %d", protocol, got, frames.Routing)
+		}
 		energy[protocol] = last(run, eventlog.Energy).Value / float64(frames.Bytes)
 	}
 	for _, protocol := range protocols {
@@ -109,8 +112,8 @@ faults: [{at: 24.5s, crash: 2, restart_after: 35s}]`, fiveInLine, protocol)
 				t.Errorf("%s: the message of second %d: arrived %v, at %v", protocol, second, came, at)
 			}
 		}
-		if lost := last(run, eventlog.Losses).Losses; lost.Route == 0 {
-			t.Errorf("%s: nothing was lost for want of a route: %+v", protocol, lost)
+		if run.Metrics["lost_route"] == 0 {
+			t.Errorf("%s: nothing was lost for want of a route", protocol)
 		}
 	}
 }

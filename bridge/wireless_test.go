@@ -222,6 +222,9 @@ link: {sensing_range: 100}`, path, model)
 		if len(notices) != 4 || len(run.Of(eventlog.Receive)) != 2 || len(run.Of(eventlog.Link)) != 1 {
 			t.Fatalf("%s:%s", model, transcript(run, eventlog.Link, eventlog.Neighbour, eventlog.Receive))
 		}
+		if count, given := run.Metrics["false_link_downs"]; given {
+			t.Errorf("%s: %v false link losses", model, count)
+		}
 		for i, notice := range notices {
 			crossing := time.Duration(1+i/2) * 10 * time.Second
 			if notice.Up != (i < 2) || notice.T < crossing-time.Microsecond || notice.T > crossing+lateness {

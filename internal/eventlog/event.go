@@ -94,6 +94,8 @@ type Header struct {
 	Duration time.Duration `json:"duration"`
 	// Range is 0 where links are given and nodes have no positions.
 	Range float64 `json:"range"`
+	// SensingRange is 0 unless link layers report only the nearer nodes.
+	SensingRange float64 `json:"sensing_range,omitempty"`
 	// Nominal means that the radio does not follow the true graph's disc exactly.
 	Nominal    bool  `json:"nominal"`
 	Initiators []int `json:"initiators"`

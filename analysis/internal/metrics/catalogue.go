@@ -94,6 +94,11 @@ var catalogue = []Metric{
 		Definition: lang.Text("The link layer's hellos among the frames."),
 	},
 	{
+		Name:       "routing_frames",
+		Title:      lang.Text("Routing frames"),
+		Definition: lang.Text("A routing protocol's own frames and forwarded ones, among the frames."),
+	},
+	{
 		Name:       "bytes",
 		Title:      lang.Text("Bytes"),
 		Definition: lang.Text("The bytes of the frames."),
@@ -230,6 +235,11 @@ var catalogue = []Metric{
 		Name: "lost_injected", Better: Neither,
 		Title:      lang.Text("Lost: injected"),
 		Definition: lang.Text("Receptions dropped by the scenario's own random loss."),
+	},
+	{
+		Name:       "lost_route",
+		Title:      lang.Text("Lost: no route"),
+		Definition: lang.Text("Frames that a routing protocol dropped for want of a route."),
 	},
 	{
 		Name: "energy_j", Unit: "J",

@@ -132,7 +132,11 @@ func (c *Collector) Result() (map[string]float64, Details) {
 	c.averages.add(&c.census)
 	c.timeline.sampleBefore(c.now+1, &c.census)
 
-	values := values{"false_link_downs": float64(c.falseLinkDowns), "most_leaders": float64(c.census.MostLeaders)}
+	values := values{"most_leaders": float64(c.census.MostLeaders)}
+	// The log does not tell a link dropped for leaving the sensing range from one dropped in error.
+	if c.header.SensingRange == 0 {
+		values["false_link_downs"] = float64(c.falseLinkDowns)
+	}
 	if c.presentAtStart != nil {
 		values["present_at_start"] = float64(*c.presentAtStart)
 	}

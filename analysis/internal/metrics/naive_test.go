@@ -20,7 +20,7 @@ func TestAgainstNaiveReference(t *testing.T) {
 		collector := collect(events)
 		got, _ := collector.Result()
 		want := reference(events)
-		for _, name := range []string{"frames", "hello_frames", "bytes", "background_frames", "agreed_frames"} {
+		for _, name := range []string{"frames", "hello_frames", "routing_frames", "bytes", "background_frames", "agreed_frames"} {
 			delete(got, name)
 		}
 		for name, value := range want {

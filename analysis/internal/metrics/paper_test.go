@@ -40,13 +40,14 @@ var onPaper = []struct {
 			13  leader 1 2; state 1 idle; send 1 0 vote
 			14  frames 46 42 460; leader 0 2; state 0 idle
 			15  send 2 - beat
-			20  frames 65 60 650 7; losses 1 2 3 4 5; energy 0.25`,
+			20  frames 65 60 650 7 3; losses 1 2 3 4 5 6; energy 0.25`,
 		want: map[string]float64{
 			"unique_s": 2, "unique_messages": 3, "agreed_s": 4, "agreed_messages": 4, "agreed_frames": 46 - 27,
 			"converged": 1, "promise_at_end": 1, "settled_s": 4, "most_leaders": 1,
 			"messages": 5, "messages_vote": 4, "messages_beat": 1, "message_rate": 5.0 / 30, "upkeep_rate": 1.0 / 30,
 			"frames": 65, "hello_frames": 60, "bytes": 650, "background_frames": 7, "energy_j": 0.25,
 			"lost_range": 1, "lost_collision": 2, "lost_queue": 3, "lost_retries": 4, "lost_injected": 5,
+			"routing_frames": 3, "lost_route": 6,
 			// The nodes wait 2, 3 and 4 s for a leader, and two of them elect for 4 and 2 s.
 			"instability": 9.0 / 30, "leaderless_fraction": 9.0 / 30, "split_fraction": 0,
 			"electing_fraction": 6.0 / 30, "election_rate": 2 / (30.0 / 60), "election_time_s": 3,

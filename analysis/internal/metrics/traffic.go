@@ -66,7 +66,9 @@ func (t *traffic) report(v values, nodeSeconds float64) {
 	v.setRatio("upkeep_rate", float64(t.upkeep), nodeSeconds)
 	v["frames"], v["hello_frames"] = float64(t.frames.Frames), float64(t.frames.HelloFrames)
 	v["bytes"], v["background_frames"] = float64(t.frames.Bytes), float64(t.frames.Background)
+	v["routing_frames"] = float64(t.frames.Routing)
 	if lost := t.losses; lost != nil {
+		v["lost_route"] = float64(lost.Route)
 		v["lost_range"], v["lost_collision"] = float64(lost.Range), float64(lost.Collision)
 		v["lost_queue"], v["lost_retries"], v["lost_injected"] = float64(lost.Queue), float64(lost.Retries), float64(lost.Injected)
 	}
