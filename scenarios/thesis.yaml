@@ -2,7 +2,7 @@
 # Copy this file to start your own; docs/scenarios.md explains every key.
 name: thesis
 duration: 300s
-repetitions: 10
+repetitions: 30
 initiators: one
 algorithms:
   - vkt

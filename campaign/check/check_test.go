@@ -95,6 +95,22 @@ func TestACheckOnNS3TellsASoundAlgorithmFromABrokenOne(t *testing.T) {
 	}
 }
 
+func TestALeaderWithinHopsIsHeldToItsDistance(t *testing.T) {
+	// Every node names the largest id, which among 5 connected nodes is at most 4 links away.
+	for hops, wantFailure := range map[int]bool{1: true, 4: false} {
+		algorithm := toy{start: func(election.Env) {}}.algorithm()
+		algorithm.Promise, algorithm.Criterion, algorithm.Hops = election.WithinHops, "", hops
+		if report := run(t, algorithm, Options{Runs: 20, Sets: []string{"nodes=5"}}); report.Failed > 0 != wantFailure {
+			t.Errorf("within %d hops: %+v", hops, report)
+		}
+	}
+	selfish := toy{start: func(env election.Env) { env.SetLeader(env.ID()) }}.algorithm()
+	selfish.Promise, selfish.Criterion, selfish.Hops = election.WithinHops, "", 1
+	if report := run(t, selfish, Options{Runs: 20}); report.Failed > 0 {
+		t.Errorf("several leaders are allowed, but got %+v", report)
+	}
+}
+
 func TestAnAlgorithmThatPromisesNothingMustOnlyNotFail(t *testing.T) {
 	for want, start := range map[int]func(election.Env){
 		0: func(env election.Env) { env.SetLeader(election.None); env.SetState(election.Electing) },

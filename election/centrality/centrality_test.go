@@ -77,3 +77,27 @@ faults: [{at: 1.045s, cut: [0, 3]}, {at: 1.047s, join: [1, 3]}]`)[0]
 		t.Errorf("%d leads the line 2, 0, 1, 3, want 1", leader)
 	}
 }
+
+func TestALostBroadcastIsMadeGoodAndThenAllFallsSilent(t *testing.T) {
+	for repair, wantAgreed := range map[string]bool{"true": true, "false": false} {
+		for _, run := range simtest.Run(t, `
+algorithms: [topology-aware, cel]
+params: {repair: `+repair+`}
+duration: 40s
+repetitions: 1
+nodes: 5
+topology: {shape: line}
+radio: {model: ideal}
+faults: [{at: 4s, loss: 1, for: 5s}]`) {
+			if agreed := slices.Equal(run.Leaders, []int{2, 2, 2, 2, 2}); agreed != wantAgreed {
+				t.Errorf("%s with repair %s: leaders %v", run.Label, repair, run.Leaders)
+			}
+			if sends := run.Of(eventlog.Send); sends[len(sends)-1].T > 25*time.Second {
+				t.Errorf("%s is still sending at %v", run.Label, sends[len(sends)-1].T)
+			}
+			if _, recorded := run.Header.Params["repair"]; recorded != wantAgreed {
+				t.Errorf("%s with repair %s logs the parameters %v", run.Label, repair, run.Header.Params)
+			}
+		}
+	}
+}

@@ -121,3 +121,17 @@ func TestVariantsKeepThePromise(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIngramNodeThatIsToldToElectBecomesTheLeader(t *testing.T) {
+	run := simtest.Run(t, `
+algorithms: [ingram]
+repetitions: 1
+duration: 20s
+nodes: 5
+topology: {shape: line}
+radio: {model: ideal}
+faults: [{at: 10s, elect: 3}]`)[0]
+	if leader := run.Agreed(t); leader != 3 {
+		t.Errorf("%d leads, want 3", leader)
+	}
+}

@@ -44,3 +44,17 @@ func TestTheFamilyKeepsItsPromiseWhenLinksReorder(t *testing.T) {
 		}
 	}
 }
+
+func TestEachSettingKeepsThePromise(t *testing.T) {
+	for i, sets := range [][]string{
+		{"params.restart=elect", "params.leader_via=tree"},
+		{"params.restart=elect"},
+		{"params.restart=elect"},
+		{"params.restart=elect", "params.overhear=true"},
+	} {
+		algorithm := vkt.Algorithms()[i]
+		if rules := brokenRules(t, algorithm, check.Options{Runs: 50, Seed: 3, Changes: "lossy", Sets: sets}); len(rules) > 0 {
+			t.Errorf("%s with %v breaks %v", algorithm.Name, sets, rules)
+		}
+	}
+}

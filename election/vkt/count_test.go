@@ -108,6 +108,38 @@ func TestUnicastSendsEachKindTwiceOverALinkAndOnceOverATreeEdge(t *testing.T) {
 	})
 }
 
+func TestLeaderViaTreeSendsOneLeaderPerTreeEdge(t *testing.T) {
+	forAnyNetwork(t, "{use: vkt, params: {leader_via: tree}}", func(t *rapid.T, run *simtest.Result, n, m int) {
+		wantSent(t, run, map[string]int{"election": 2*m - n + 1, "ack": 2*m - n + 1, "leader": n - 1})
+	})
+}
+
+func TestTheLineScenarioComesCloseToTheThesis(t *testing.T) {
+	got := map[string]float64{}
+	for _, run := range simtest.RunBuiltIn(t, "line") {
+		if len(run.Leaders) == 20 {
+			got[run.Label] = run.Metrics["agreed_messages"]
+		}
+	}
+	if got["vkt"] != 57 || got["hatzis"] != 96 {
+		t.Errorf("messages to agree: %v, want 57 and 96", got)
+	}
+}
+
+func TestOverhearingRelaysEveryOtherHeartbeatWhereAllAreInRange(t *testing.T) {
+	// The leader beats 20 times. The 7 others have nobody to relay for, and speak only to stay known.
+	run := runOnce(t, `
+algorithms: [{use: vkt-lean, params: {overhear: true}}]
+duration: 46s
+nodes: 8
+initiators: [0]
+topology: {shape: complete}
+link: {hello: off}`)
+	if got := sent(run, "heartbeat"); run.Agreed(t) != 7 || got < 20+7*9 || got > 20+7*11 {
+		t.Errorf("%d heartbeats, want about %d", got, 20+7*10)
+	}
+}
+
 func TestBroadcastVariantsSendFourMessagesPerNodeLessTwo(t *testing.T) {
 	for _, algorithm := range []string{"vkt-broadcast", "vkt-opt"} {
 		forAnyNetwork(t, algorithm, func(t *rapid.T, run *simtest.Result, n, _ int) {

@@ -31,6 +31,6 @@
 //
 // # Variants
 //
-// unicast.go is the algorithm as the paper first states it. Then broadcast.go, opt.go and lean.go
-// each change the one before.
+// unicast.go is the algorithm as the paper first states it. Then broadcast.go, opt.go, lean.go and
+// overhear.go each change the one before. [Variant] derives an algorithm of your own from any of them.
 package vkt

@@ -33,11 +33,19 @@ type lean struct {
 }
 
 func newLean(env election.Env, params election.Params) election.Node {
-	l := &lean{reached: map[election.ID]bool{}}
+	if params.Bool(overhearParam.Name) {
+		return newOverhearing(env, params)
+	}
+	l := &lean{}
 	l.init(env, params, l)
+	return l
+}
+
+func (l *lean) init(env election.Env, params election.Params, variant variant) {
+	l.opt.init(env, params, variant)
+	l.reached = map[election.ID]bool{}
 	// A relay that waited as long as a period would be overtaken by the next heartbeat for ever.
 	l.relayDelay = min(params.Duration(relayDelayParam.Name), l.heartbeat/10)
-	return l
 }
 
 func (l *lean) Receive(from election.ID, message election.Message) {
@@ -98,8 +106,12 @@ func (l *lean) sendElection(e electionMessage) {
 		l.env.CancelTimer(childTimer)
 		return
 	}
+	l.broadcastElectionWith(e, l.env.Neighbours())
+}
+
+func (l *lean) broadcastElectionWith(e electionMessage, neighbours []election.ID) {
 	message := e.message()
-	message.Data = election.AppendFields(message.Data, l.parent, l.env.Neighbours())
+	message.Data = election.AppendFields(message.Data, l.parent, neighbours)
 	l.broadcastElection(message)
 }
 

@@ -40,6 +40,26 @@ faults: [{at: 15s, crash: 3}]`) {
 	}
 }
 
+// Node 1 is the source's child. Their link goes while 1 still waits for node 5, which has crashed unnoticed.
+// Its Ack can then reach the source only round the ring.
+func TestUnderRoutingAChildIsKeptWhileProbesReachIt(t *testing.T) {
+	for routing, want := range map[string]bool{"none": false, "aodv": true} {
+		run := runOnce(t, `
+algorithms: [{use: vkt, params: {probe_timeout: 8s}}]
+duration: 25s
+initiators: [0]
+topology: {edges: [[0, 1], [1, 2], [2, 3], [3, 4], [4, 0], [1, 5]]}
+link: {routing: `+routing+`}
+faults: [{at: 5s, crash: 5}, {at: 5.2s, cut: [0, 1]}]`)
+		acked := slices.ContainsFunc(run.Of(eventlog.Receive), func(e eventlog.Event) bool {
+			return e.Node == 0 && e.Peer == 1 && e.Text == "ack"
+		})
+		if acked != want || run.Leaders[0] != 4 {
+			t.Errorf("with routing %s: the Ack arrived: %v; the leaders are %v", routing, acked, run.Leaders)
+		}
+	}
+}
+
 // Node 19 is the best and 18 the next. If the crash splits the network, each part has its own best.
 func TestTheBestLiveLeaderIsRegainedUnderLoss(t *testing.T) {
 	text, err := os.ReadFile("../../scenarios/vkt-loss.yaml")

@@ -26,6 +26,8 @@ var (
 		"a restarted node listens for a leader first, or elects at once as in the paper").AddedLater()
 	leaderViaParam = election.ChoiceParam("leader_via", []string{"links", "tree"},
 		"an election's result goes over every link, or only down its tree").AddedLater()
+	overhearParam = election.BoolParam("overhear", false,
+		"learn the neighbours from the messages that are heard anyway, so that link.hello can be off").AddedLater()
 )
 
 // day, in seconds, keeps heartbeat times max_missed from overflowing.

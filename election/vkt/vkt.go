@@ -100,12 +100,12 @@ func leanAlgorithm() election.Algorithm {
 	declared := family("vkt-lean", election.About{
 		Summary: "Optimised VKT without Child messages, in which a node relays a broadcast only if one of its " +
 			"neighbours may still need it.",
-		Assumptions:   "Unique ids, two-way links, a round trip shorter than child_timeout, lost links reported.",
+		Assumptions:   "Unique ids, two-way links, a round trip shorter than child_timeout. Without overhear, lost links reported.",
 		Complexity:    "At most 3n-1 messages, less one per leaf of the tree, with one initiator on a static network.",
 		Source:        "This project, after " + source,
 		KnownFailures: "Pruned heartbeats have little redundancy, so heavy loss causes more false alarms than in vkt-opt. ",
 	})
-	declared.Params = append(declared.Params, childTimeoutParam, relayDelayParam)
+	declared.Params = append(declared.Params, childTimeoutParam, relayDelayParam, overhearParam)
 	declared.About.VariantOf = "vkt-opt"
 	declared.About.OriginBibTeX = bibTeX
 	declared.About.BibTeX = ""
@@ -114,8 +114,16 @@ func leanAlgorithm() election.Algorithm {
 		Declaration: declared,
 		Layouts:     layouts(),
 		New:         newLean,
+		Adjust:      needsNoNoticesIfOverhearing,
 		Formula:     oneSource("3n-1", election.AtMost, func(n, _ int) int { return 3*n - 1 }),
 	}
+}
+
+func needsNoNoticesIfOverhearing(declared election.Declaration, params election.Params) election.Declaration {
+	if params.Bool(overhearParam.Name) {
+		declared.Tolerates = election.SilentChanges
+	}
+	return declared
 }
 
 type formula = func(election.Graph, election.Params) election.Prediction
