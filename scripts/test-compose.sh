@@ -74,7 +74,7 @@ echo "== the first up builds one image; the default experiment prints its table 
 up
 [[ $(docker images --format '{{.Repository}}' | grep -c "^${COMPOSE_PROJECT_NAME}[-_]") == 1 ]] || fail "there is not one image"
 expect_output 'analysis.*hatzis'
-[[ $(grep -c ',ok,' results/thesis/runs.csv) == 120 && -s results/thesis/report/chapter.tex ]] || fail "results are missing"
+[[ $(grep -c ',ok,' results/thesis/runs.csv) == 360 && -s results/thesis/report/chapter.tex ]] || fail "results are missing"
 [[ -z $(find results ! -uid "$(stat -c %u .)") ]] || fail "the user does not own the results"
 [[ -z $("${compose[@]}" config | grep -E '^ +ports:' || true) ]] || fail "a port is published"
 

@@ -86,7 +86,7 @@ func changesLinks(s *scenario.Settings) bool {
 }
 
 func crashes(s *scenario.Settings) bool {
-	return s.Values.Battery() || slices.ContainsFunc(s.Faults, func(f scenario.Fault) bool {
+	return s.Batteries() || slices.ContainsFunc(s.Faults, func(f scenario.Fault) bool {
 		return f.Crash != "" || f.Churn != nil
 	})
 }
