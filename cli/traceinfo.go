@@ -18,17 +18,17 @@ func traceInfoCommand(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "info FILE...", Short: "Print a trace's nodes, span, box, speeds and connectivity"}
 	radioRange := rangeFlag(command)
 	return a.onTrace(command, func(t *trace.Trace) error {
-		if err := t.World.CheckCrowding(*radioRange, t.Length); err != nil {
+		if err := t.World().CheckCrowding(*radioRange, t.Length); err != nil {
 			return badinput.Mark(err)
 		}
 		var out facts
 		network := t.Network(*radioRange)
 		out.add("format", "%s", t.Format)
-		out.add("nodes", "%d", len(t.World.Tracks))
-		out.add("names", "%s", someNames(t.World.Tracks))
+		out.add("nodes", "%d", len(t.World().Tracks))
+		out.add("names", "%s", someNames(t.World().Tracks))
 		out.add("span", "0 to %s s", roundSeconds(t.Length))
-		out.add("present", "%d at time 0; %d to %d, mean %.1f", t.World.PresentAt(0), network.FewestNodes, network.MostNodes, network.MeanNodes)
-		if !t.World.LinksGiven {
+		out.add("present", "%d at time 0; %d to %d, mean %.1f", t.World().PresentAt(0), network.FewestNodes, network.MostNodes, network.MeanNodes)
+		if !t.Outline.LinksGiven {
 			out.addMotion(t.Motion())
 			out.add("range", "%g m", *radioRange)
 		}

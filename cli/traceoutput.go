@@ -70,7 +70,7 @@ func tracePlotCommand(a *app) *cobra.Command {
 	radioRange := rangeFlag(command)
 	out := command.Flags().String("out", "", "write this .png, .svg or .pdf `FILE` (default: the trace's name with .png, here)")
 	return a.onTrace(command, func(t *trace.Trace) error {
-		if err := t.World.CheckCrowding(*radioRange, t.Length); err != nil {
+		if err := t.World().CheckCrowding(*radioRange, t.Length); err != nil {
 			return badinput.Mark(err)
 		}
 		if *out == "" {

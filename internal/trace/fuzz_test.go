@@ -38,7 +38,7 @@ func fuzzReader(f *testing.F, format string, seeds ...[]example) {
 			return
 		}
 		checkInvariants(t, loaded)
-		loaded.RunWarnings(loaded.World, time.Second, time.Minute, 250)
+		loaded.RunWarnings(loaded.World(), time.Second, time.Minute, 250)
 		if network := loaded.Network(250); !(network.Connected >= 0 && network.Connected < 1.001) {
 			t.Fatalf("%+v", network)
 		}

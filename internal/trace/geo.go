@@ -97,6 +97,7 @@ func (r *reading) project(world *mobility.World, origin mobility.Point) error {
 			}
 		}
 	}
+	r.own(world)
 	centre := fromEarthCentre(origin)
 	sinLon, cosLon := math.Sincos(origin.X * math.Pi / 180)
 	sinLat, cosLat := math.Sincos(origin.Y * math.Pi / 180)

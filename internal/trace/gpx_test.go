@@ -45,7 +45,7 @@ func TestFolderIsOneTrace(t *testing.T) {
 	writeFile(t, dir, "walker2.gpx.gz", zipped(gpx(onEquator(0.001, "12:00:05Z")+onEquator(0.001, "12:00:15Z"))))
 	writeFile(t, dir, "notes.txt", "a sunny day")
 	loaded := mustLoad(t, dir)
-	if got, want := snapshot(loaded.World, 5), "walker2 111.319 0, walker10 55.66 0"; got != want {
+	if got, want := snapshot(loaded.World(), 5), "walker2 111.319 0, walker10 55.66 0"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	checkWarnings(t, loaded.Warnings, []string{"notes.txt"})

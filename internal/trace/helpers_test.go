@@ -167,12 +167,12 @@ func (e example) check(t *testing.T) {
 	}
 	checkInvariants(t, loaded)
 	for seconds, want := range e.at {
-		if got := snapshot(loaded.World, seconds); got != want {
+		if got := snapshot(loaded.World(), seconds); got != want {
 			t.Errorf("at %g s: got %q, want %q", seconds, got, want)
 		}
 	}
 	for seconds, want := range e.links {
-		if got := linksAt(t, loaded.World, seconds); got != want {
+		if got := linksAt(t, loaded.World(), seconds); got != want {
 			t.Errorf("links at %g s: got %q, want %q", seconds, got, want)
 		}
 	}
@@ -200,7 +200,7 @@ func checkWarnings(t *testing.T, got []lang.Message, want []string) {
 // checkInvariants holds a trace to what package mobility promises of a world.
 func checkInvariants(t testing.TB, loaded *Trace) {
 	t.Helper()
-	world := loaded.World
+	world := loaded.World()
 	if len(world.Tracks) == 0 || loaded.Length < 0 {
 		t.Fatalf("%d nodes over %v", len(world.Tracks), loaded.Length)
 	}

@@ -118,7 +118,7 @@ func TestALinkIsUpWhileAnyOfItsContactsLasts(t *testing.T) {
 				}
 			}
 			slices.Sort(want)
-			if got := linksAt(t, loaded.World, float64(at)); got != strings.Join(slices.Compact(want), " ") {
+			if got := linksAt(t, loaded.World(), float64(at)); got != strings.Join(slices.Compact(want), " ") {
 				rt.Fatalf("at %d s: got %q, want %q from\n%s", at, got, want, text)
 			}
 		}

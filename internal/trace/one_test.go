@@ -51,7 +51,7 @@ func TestContacts(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := loaded.World.LinkChanges(1e-3, time.Minute); !slices.Equal(got, want) {
+		if got := loaded.World().LinkChanges(1e-3, time.Minute); !slices.Equal(got, want) {
 			t.Errorf("offset %g: got %v, want %v", offset, got, want)
 		}
 	}

@@ -38,7 +38,7 @@ func (r *reading) track(n *node) mobility.Track {
 	}
 	switch {
 	case n.presence != nil && r.spec.Presence != mobility.PresentAlways:
-		track.Presence = n.presence
+		track.Presence = slices.Clone(n.presence)
 	case r.bySamples():
 		track.Presence = spans
 	default:

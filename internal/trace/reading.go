@@ -34,6 +34,8 @@ type reading struct {
 	assumedTimeUnit time.Duration
 	// assumedMetres means that nothing said what a table's lengths are in.
 	assumedMetres bool
+	// shared means that the samples and links serve several worlds, and must not be changed.
+	shared bool
 	// knownStill becomes the Trace's.
 	knownStill bool
 
@@ -96,6 +98,14 @@ func (r *reading) countSample() error {
 		return fmt.Errorf("the trace has more than the limit of %d samples", mobility.MaxWaypoints)
 	}
 	return nil
+}
+
+// compact lets go of what only the reading of the files needed.
+func (r *reading) compact() {
+	r.reader = nil
+	for _, n := range r.nodes {
+		n.samples = slices.Clone(n.samples)
+	}
 }
 
 func (r *reading) sortedNodes() []*node {

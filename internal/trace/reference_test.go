@@ -52,7 +52,7 @@ func TestReferencePositions(t *testing.T) {
 	}
 	worst := 0.0
 	for m, nodes := range expected {
-		world, at := mustLoad(t, filepath.Join(dir, m.file)).World, units.Seconds(m.seconds)
+		world, at := mustLoad(t, filepath.Join(dir, m.file)).World(), units.Seconds(m.seconds)
 		if present := world.PresentAt(at); present != len(nodes) {
 			t.Errorf("%v: %d nodes are present, want %d", m, present, len(nodes))
 		}
@@ -72,12 +72,12 @@ func TestReferencePositions(t *testing.T) {
 func TestReferenceLogs(t *testing.T) {
 	dir := filepath.Join(referenceDir(t), "public")
 	buses := mustLoad(t, filepath.Join(dir, "liverpool-bus14.csv"))
-	if nodes := len(buses.World.Tracks); nodes != 8 {
+	if nodes := len(buses.World().Tracks); nodes != 8 {
 		t.Errorf("%d buses, want 8", nodes)
 	}
 	checkWarnings(t, buses.Warnings, []string{"long gap", "parked ghosts"})
 	var speeds []string
-	for _, car := range mustLoad(t, filepath.Join(dir, "sumo-geo.csv")).World.Tracks {
+	for _, car := range mustLoad(t, filepath.Join(dir, "sumo-geo.csv")).World().Tracks {
 		speeds = append(speeds, fmt.Sprintf("%.1f", car.PositionAt(units.Seconds(5)).Distance(car.PositionAt(units.Seconds(10)))/5))
 	}
 	if got := fmt.Sprint(speeds); got != "[10.0 9.0]" {
@@ -115,9 +115,9 @@ func TestReferenceShapes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want.check(t, loaded.World)
+			want.check(t, loaded.World())
 			if !want.CannotTell {
-				want.check(t, loadByHints(t, bare).World)
+				want.check(t, loadByHints(t, bare).World())
 			}
 		})
 	}

@@ -83,7 +83,7 @@ func hopsFrom(source int, linked [][]bool) []int {
 func TestLoggedGraphHasSetdestsHopCounts(t *testing.T) {
 	for _, path := range []string{samples + "setdest-20.tcl", public + "setdest-20.tcl"} {
 		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
-			nodes, counts := len(load(t, path).World.Tracks), setdestHopCounts(t, path)
+			nodes, counts := len(load(t, path).World().Tracks), setdestHopCounts(t, path)
 			links := simtest.Run(t, "{algorithms: [hatzis], repetitions: 1, radio: {model: ideal}, mobility: {trace: "+path+"}}")[0].Of(eventlog.Link)
 			linked, want, compared := make([][]bool, nodes), map[[2]int]int{}, 0
 			for id := range linked {
@@ -125,7 +125,7 @@ func TestNS3MovesNodesAsTheTraceDoes(t *testing.T) {
 	for _, path := range []string{samples + "setdest-20.tcl", samples + "town.fcd.xml.gz", samples + "town-mobility.tcl", public + "../cases/timed-jump.tcl", public + "../cases/three-d.tcl", public + "liverpool-bus14.csv"} {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			loaded := load(t, path)
-			radio, err := program.Start(t.Context(), ns3glue.Config{Radio: defaultRadio(t), World: loaded.World, Run: 1, Lookahead: time.Millisecond})
+			radio, err := program.Start(t.Context(), ns3glue.Config{Radio: defaultRadio(t), World: loaded.World(), Run: 1, Lookahead: time.Millisecond})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -139,7 +139,7 @@ func TestNS3MovesNodesAsTheTraceDoes(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				for id, track := range loaded.World.Tracks {
+				for id, track := range loaded.World().Tracks {
 					worst = math.Max(worst, sample.Nodes[id].Position.Distance(track.PositionAt(at)))
 				}
 			}

@@ -21,7 +21,7 @@ type Motion struct {
 func (t *Trace) Motion() Motion {
 	m := Motion{Box: mobility.EmptyBox(), Slowest: math.Inf(1), First: mobility.Forever}
 	var metres, present, moving float64
-	for _, track := range t.World.Tracks {
+	for _, track := range t.World().Tracks {
 		for _, span := range track.Presence {
 			m.Box = m.Box.With(track.PositionAt(span.From))
 			present += max(min(span.To, t.Length)-span.From, 0).Seconds()
@@ -60,9 +60,9 @@ type Network struct {
 
 // Network takes no notice of the range for a contact trace.
 func (t *Trace) Network(radioRange float64) Network {
-	n := Network{FewestNodes: len(t.World.Tracks)}
+	n := Network{FewestNodes: len(t.World().Tracks)}
 	var links float64
-	for stretch := range t.World.Connectivity(radioRange, t.Length) {
+	for stretch := range t.World().Connectivity(radioRange, t.Length) {
 		share := 1.0
 		if t.Length > 0 {
 			share = float64(stretch.To-stretch.From) / float64(t.Length)

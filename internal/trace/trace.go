@@ -21,7 +21,8 @@ import (
 type Trace struct {
 	Spec   mobility.Spec
 	Format string
-	World  *mobility.World
+	// Outline is the world with only the nodes' names and LinksGiven.
+	Outline *mobility.World
 	// Length is when the trace ends, after the offset. It is 0 if the trace describes one instant.
 	Length time.Duration
 	// Digest stands for the files' content and the nodes' names, wherever the files lie.
@@ -30,41 +31,61 @@ type Trace struct {
 	Notes    []string
 	Warnings []lang.Message
 
-	files []file
+	source *source
+	files  []file
 	// knownStill means that the user knows that nothing moves: the format has no motion, or a warning has said so.
 	knownStill bool
 }
 
 // Load reads the trace that a spec names. Every error is bad input.
 func Load(spec mobility.Spec) (*Trace, error) {
-	if len(spec.Trace) == 0 {
-		return nil, badinput.Errorf("mobility.trace: no file is given")
-	}
-	if err := cmp.Or(spec.Resolve(), checkUnits(spec)); err != nil {
+	if err := checkSpec(&spec); err != nil {
 		return nil, err
 	}
 	r, err := readAsShown(spec)
 	if err != nil {
-		return nil, badinput.Mark(err)
+		return nil, err
 	}
+	return (&source{reading: r}).newTrace(spec)
+}
+
+func checkSpec(spec *mobility.Spec) error {
+	if len(spec.Trace) == 0 {
+		return badinput.Errorf("mobility.trace: no file is given")
+	}
+	return cmp.Or(spec.Resolve(), checkUnits(*spec))
+}
+
+func (s *source) newTrace(spec mobility.Spec) (*Trace, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.user, s.world = nil, nil
+	r := s.reading.with(spec)
 	world, err := r.world()
 	if err != nil {
 		return nil, badinput.Mark(err)
 	}
+	outline := &mobility.World{LinksGiven: world.LinksGiven}
 	var content strings.Builder
 	for _, f := range r.files {
 		content.WriteString(f.digest)
 	}
 	for _, track := range world.Tracks {
 		content.WriteString("\n" + track.Name)
+		outline.Tracks = append(outline.Tracks, mobility.Track{Name: track.Name})
 	}
-	summary := fmt.Sprintf("%s: read as %s, %s over %s", r.name, r.format.title, count(len(world.Tracks), "node"), seconds(r.end))
-	return &Trace{
-		Spec: spec, Format: r.format.name, World: world, Length: r.end,
+	summary := fmt.Sprintf("%s: read as %s, %s", r.name, r.format.title, count(len(world.Tracks), "node"))
+	if r.end > 0 || !r.knownStill {
+		summary += " over " + seconds(r.end).String()
+	}
+	s.world = world
+	s.user = &Trace{
+		Spec: spec, Format: r.format.name, Outline: outline, Length: r.end,
 		Digest: digest.Bytes([]byte(content.String())),
 		Notes:  append([]string{summary}, r.notes...), Warnings: r.warnings,
-		files: r.files, knownStill: r.knownStill,
-	}, nil
+		source: s, files: r.files, knownStill: r.knownStill,
+	}
+	return s.user, nil
 }
 
 // readAsShown reads the files again whenever a row shows that those before it were misread.
@@ -77,7 +98,7 @@ func readAsShown(spec mobility.Spec) (*reading, error) {
 		case errors.Is(err, errClockDigits):
 			spec.TimeUnit = clockDigits
 		default:
-			return r, err
+			return r, badinput.Mark(err)
 		}
 	}
 }
@@ -99,6 +120,7 @@ func readFiles(spec mobility.Spec) (*reading, error) {
 	if r.degrees {
 		r.dropSamplesWithoutFix()
 	}
+	r.compact()
 	return r, nil
 }
 

@@ -117,8 +117,8 @@ func TestKeptCopyReadsTheSame(t *testing.T) {
 			if exists(litter) {
 				t.Error("a half-written copy stays")
 			}
-			if copied := mustLoad(t, kept.Trace...); copied.Digest != original.Digest || !reflect.DeepEqual(copied.World, original.World) {
-				t.Errorf("the copy reads as %+v, the original as %+v", copied.World, original.World)
+			if copied := mustLoad(t, kept.Trace...); copied.Digest != original.Digest || !reflect.DeepEqual(copied.World(), original.World()) {
+				t.Errorf("the copy reads as %+v, the original as %+v", copied.World(), original.World())
 			}
 		})
 	}
@@ -151,7 +151,7 @@ func TestRunWarnings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			loaded := mustLoad(t, writeFile(t, t.TempDir(), "trace", c.text))
-			checkWarnings(t, loaded.RunWarnings(loaded.World, units.Seconds(c.start), units.Seconds(c.duration), 250), c.want)
+			checkWarnings(t, loaded.RunWarnings(loaded.World(), units.Seconds(c.start), units.Seconds(c.duration), 250), c.want)
 		})
 	}
 }

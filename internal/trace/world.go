@@ -2,8 +2,10 @@ package trace
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
+	"sort"
 	"time"
 
 	"electsim/internal/lang"
@@ -117,6 +119,7 @@ func (r *reading) setTimeOrigin(world *mobility.World, first time.Duration) erro
 	switch {
 	case r.spec.Align:
 		r.end = 0
+		r.own(world)
 		for id, track := range world.Tracks {
 			shiftTrack(&world.Tracks[id], track.Waypoints[0].At)
 			r.end = max(r.end, track.Waypoints[len(track.Waypoints)-1].At)
@@ -135,6 +138,10 @@ func (r *reading) setTimeOrigin(world *mobility.World, first time.Duration) erro
 }
 
 func (r *reading) shift(world *mobility.World, by time.Duration) {
+	if by == 0 {
+		return
+	}
+	r.own(world)
 	r.end -= by
 	for id := range world.Tracks {
 		shiftTrack(&world.Tracks[id], by)
@@ -169,12 +176,15 @@ func (r *reading) applyOffset(world *mobility.World) (*mobility.World, error) {
 	var gone tally
 	for id := range world.Tracks {
 		track := &world.Tracks[id]
-		if past := slices.IndexFunc(track.Waypoints, func(w mobility.Waypoint) bool { return w.At > 0 }); past != 0 && len(track.Waypoints) > 0 {
-			if past < 0 {
-				past = len(track.Waypoints)
-			}
-			track.Waypoints[past-1] = mobility.Waypoint{Point: track.PositionAt(0)}
+		past := sort.Search(len(track.Waypoints), func(i int) bool { return track.Waypoints[i].At > 0 })
+		if past > 0 {
+			first := mobility.Waypoint{Point: track.PositionAt(0)}
 			track.Waypoints = track.Waypoints[past-1:]
+			// A zero's sign would show in the log, so they are compared as text.
+			if fmt.Sprint(track.Waypoints[0]) != fmt.Sprint(first) {
+				r.own(world)
+				track.Waypoints[0] = first
+			}
 		}
 		track.Presence = slices.DeleteFunc(track.Presence, func(span mobility.Span) bool { return span.To < 0 })
 		if len(track.Presence) == 0 {
@@ -183,16 +193,28 @@ func (r *reading) applyOffset(world *mobility.World) (*mobility.World, error) {
 			track.Presence[0].From = max(track.Presence[0].From, 0)
 		}
 	}
-	for i := range world.Links {
-		world.Links[i].At = max(world.Links[i].At, 0)
+	if len(world.Links) > 0 && world.Links[0].At < 0 {
+		r.own(world)
+		world.Links = foldPast(world.Links)
 	}
-	world.Links = netChanges(world.Links)
 	if gone.n == len(world.Tracks) {
 		return nil, r.errorf("no node is present from time 0 on; check mobility.offset")
 	} else if gone.n > 0 {
 		r.notef("left out, being never present from time 0 on: %v", gone)
 	}
 	return world.Select(func(id int) bool { return len(world.Tracks[id].Presence) > 0 }), nil
+}
+
+// foldPast replaces the changes up to time 0 by the links that they leave.
+func foldPast(changes []mobility.LinkChange) []mobility.LinkChange {
+	past := 0
+	for ; past < len(changes) && changes[past].At <= 0; past++ {
+		changes[past].At = 0
+	}
+	left := netChanges(changes[:past])
+	changes = changes[past-len(left):]
+	copy(changes, left)
+	return changes
 }
 
 func byTime(a, b mobility.Waypoint) int { return cmp.Compare(a.At, b.At) }

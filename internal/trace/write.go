@@ -28,7 +28,7 @@ func (t *Trace) CheckWritable(format string) (warnings []lang.Message, err error
 		return nil, err
 	}
 	var absent, renamed tally
-	for id, track := range t.World.Tracks {
+	for id, track := range t.World().Tracks {
 		if first := track.Presence[0]; first.From > 0 || first.To < t.Length {
 			absent.add(nodeCalled(track.Name))
 		}
@@ -44,7 +44,7 @@ func (t *Trace) CheckWritable(format string) (warnings []lang.Message, err error
 
 // NeedPositions refuses a contact trace.
 func (t *Trace) NeedPositions() error {
-	if t.World.LinksGiven {
+	if t.Outline.LinksGiven {
 		return badinput.Errorf("%s: it gives links, and has no positions; `trace links` prints them", nameOf(t.Spec))
 	}
 	return nil
@@ -54,7 +54,7 @@ func (t *Trace) NeedPositions() error {
 func (t *Trace) Write(w io.Writer, format string) error {
 	// A bufio.Writer keeps its first error for Flush.
 	out := writer{Writer: bufio.NewWriter(w)}
-	for _, track := range t.World.Tracks {
+	for _, track := range t.World().Tracks {
 		out.threeD = out.threeD || slices.ContainsFunc(track.Waypoints, func(w mobility.Waypoint) bool { return w.Z != 0 })
 	}
 	switch format {
@@ -92,7 +92,7 @@ func (w writer) coordinates(p mobility.Point) []string {
 
 // ns2 numbers the nodes from 0, as ns-2 and ns-3 need, and keeps their names in comments.
 func (w writer) ns2(t *Trace) {
-	for id, track := range t.World.Tracks {
+	for id, track := range t.World().Tracks {
 		if track.Name != strconv.Itoa(id) {
 			// Go's quoting never ends a line with a backslash, which would continue a Tcl comment.
 			w.printf("# node %d is %q\n", id, track.Name)
@@ -126,7 +126,7 @@ func (w writer) bonnMotion(t *Trace) {
 	if w.threeD {
 		w.printf("#3D\n")
 	}
-	for id, track := range t.World.Tracks {
+	for id, track := range t.World().Tracks {
 		path := t.wholePath(track)
 		// A first line of 4 or 8 waypoints could also be read as 3D, and one of 1 or 2 as a table's row.
 		for id == 0 && !w.threeD && (len(path)%4 == 0 || len(path) < 3) {
@@ -144,12 +144,12 @@ func (w writer) csv(t *Trace) error {
 	rows := csv.NewWriter(w)
 	headings := []string{"time", "node", "x", "y", "z"}
 	// Motion that would be doubted on reading gets its units spelt out.
-	if (&reading{assumedTimeUnit: time.Second, assumedMetres: true}).checkSpeeds(t.World) != nil || t.Motion().Fastest > fastest {
+	if (&reading{assumedTimeUnit: time.Second, assumedMetres: true}).checkSpeeds(t.World()) != nil || t.Motion().Fastest > fastest {
 		headings = []string{"time_s", "node", "x_m", "y_m", "z_m"}
 	}
 	// A csv.Writer keeps its first error too.
 	_ = rows.Write(headings[:2+len(w.coordinates(mobility.Point{}))])
-	for _, track := range t.World.Tracks {
+	for _, track := range t.World().Tracks {
 		for _, waypoint := range withoutRepeatedTimes(t.wholePath(track)) {
 			_ = rows.Write(append([]string{FormatSeconds(waypoint.At), spreadsheet.Text(track.Name)}, w.coordinates(waypoint.Point)...))
 		}
@@ -178,7 +178,7 @@ func (t *Trace) WritePositions(w io.Writer, times []time.Duration) error {
 	rows := csv.NewWriter(w)
 	_ = rows.Write([]string{"time", "node", "x", "y", "z"})
 	for _, at := range times {
-		for _, track := range t.World.Tracks {
+		for _, track := range t.World().Tracks {
 			if track.PresentAt(at) {
 				_ = rows.Write(append([]string{FormatSeconds(at), spreadsheet.Text(track.Name)}, writer{threeD: true}.coordinates(track.PositionAt(at))...))
 			}
@@ -192,9 +192,9 @@ func (t *Trace) WritePositions(w io.Writer, times []time.Duration) error {
 func (t *Trace) WriteLinks(w io.Writer, times []time.Duration, radioRange float64) error {
 	rows := csv.NewWriter(w)
 	_ = rows.Write([]string{"time", "a", "b"})
-	name := func(id int) string { return spreadsheet.Text(t.World.Tracks[id].Name) }
+	name := func(id int) string { return spreadsheet.Text(t.World().Tracks[id].Name) }
 	for _, at := range times {
-		pairs, err := t.World.LinksAt(radioRange, at)
+		pairs, err := t.World().LinksAt(radioRange, at)
 		if err != nil {
 			return badinput.Mark(err)
 		}

@@ -51,12 +51,12 @@ func TestConvertingKeepsPositions(t *testing.T) {
 				rt.Fatal(err)
 			}
 			back, err := Load(mobility.Spec{Trace: []string{writeFile(t, dir, "trace", text.String())}})
-			if err != nil || back.Format != format || len(back.World.Tracks) != len(original.World.Tracks) {
+			if err != nil || back.Format != format || len(back.World().Tracks) != len(original.World().Tracks) {
 				rt.Fatalf("%v: got %+v from\n%s", err, back, &text)
 			}
 			warned := fmt.Sprint(warnings)
-			for id, track := range original.World.Tracks {
-				copied := back.World.Tracks[id]
+			for id, track := range original.World().Tracks {
+				copied := back.World().Tracks[id]
 				if copied.Name != track.Name && !strings.Contains(warned, "names are lost") {
 					rt.Fatalf("%q became %q in silence", track.Name, copied.Name)
 				}

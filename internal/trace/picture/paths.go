@@ -15,7 +15,7 @@ func drawPaths(canvas draw.Canvas, t *trace.Trace) {
 	box := t.Motion().Box
 	size := box.Max.Minus(box.Min)
 	side := max(size.X, size.Y, 1) * 1.05
-	for id, track := range t.World.Tracks {
+	for id, track := range t.World().Tracks {
 		colour := colours[id%len(colours)]
 		for _, stroke := range strokes(t, track, side/detail) {
 			p.Add(line(stroke, colour, 0.7))

@@ -35,14 +35,14 @@ const (
 // Write draws the paths, if the trace has any, beside the components at a range.
 func Write(w io.Writer, t *trace.Trace, radioRange float64, format string) error {
 	left := pathsWidth
-	if t.World.LinksGiven {
+	if t.Outline.LinksGiven {
 		left = 0
 	}
 	page, err := draw.NewFormattedCanvas(left+graphWidth, height, format)
 	if err != nil {
 		return err
 	}
-	if !t.World.LinksGiven {
+	if !t.Outline.LinksGiven {
 		drawPaths(draw.Crop(draw.New(page), margin, -graphWidth-margin, margin, -margin), t)
 	}
 	components(t, radioRange).Draw(draw.Crop(draw.New(page), left+margin, -margin, margin, -margin))
@@ -87,14 +87,14 @@ func (r roundTicks) Ticks(low, high float64) (ticks []plot.Tick) {
 
 func components(t *trace.Trace, radioRange float64) *plot.Plot {
 	title := "Components"
-	if !t.World.LinksGiven {
+	if !t.Outline.LinksGiven {
 		title += " at a range of " + trace.FormatMetres(radioRange) + " m"
 	}
 	p := newPlot(title, "time (s)", "count")
 	// A trace of one instant still gets a line.
 	length := max(t.Length, time.Second)
 	var nodes, parts plotter.XYs
-	for stretch := range t.World.Connectivity(radioRange, length) {
+	for stretch := range t.World().Connectivity(radioRange, length) {
 		nodes = extendSteps(nodes, stretch.From, stretch.To, stretch.Nodes)
 		parts = extendSteps(parts, stretch.From, stretch.To, stretch.Components)
 	}
