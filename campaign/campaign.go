@@ -3,6 +3,7 @@ package campaign
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"electsim/bridge/fleet"
@@ -143,6 +144,7 @@ func (c *Campaign) algorithm(name string) (election.Algorithm, error) {
 // versions says what would make a run of an algorithm at a point.
 func (c *Campaign) versions(point *scenariofile.Point, algorithm string) results.Versions {
 	versions := results.Versions{Electsim: build.Version, Executable: c.executable, Agent: c.Fleet.Digest(algorithm)}
+	versions.Architecture = runtime.GOARCH
 	if point.Settings.Radio.Can().NS3 {
 		versions.NS3, versions.NS3Program = c.program.Version, c.program.Digest
 	}

@@ -14,9 +14,11 @@ import (
 	"electsim/analysis"
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
+	"electsim/internal/interrupt"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
 	"electsim/internal/scenariofile"
+	"electsim/internal/trace"
 )
 
 // Check is the result of doing a stored run again.
@@ -75,7 +77,7 @@ func Verify(ctx context.Context, options Options, sample int) ([]Check, error) {
 
 func readStoredRuns(ctx context.Context, options Options) ([]storedRun, error) {
 	s := &Suite{Options: options}
-	points, err := s.loadPlans()
+	points, err := interrupt.Abandon(ctx, s.loadPlans)
 	if err != nil {
 		return nil, err
 	}
@@ -107,6 +109,7 @@ func readStoredRuns(ctx context.Context, options Options) ([]storedRun, error) {
 
 // loadPlans rebuilds the parts from the folder's plans.
 func (s *Suite) loadPlans() (points []*scenariofile.Point, err error) {
+	traces := new(trace.Cache)
 	studies, err := results.ReadStudies(s.Out)
 	if err != nil {
 		return nil, err
@@ -124,7 +127,7 @@ func (s *Suite) loadPlans() (points []*scenariofile.Point, err error) {
 			part.notef("its folder is missing")
 			continue
 		}
-		own, err := part.loadPlan()
+		own, err := part.loadPlan(traces)
 		if err != nil {
 			return nil, err
 		}
@@ -139,12 +142,12 @@ func (s *Suite) loadPlans() (points []*scenariofile.Point, err error) {
 }
 
 // loadPlan rebuilds the jobs from a folder's plan and its copies of the traces.
-func (c *Campaign) loadPlan() (points []*scenariofile.Point, err error) {
+func (c *Campaign) loadPlan(traces *trace.Cache) (points []*scenariofile.Point, err error) {
 	if c.plan, err = results.ReadPlan(c.Out); err != nil {
 		return nil, err
 	}
 	for _, stored := range c.plan.Points {
-		point, err := scenariofile.NewPoint(stored.Settings, c.Out)
+		point, err := scenariofile.NewPointWith(traces, stored.Settings, c.Out)
 		if err != nil {
 			return nil, err
 		}
@@ -234,6 +237,12 @@ func likelyCause(then, now results.Versions) string {
 		return fmt.Sprintf("; the run was made on ns-3 %s, and this is %s", then.NS3, now.NS3)
 	case then.Agent != now.Agent:
 		return "; the run was made by another agent program"
+	case then.Architecture != now.Architecture && then.Architecture != "":
+		return fmt.Sprintf("; the run was made on %s and this is %s, which round the last digit of some positions "+
+			"differently; verify it on %[1]s", then.Architecture, now.Architecture)
+	case then.Executable != now.Executable && then.Architecture == "":
+		return fmt.Sprintf("; the run was made by another build of electsim (%s), and perhaps on another kind of processor: "+
+			"x86 and Arm round the last digit of some positions differently", then.Electsim)
 	case then.Executable != now.Executable:
 		return fmt.Sprintf("; the run was made by another build of electsim (%s)", then.Electsim)
 	}

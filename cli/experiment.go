@@ -13,6 +13,7 @@ import (
 	"electsim/campaign"
 	"electsim/election"
 	"electsim/internal/badinput"
+	"electsim/internal/interrupt"
 	"electsim/internal/scenariofile"
 )
 
@@ -53,7 +54,9 @@ func (e *experiment) arguments(out string) []string {
 // plan reads the scenario and refuses whatever can be refused before anything runs.
 func (e *experiment) plan(ctx context.Context, a *app, source string, options campaign.Options) (*campaign.Suite, error) {
 	algorithms := options.Fleet.Algorithms()
-	sc, err := scenariofile.Load(source, e.overrides, algorithms)
+	sc, err := interrupt.Abandon(ctx, func() (*scenariofile.Scenario, error) {
+		return scenariofile.Load(source, e.overrides, algorithms)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"electsim/analysis"
 	"electsim/campaign"
+	"electsim/internal/interrupt"
 	"electsim/internal/results"
 )
 
@@ -69,7 +70,12 @@ func (f *runFlags) run(ctx context.Context, a *app, source string) error {
 	}
 	var report func() error
 	if !f.noReport && f.shard == "" {
-		report = func() error { return analysis.Report([]string{c.Out}, analysis.ReportOptions{}, a.stdout, a.stderr) }
+		report = func() error {
+			_, err := interrupt.Abandon(ctx, func() (any, error) {
+				return nil, analysis.Report([]string{c.Out}, analysis.ReportOptions{}, a.stdout, a.stderr)
+			})
+			return err
+		}
 	}
 	summary, err := c.Run(ctx, report)
 	const resume = "The same command does the rest."

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -85,7 +86,7 @@ func tracePlotCommand(a *app) *cobra.Command {
 		if !slices.Contains(picture.Formats(), format) {
 			return badinput.Errorf("--out %s must end in .%s", *out, strings.Join(picture.Formats(), ", ."))
 		}
-		return a.writeFromTrace(t, *out, func(w io.Writer) error { return picture.Write(w, t, *radioRange, format) })
+		return a.writeFromTrace(command.Context(), t, *out, func(w io.Writer) error { return picture.Write(w, t, *radioRange, format) })
 	})
 }
 
@@ -104,7 +105,7 @@ func traceConvertCommand(a *app) *cobra.Command {
 		if *out == "" {
 			return t.Write(a.stdout, *to)
 		}
-		return a.writeFromTrace(t, *out, func(w io.Writer) error {
+		return a.writeFromTrace(command.Context(), t, *out, func(w io.Writer) error {
 			if filepath.Ext(*out) != ".gz" {
 				return t.Write(w, *to)
 			}
@@ -115,7 +116,7 @@ func traceConvertCommand(a *app) *cobra.Command {
 }
 
 // writeFromTrace makes a file whole or not at all, and never in the place of the trace itself.
-func (a *app) writeFromTrace(t *trace.Trace, path string, write func(io.Writer) error) error {
+func (a *app) writeFromTrace(ctx context.Context, t *trace.Trace, path string, write func(io.Writer) error) error {
 	if existing, err := os.Stat(path); err == nil && !existing.Mode().IsRegular() {
 		return badinput.Errorf("--out %s is not an ordinary file", path)
 	} else if err == nil && t.Includes(existing) {
@@ -129,6 +130,8 @@ func (a *app) writeFromTrace(t *trace.Trace, path string, write func(io.Writer) 
 		return badinput.Errorf("cannot write %s: %w", path, err)
 	}
 	defer func() { _ = file.Cleanup() }()
+	// Ctrl-C does not wait for the writing to end.
+	defer context.AfterFunc(ctx, func() { _ = os.Remove(file.Name()) })()
 	if err := write(file); err != nil {
 		return err
 	}

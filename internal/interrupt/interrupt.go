@@ -3,12 +3,16 @@ package interrupt
 
 import (
 	"context"
-	"errors"
 	"time"
 )
 
-// ErrStopped is returned in place of the result of work that was abandoned.
-var ErrStopped = errors.New("interrupted")
+// ErrStopped is returned in place of the result of work that was abandoned. It is a context.Canceled.
+var ErrStopped = stopped{}
+
+type stopped struct{}
+
+func (stopped) Error() string { return "interrupted" }
+func (stopped) Unwrap() error { return context.Canceled }
 
 // grace lets work that does watch the context clear up first.
 const grace = 200 * time.Millisecond

@@ -138,7 +138,9 @@ type Versions struct {
 	Electsim string `json:"electsim"`
 	// Executable is the SHA-256 of the program.
 	Executable string `json:"executable"`
-	NS3        string `json:"ns3,omitempty"`
+	// Architecture is the processor's, such as amd64 or arm64. Older records lack it.
+	Architecture string `json:"architecture,omitempty"`
+	NS3          string `json:"ns3,omitempty"`
 	// NS3Program is the SHA-256 of the user's own ns-3 program.
 	NS3Program  string `json:"ns3_program,omitempty"`
 	MininetWiFi string `json:"mininet_wifi,omitempty"`

@@ -11,6 +11,7 @@ import (
 
 	"electsim/election"
 	"electsim/internal/badinput"
+	"electsim/internal/trace"
 	"electsim/scenarios"
 )
 
@@ -57,12 +58,12 @@ type reader struct {
 
 	name   string
 	text   []byte
-	traces traceCache
+	traces *trace.Cache
 	size   size
 }
 
 func (r *reader) parse(name string, text []byte, overrides Overrides) (*Scenario, error) {
-	r.name, r.text, r.traces = stem(name), text, traceCache{}
+	r.name, r.text, r.traces = stem(name), text, new(trace.Cache)
 	tree, err := readFile(name, text)
 	if err != nil {
 		return nil, err

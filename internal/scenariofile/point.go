@@ -1,7 +1,6 @@
 package scenariofile
 
 import (
-	"encoding/json"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -15,11 +14,16 @@ import (
 // NewPoint checks settings that were stored or made by a program, and reads their trace.
 // Paths are relative to baseDir. The caller adds the labels and the algorithms.
 func NewPoint(settings scenario.Settings, baseDir string) (*Point, error) {
+	return NewPointWith(new(trace.Cache), settings, baseDir)
+}
+
+// NewPointWith is NewPoint for points that share their traces.
+func NewPointWith(traces *trace.Cache, settings scenario.Settings, baseDir string) (*Point, error) {
 	p := &Point{Setup: scenario.Setup{Settings: settings}, worldPlace: place{source: "settings"}}
 	if settings.Mobility != nil {
 		p.Settings.Mobility = relativeTo(baseDir, *settings.Mobility)
 	}
-	if err := p.loadWorld(traceCache{}); err != nil {
+	if err := p.loadWorld(traces); err != nil {
 		return nil, badinput.Mark(err)
 	}
 	if err := p.Check(); err != nil {
@@ -38,20 +42,17 @@ func relativeTo(dir string, spec mobility.Spec) *mobility.Spec {
 	return &spec
 }
 
-// traceCache lets the points of a sweep share one reading of a trace.
-type traceCache map[string]*trace.Trace
-
-func (c traceCache) load(spec mobility.Spec) (*trace.Trace, error) {
-	spec.Label = ""
-	key, err := json.Marshal(spec)
-	if err == nil && c[string(key)] == nil {
-		c[string(key)], err = trace.Load(spec)
+// Draw draws a repetition. Between draws a point holds only its trace's outline, so that a sweep holds one world.
+func (p *Point) Draw(repetition int) (*scenario.Instance, error) {
+	setup := p.Setup
+	if p.Trace != nil {
+		setup.Recorded = p.Trace.World()
 	}
-	return c[string(key)], err
+	return setup.Draw(repetition)
 }
 
 // loadWorld resolves the mobility block and reads its trace.
-func (p *Point) loadWorld(traces traceCache) error {
+func (p *Point) loadWorld(traces *trace.Cache) error {
 	spec, topology := p.Settings.Mobility, p.Settings.Topology
 	switch {
 	case spec == nil && topology == nil:
@@ -63,10 +64,10 @@ func (p *Point) loadWorld(traces traceCache) error {
 	}
 	err := spec.Resolve()
 	if err == nil && len(spec.Trace) > 0 {
-		p.Trace, err = traces.load(*spec)
+		p.Trace, err = traces.Load(*spec)
 	}
 	if p.Trace != nil {
-		p.Recorded = p.Trace.World
+		p.Recorded = p.Trace.Outline
 	}
 	if keyed, ok := errors.AsType[*mobility.KeyError](err); ok {
 		return &scenario.Problem{Key: subkey("mobility", keyed.Key), Text: keyed.Problem}

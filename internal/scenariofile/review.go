@@ -74,7 +74,7 @@ func (r *review) trace(p *Point, tree *value) []lang.Message {
 	if warnings, known := r.examined[use]; known {
 		return warnings
 	}
-	ofRun := p.Trace.RunWarnings(p.Trace.World.First(s.Nodes), s.Start.Std(), s.Duration.Std(), s.Radio.Range)
+	ofRun := p.Trace.RunWarnings(p.Trace.World().First(s.Nodes), s.Start.Std(), s.Duration.Std(), s.Radio.Range)
 	r.examined[use] = slices.Concat(p.Trace.Warnings, ofRun)
 	r.add(&r.scenario.Notes, p.Trace.Notes...)
 	for _, warning := range r.examined[use] {
@@ -130,7 +130,7 @@ func (r *review) numberedNames(p *Point) {
 	for _, fault := range p.Settings.Faults {
 		refs = append(refs, fault.Nodes()...)
 	}
-	tracks := p.Trace.World.Tracks[:p.Settings.Nodes]
+	tracks := p.Trace.Outline.Tracks[:p.Settings.Nodes]
 	for _, ref := range refs {
 		number, numberErr := strconv.Atoi(string(ref))
 		id, err := scenario.FindNode(ref, tracks, len(tracks))

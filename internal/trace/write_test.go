@@ -14,7 +14,9 @@ import (
 
 // anyTrace has pauses, jumps, heights, awkward names and nodes that come and go.
 func anyTrace(t *rapid.T) *Trace {
-	made := &Trace{Spec: mobility.Spec{Trace: []string{"made"}}, World: &mobility.World{}}
+	made := &Trace{Spec: mobility.Spec{Trace: []string{"made"}}}
+	world := &mobility.World{}
+	made.Outline, made.source = world, &source{user: made, world: world}
 	names := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"0", "1", "7", "veh2", "veh10", `a "b", c\`, "#3", "=1+1", "é;x"}), 1, 4, rapid.ID).Draw(t, "names")
 	slices.SortFunc(names, naturalCompare)
 	height := rapid.SampledFrom([]float64{0, 50}).Draw(t, "height")
@@ -35,7 +37,7 @@ func anyTrace(t *rapid.T) *Trace {
 			track.Presence = []mobility.Span{{From: from, To: from + step.Draw(t, "stay")}}
 		}
 		made.Length = max(made.Length, next.At, track.Presence[0].From)
-		made.World.Tracks = append(made.World.Tracks, track)
+		world.Tracks = append(world.Tracks, track)
 	}
 	return made
 }
