@@ -178,15 +178,6 @@ func (f *Fleet) learn(hosts []*host) error {
 	return nil
 }
 
-// adopt keeps this program's algorithm if it declares the same, for its Adjust and Formula, which JSON cannot carry.
-func (f *Fleet) adopt(declared election.Declaration) {
-	if i := f.index(declared.Name); i < 0 {
-		f.algorithms = append(f.algorithms, election.Algorithm{Declaration: declared})
-	} else if !sameDeclaration(f.algorithms[i].Declaration, declared) {
-		f.algorithms[i] = election.Algorithm{Declaration: declared}
-	}
-}
-
 func (f *Fleet) index(algorithm string) int {
 	return slices.IndexFunc(f.algorithms, func(a election.Algorithm) bool { return a.Name == algorithm })
 }

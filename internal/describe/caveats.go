@@ -74,19 +74,19 @@ func losesFrames(s *scenario.Settings) bool { return s.Radio.Can().Frames || add
 
 func addsLoss(s *scenario.Settings) bool {
 	fades := s.Radio.Fading == "nakagami" || s.Radio.Shadowing > 0
-	return fades || s.Radio.Loss > 0 || slices.ContainsFunc(s.Faults, func(f scenario.Fault) bool { return f.Loss > 0 })
+	return fades || s.Lossy()
 }
 
 func moves(s *scenario.Settings) bool { return s.Mobility != nil && s.Mobility.Model != "static" }
 
 func changesLinks(s *scenario.Settings) bool {
 	return moves(s) || slices.ContainsFunc(s.Faults, func(f scenario.Fault) bool {
-		return f.Cut != nil || f.Join != nil || f.Partition != nil
+		return f.Cut != nil || f.Join != nil || f.Partition != nil || f.Move != nil || f.Add != nil
 	})
 }
 
 func crashes(s *scenario.Settings) bool {
 	return s.Batteries() || slices.ContainsFunc(s.Faults, func(f scenario.Fault) bool {
-		return f.Crash != "" || f.Churn != nil
+		return f.Crash != "" || f.Churn != nil || f.Remove != ""
 	})
 }
