@@ -31,10 +31,13 @@ type LinkFeed struct {
 // FeedLinks returns the feed of the changes up to and including until.
 func (w *World) FeedLinks(radioRange float64, until time.Duration) *LinkFeed {
 	if w.LinksGiven {
-		return &LinkFeed{pending: w.Links[:sort.Search(len(w.Links), func(i int) bool { return w.Links[i].At > until })]}
+		return FeedOf(w.Links[:sort.Search(len(w.Links), func(i int) bool { return w.Links[i].At > until })])
 	}
 	return &LinkFeed{windows: w.windows(radioRange, until)}
 }
+
+// FeedOf returns the feed of changes that are already known.
+func FeedOf(changes []LinkChange) *LinkFeed { return &LinkFeed{pending: changes} }
 
 // Next returns the next change, or false if there is none.
 func (f *LinkFeed) Next() (LinkChange, bool) {

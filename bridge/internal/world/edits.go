@@ -66,8 +66,8 @@ func (w *World) replan(node int, at mobility.Point, presence []mobility.Span, ow
 			w.changePair(PairOf(node, other), func(p *pairState) { p.near, p.close = near[other], sensed[other] })
 		}
 	}
-	w.scheduleLinks(nearLater, w.editCount, setNear)
-	w.scheduleLinks(sensedLater, w.editCount, setClose)
+	w.scheduleLinks(mobility.FeedOf(nearLater), w.editCount, setNear)
+	w.scheduleLinks(mobility.FeedOf(sensedLater), w.editCount, setClose)
 }
 
 // linksOf returns the nodes that are within a distance of one now, and the changes to come in time order.

@@ -59,9 +59,9 @@ func New(config Config, c Clock, observer Observer) *World {
 		}
 		w.schedulePresence(id, track.Presence)
 	}
-	w.scheduleLinks(config.Plan.LinkChanges(config.Range, config.End), 0, setNear)
+	w.scheduleLinks(config.Plan.FeedLinks(config.Range, config.End), 0, setNear)
 	if config.SensingRange > 0 {
-		w.scheduleLinks(config.Plan.LinkChanges(config.SensingRange, config.End), 0, setClose)
+		w.scheduleLinks(config.Plan.FeedLinks(config.SensingRange, config.End), 0, setClose)
 	}
 	return w
 }
@@ -119,15 +119,15 @@ func (w *World) followPlan(id int, present bool) {
 }
 
 // scheduleLinks plays changes that were worked out after the edit with a serial number, which is 0 for the plan's.
-func (w *World) scheduleLinks(changes []mobility.LinkChange, serial int, set func(p *pairState, up bool)) {
-	if len(changes) == 0 {
+func (w *World) scheduleLinks(changes *mobility.LinkFeed, serial int, set func(p *pairState, up bool)) {
+	change, more := changes.Next()
+	if !more {
 		return
 	}
-	change := changes[0]
 	w.clock.Exactly(change.At, clock.Link, func() {
 		if !w.outdated(change, serial) {
 			w.changePair(Pair{change.A, change.B}, func(state *pairState) { set(state, change.Up) })
 		}
-		w.scheduleLinks(changes[1:], serial, set)
+		w.scheduleLinks(changes, serial, set)
 	})
 }
