@@ -78,6 +78,49 @@ func TestNoSpeedUpChangesAnEvent(t *testing.T) {
 	}
 }
 
+// In light traffic most receptions are clear, and the others begin as clear ones and are given back at some stage.
+// On a grid and on given links, receptions of both sorts end in the same nanosecond, and their order shows.
+func TestClearReceptionsChangeNoEvent(t *testing.T) {
+	ofdm := grid(5, 170)
+	ofdm.Radio.Model = "802.11a"
+	links := Config{Radio: onLine().Radio, Lookahead: ms, World: &mobility.World{Tracks: make([]mobility.Track, 8), LinksGiven: true}}
+	for seed := range seeds() {
+		for name, config := range map[string]Config{
+			"moving": wandering(30, 1000, seed), "grid": grid(5, 170), "grid a": ofdm, "links": links,
+		} {
+			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
+				orders := pairsOfFrames(len(config.World.Tracks), stormFrames(), seed)
+				fast := start(t, config).play(orders)
+				config.StockChannel = true
+				requireSame(t, fast, start(t, config).play(orders))
+			})
+		}
+	}
+}
+
+// pairsOfFrames sends a frame into quiet air, and a second at some stage of the first or of its ACK.
+func pairsOfFrames(nodes, pairs int, seed uint64) (orders []order) {
+	random := rand.New(rand.NewPCG(seed, 4))
+	for a := range nodes {
+		b, c := (a+1+random.IntN(nodes-1))%nodes, (a+1)%nodes
+		orders = append(orders, order{0, func(r *rig) { r.SetLink(0, a, b, true); r.SetLink(0, a, c, true) }})
+	}
+	for i := range time.Duration(pairs) {
+		first := (i + 1) * 20 * ms
+		gaps := []int{0, 4, 16, 20, 144, 192, random.IntN(10), random.IntN(200), random.IntN(1500), random.IntN(1500)}
+		second := first + time.Duration(gaps[random.IntN(len(gaps))])*time.Microsecond
+		for _, at := range []time.Duration{first, second} {
+			from, size := random.IntN(nodes), 10+40*random.IntN(2)
+			to := []int{Everyone, (from + 1) % nodes}[random.IntN(2)]
+			orders = append(orders, order{at, func(r *rig) { r.send(at, from, to, size) }})
+		}
+		if int(i) == pairs/2 {
+			orders = append(orders, order{second, func(r *rig) { r.SetLoss(second, 0.1) }})
+		}
+	}
+	return orders
+}
+
 // With fading the stock channel also draws for far nodes, so single runs differ.
 func TestNoSpeedUpChangesTheStatisticsOfFading(t *testing.T) {
 	var received, collided [2]float64

@@ -122,7 +122,8 @@ class Attributes
             for (size_t i = 0; i < type.GetAttributeN(); i++)
             {
                 ns3::TypeId::AttributeInformation info = type.GetAttribute(i);
-                if (info.supportLevel == ns3::TypeId::SupportLevel::OBSOLETE || !info.accessor->HasSetter())
+                if (info.supportLevel == ns3::TypeId::SupportLevel::OBSOLETE ||
+                    !info.accessor->HasSetter())
                 {
                     continue;
                 }

@@ -6,12 +6,14 @@
 // the two. --stock-ns3 turns it off.
 #pragma once
 
-#include "held-signals.h"
+#include "clear-receptions.h"
 #include "nearby.h"
 
 #include <ns3/propagation-delay-model.h>
 #include <ns3/wifi-net-device.h>
 #include <ns3/yans-wifi-helper.h>
+
+#include <deque>
 
 namespace electsim
 {
@@ -26,6 +28,7 @@ class FastChannel
                 ns3::Ptr<ns3::PropagationLossModel> loss,
                 double reach)
         : m_linksGiven(setup.linksGiven),
+          m_allowsClear(AllowsClearReceptions(setup)),
           m_air(air),
           m_simulator(simulator),
           m_loss(loss),
@@ -35,44 +38,74 @@ class FastChannel
     }
 
     // Adds the next node's PHY. All are set up alike.
-    void Add(ns3::Ptr<ns3::YansWifiPhy> phy)
+    void Add(ns3::Ptr<ns3::YansWifiPhy> phy, Station& station)
     {
         int node = m_receivers.size();
-        m_receivers.emplace_back(node, phy, m_air.places[node].thresholdDbm, m_simulator);
+        m_receivers.emplace_back(node, phy, m_air.places[node].thresholdDbm, station, m_simulator);
         m_ignoredDbm = phy->GetRxSensitivity() - HeldSignals::ROUNDING_DB;
+    }
+
+    // Call it before anything but a signal acts on a node.
+    void Touch(int node)
+    {
+        m_receivers[node].GiveBack();
     }
 
     void Send(int from, const ns3::Ptr<const ns3::WifiPpdu>& ppdu, double txDbm)
     {
         Nanos duration = ppdu->GetTxDuration().GetTimeStep();
-        auto carry = [&](int to) {
-            double dbm = m_air.Carry(*m_loss, txDbm, from, to);
-            if (dbm >= m_ignoredDbm)
-            {
-                ns3::Time delay =
-                    m_delay->GetDelay(m_air.places[from].mobility, m_air.places[to].mobility);
-                LockstepSimulator::Ticket ticket = m_simulator.Reserve(delay.GetTimeStep());
-                m_receivers[to].Offer({ticket, ticket.at + duration, dbm, ns3::DbmToW(dbm), ppdu});
-            }
-        };
+        m_receivers[from].TransmitsUntil(m_simulator.Clock() + duration);
+        Transmission transmission = {from, txDbm, duration, ppdu, nullptr};
+        if (m_allowsClear)
+        {
+            transmission.clear = m_clearFrames.Describe(*ppdu, duration);
+        }
         if (m_linksGiven)
         {
-            std::for_each(m_air.places[from].exceptions.begin(),
-                          m_air.places[from].exceptions.end(),
-                          carry);
+            for (int to : m_air.places[from].exceptions)
+            {
+                Carry(transmission, to);
+            }
             return;
         }
         for (int to : m_nearby.Of(from, m_simulator.Clock()))
         {
             if (m_air.SquaredDistance(from, to) <= m_reach * m_reach)
             {
-                carry(to);
+                Carry(transmission, to);
             }
         }
     }
 
   private:
+    struct Transmission
+    {
+        int from;
+        double txDbm;
+        Nanos duration;
+        ns3::Ptr<const ns3::WifiPpdu> ppdu;
+        // Null if no reception of it can be clear.
+        ns3::Ptr<const ClearFrame> clear;
+    };
+
+    void Carry(const Transmission& sent, int to)
+    {
+        double dbm = m_air.Carry(*m_loss, sent.txDbm, sent.from, to);
+        if (dbm < m_ignoredDbm)
+        {
+            return;
+        }
+        ns3::Time delay =
+            m_delay->GetDelay(m_air.places[sent.from].mobility, m_air.places[to].mobility);
+        LockstepSimulator::Ticket arrival = m_simulator.Reserve(delay.GetTimeStep());
+        m_receivers[to].Offer(
+            {arrival, arrival.at + sent.duration, dbm, ns3::DbmToW(dbm), sent.ppdu},
+            sent.clear);
+    }
+
     bool m_linksGiven;
+    bool m_allowsClear;
+    ClearFrames m_clearFrames;
     Air& m_air;
     LockstepSimulator& m_simulator;
     ns3::Ptr<ns3::PropagationLossModel> m_loss;
@@ -80,7 +113,8 @@ class FastChannel
         ns3::CreateObject<ns3::ConstantSpeedPropagationDelayModel>();
     double m_reach;
     Nearby m_nearby;
-    std::vector<HeldSignals> m_receivers;
+    // Events point to the receivers, which a deque does not move.
+    std::deque<Receiver> m_receivers;
     double m_ignoredDbm = 0;
 };
 
@@ -101,11 +135,11 @@ class BasicFastPhy<void (ns3::YansWifiPhy::*)(ns3::Ptr<const ns3::WifiPpdu>, Oth
         return id;
     }
 
-    void Join(FastChannel& channel, int node)
+    void Join(FastChannel& channel, int node, Station& station)
     {
         m_channel = &channel;
         m_node = node;
-        channel.Add(this);
+        channel.Add(this, station);
     }
 
     void StartTx(ns3::Ptr<const ns3::WifiPpdu> ppdu, Others...) override

@@ -17,6 +17,8 @@
 
 #include <ns3/wifi-utils.h>
 
+#include <limits>
+
 namespace electsim
 {
 
@@ -50,26 +52,58 @@ class HeldSignals
         m_mattersWatts = ns3::DbmToW(mattersDbm - ROUNDING_DB);
     }
 
-    void Offer(Signal signal)
+    void ForgetEnded()
     {
-        auto ended = [now = m_simulator.Clock()](const Signal& other) { return other.end < now; };
-        m_signals.erase(std::remove_if(m_signals.begin(), m_signals.end(), ended), m_signals.end());
-        Nanos arrival = signal.arrival.at;
-        m_signals.push_back(std::move(signal));
+        Forget([now = m_simulator.Clock()](const Signal& each) { return each.end < now; });
+    }
 
+    // Drops a signal that the PHY will never be given.
+    void Withdraw(const Signal& signal)
+    {
+        Forget([&signal](const Signal& each) { return IsSame(each, signal); });
+    }
+
+    void Hold(const Signal& signal)
+    {
+        m_signals.push_back(signal);
+    }
+
+    // Whether the PHY has to know of the signals, now that the latest has come.
+    bool Matter() const
+    {
         double watts = 0;
         for (const Signal& each : m_signals)
         {
             watts += each.watts;
         }
-        if (watts >= m_mattersWatts || arrival <= m_detectingUntil)
-        {
-            PlayAll();
-        }
+        return watts >= m_mattersWatts || m_signals.back().arrival.at <= m_detectingUntil;
     }
 
-  private:
-    void PlayAll()
+    // Returns the most power that the others put beside a signal from now on. It is infinite if
+    // they could do more than add to the noise: make the channel busy, or meet in preamble
+    // detection.
+    double Interference(const Signal& signal) const
+    {
+        constexpr double DISTURBED = std::numeric_limits<double>::infinity();
+        double watts = 0;
+        for (const Signal& other : m_signals)
+        {
+            if (IsSame(other, signal) || other.end < m_simulator.Clock())
+            {
+                continue;
+            }
+            if (std::abs(other.arrival.at - signal.arrival.at) <= m_detection ||
+                other.arrival.at + m_detection >= signal.end)
+            {
+                return DISTURBED;
+            }
+            watts += other.watts;
+        }
+        return watts < m_mattersWatts && signal.arrival.at > m_detectingUntil ? watts : DISTURBED;
+    }
+
+    // Gives the PHY all that it has not had.
+    void Play()
     {
         for (Signal& each : m_signals)
         {
@@ -79,9 +113,29 @@ class HeldSignals
                                    m_node,
                                    ns3::MakeEvent(&StockReceive, m_phy, each.ppdu, each.dbm));
                 m_detectingUntil = std::max(m_detectingUntil, each.arrival.at + m_detection);
+                m_playedUntil = std::max(m_playedUntil, each.end);
                 each.ppdu = nullptr;
             }
         }
+    }
+
+    // The end of the last signal that the PHY was given.
+    Nanos PlayedUntil() const
+    {
+        return m_playedUntil;
+    }
+
+  private:
+    static bool IsSame(const Signal& a, const Signal& b)
+    {
+        return a.arrival.serial == b.arrival.serial;
+    }
+
+    template <class Predicate>
+    void Forget(Predicate chosen)
+    {
+        m_signals.erase(std::remove_if(m_signals.begin(), m_signals.end(), chosen),
+                        m_signals.end());
     }
 
     int m_node;
@@ -93,6 +147,7 @@ class HeldSignals
     std::vector<Signal> m_signals;
     // Until then the PHY is weighing a preamble, which a held signal could not interrupt later.
     Nanos m_detectingUntil = -1;
+    Nanos m_playedUntil = 0;
 };
 
 } // namespace electsim

@@ -32,6 +32,9 @@ class LockstepSimulator : public ns3::SimulatorImpl
         uint64_t serial;
     };
 
+    // The serial after a ticket's is free too, so that two events can stand in the place of one.
+    static constexpr uint64_t PLACES_PER_TICKET = 2;
+
     // Simulator::Run calls the loop.
     explicit LockstepSimulator(std::function<void()> loop)
         : m_loop(std::move(loop))
@@ -69,7 +72,8 @@ class LockstepSimulator : public ns3::SimulatorImpl
 
     Ticket Reserve(Nanos delay)
     {
-        return {m_now + delay, m_now, m_serial++};
+        m_serial += PLACES_PER_TICKET;
+        return {m_now + delay, m_now, m_serial};
     }
 
     // A ticket may be used late. Its event then runs next, with the clock turned back to its time.
@@ -87,6 +91,12 @@ class LockstepSimulator : public ns3::SimulatorImpl
                 entry.event->Cancel();
             }
         }
+    }
+
+    // Gives a ticket to the event that a late event of a node will schedule for the ticket's times.
+    void PassOn(const Ticket& ticket, uint32_t context)
+    {
+        m_passed.push_back({ticket, context, nullptr});
     }
 
     void Run() override
@@ -112,7 +122,7 @@ class LockstepSimulator : public ns3::SimulatorImpl
 
     ns3::EventId Schedule(const ns3::Time& delay, ns3::EventImpl* event) override
     {
-        Ticket ticket = Reserve(delay.GetTimeStep());
+        Ticket ticket = PassedOr(Reserve(delay.GetTimeStep()));
         Insert(ticket, m_context, event);
         auto uid = std::max<uint32_t>(ticket.serial, ns3::EventId::UID::VALID);
         return ns3::EventId(event, ticket.at, m_context, uid);
@@ -219,7 +229,23 @@ class LockstepSimulator : public ns3::SimulatorImpl
         using priority_queue::c;
     };
 
+    Ticket PassedOr(const Ticket& fresh)
+    {
+        for (auto passed = m_passed.begin(); passed != m_passed.end(); passed++)
+        {
+            Ticket ticket = passed->ticket;
+            if (passed->context == m_context && ticket.at == fresh.at &&
+                ticket.scheduled == fresh.scheduled)
+            {
+                m_passed.erase(passed);
+                return ticket;
+            }
+        }
+        return fresh;
+    }
+
     std::function<void()> m_loop;
+    std::vector<Entry> m_passed;
     Queue m_events;
     std::list<ns3::EventId> m_atDestroy;
     ns3::EventImpl* m_running = nullptr;

@@ -106,8 +106,10 @@ main()
         channel.emplace(setup, session.air, *session.simulator, loss, loss->DistanceAt(budgetDb));
         for (uint32_t node = 0; node < devices.GetN(); node++)
         {
-            StaticCast<FastPhy>(PhyOf(devices, node))->Join(*channel, node);
+            StaticCast<FastPhy>(PhyOf(devices, node))
+                ->Join(*channel, node, session.StationOf(node));
         }
+        session.beforeTouching = [&channel](int node) { channel->Touch(node); };
     }
     Simulator::Run();
     // Taking a large network apart is slow, and the system does it anyway.

@@ -82,6 +82,11 @@ class Session
         }
     }
 
+    Station& StationOf(int node)
+    {
+        return m_stations[node];
+    }
+
   private:
     // These come first because the public members are made from them.
     Pipe m_pipe;
@@ -93,6 +98,8 @@ class Session
     const ns3::Ptr<LockstepSimulator> simulator =
         ns3::CreateObject<LockstepSimulator>([this] { Serve(); });
     ns3::NodeContainer nodes;
+    // Is called before the bridge acts on a node or looks at it, and may add late events.
+    std::function<void(int node)> beforeTouching = [](int) {};
 
   private:
     void Require(bool holds, const std::string& rule)
@@ -197,6 +204,8 @@ class Session
             if (NextCommand() <= simulator->NextEvent())
             {
                 auto command = m_agenda.extract(m_agenda.begin());
+                bool actsOnAll = command.mapped().kind == Request::LOSS;
+                CatchUp(actsOnAll ? EVERYONE : command.mapped().node, command.key());
                 simulator->MoveTo(command.key(), command.mapped().node);
                 Obey(command.mapped());
             }
@@ -208,6 +217,20 @@ class Session
                             "the scenario ends a run, so a program cannot call Simulator::Stop");
         }
         m_pipe.WriteIntegers(Report::END_OF_REPORTS, m_reporter.horizon, NextStep());
+    }
+
+    // Brings a node, or EVERYONE, to the state that it has now.
+    void CatchUp(int node, Nanos now)
+    {
+        int end = node == EVERYONE ? m_stations.size() : node + 1;
+        for (int each = std::max(node, 0); each < end; each++)
+        {
+            beforeTouching(each);
+        }
+        while (simulator->NextEvent() < now)
+        {
+            simulator->RunNextEvent();
+        }
     }
 
     void Obey(Command& command)
@@ -237,6 +260,7 @@ class Session
 
     void Sample(Nanos now)
     {
+        CatchUp(EVERYONE, now);
         simulator->MoveTo(now);
         air.losses.Write(m_pipe, now);
         for (const Station& station : m_stations)

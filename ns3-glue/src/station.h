@@ -57,6 +57,20 @@ class InjectedLoss : public ns3::ErrorModel
           m_losses(losses)
     {
         m_random->SetStream(FIRST_STREAM + node);
+        m_draw = m_random->GetValue();
+    }
+
+    bool DropsNext() const
+    {
+        return m_draw < probability;
+    }
+
+    // Moves on to the next frame, and returns whether this one is dropped.
+    bool Draw()
+    {
+        bool drops = DropsNext();
+        m_draw = m_random->GetValue();
+        return drops;
     }
 
     double probability = 0;
@@ -69,7 +83,7 @@ class InjectedLoss : public ns3::ErrorModel
 
     bool DoCorrupt(ns3::Ptr<ns3::Packet> packet) override
     {
-        if (m_random->GetValue() >= probability && !(earlier && earlier->IsCorrupt(packet)))
+        if (!Draw() && !(earlier && earlier->IsCorrupt(packet)))
         {
             return false;
         }
@@ -87,6 +101,8 @@ class InjectedLoss : public ns3::ErrorModel
     int m_node;
     LossLedger& m_losses;
     ns3::Ptr<ns3::UniformRandomVariable> m_random = ns3::CreateObject<ns3::UniformRandomVariable>();
+    // The number that decides the next frame.
+    double m_draw = 0;
 };
 
 class Station : public RouterHost
@@ -201,6 +217,21 @@ class Station : public RouterHost
         if (m_loss)
         {
             m_loss->probability = probability;
+        }
+    }
+
+    bool DropsNextFrame() const
+    {
+        return m_loss && m_loss->DropsNext();
+    }
+
+    // Books a frame that has arrived without the PHY's help.
+    void CountClearReception(Nanos from, Nanos until)
+    {
+        m_receiving.Add(from, until);
+        if (m_loss)
+        {
+            m_loss->Draw();
         }
     }
 
