@@ -98,6 +98,9 @@ func (c *Campaign) buildRadio(ctx context.Context, points []*scenariofile.Point)
 	c.program, err = ns3glue.Build(ctx, ns3glue.BuildOptions{
 		Program: c.NS3Program, Stock: c.StockNS3, Notify: func(text string) { c.notef("%s", text) },
 	})
+	if err == nil && slices.ContainsFunc(points, usesRouting) {
+		err = c.program.BuildRouting(ctx)
+	}
 	if err != nil || !c.StockNS3 {
 		return err
 	}
@@ -107,6 +110,15 @@ func (c *Campaign) buildRadio(ctx context.Context, points []*scenariofile.Point)
 			"the stock channel also draws random numbers for nodes that are out of reach")
 	}
 	return nil
+}
+
+func usesRouting(point *scenariofile.Point) bool {
+	for _, choice := range point.Algorithms {
+		if point.For(choice).Settings.Link.Routed() {
+			return true
+		}
+	}
+	return false
 }
 
 // tryPoints meets the bad input that only shows when a world is drawn or when ns-3 reads an attribute.

@@ -77,6 +77,12 @@ func build(ctx context.Context, options BuildOptions, compilerFlags []string) (*
 	return program, nil
 }
 
+// BuildRouting does now the compilation that the first run with Config.Routing would wait for.
+func (p *Program) BuildRouting(ctx context.Context) error {
+	_, err := p.pathWithRouting(ctx)
+	return err
+}
+
 // pathWithRouting compiles the same program with the routing protocols, or finds it in the cache. They are a
 // build of their own because loading their libraries would add half to the start-up time of every run.
 func (p *Program) pathWithRouting(ctx context.Context) (string, error) {
