@@ -34,7 +34,7 @@ func readRepetitions(written *value) (count int, until *scenario.Until, err erro
 	if !written.has("max") {
 		rule.Max = max(rule.Min, rule.Max)
 	}
-	until = &scenario.Until{Metric: canonical(rule.Until), Within: 0.1, Min: rule.Min, Max: rule.Max}
+	until = &scenario.Until{Metric: rule.Until, Within: 0.1, Min: rule.Min, Max: rule.Max}
 	if rule.Within != nil {
 		err = decodeScalar(rule.Within, "repetitions.within", func(text string) (err error) {
 			until.Within, err = units.Share.Parse(text)

@@ -127,10 +127,15 @@ func (r *reader) readStudy(shared, study *value, flags changes) (*Scenario, erro
 			return nil, err
 		}
 	}
+	swept := len(e.axes) > 0
 	if err := e.change(flags); err != nil {
 		return nil, err
 	}
-	return r.readExperiment(e)
+	sc, err := r.readExperiment(e)
+	if err == nil && swept && len(e.axes) == 0 {
+		sc.Warnings = append(sc.Warnings, "the flags leave nothing to sweep; --set studies.NAME=null leaves a study out")
+	}
+	return sc, err
 }
 
 // merge lays a value over the experiment's. Blocks merge key by key, and anything else replaces what was there.
@@ -150,9 +155,13 @@ func (e *experiment) merge(path keyPath, written *value) error {
 	return nil
 }
 
+var rivalKeys = [][2]string{
+	{"trace", "model"}, {"trace", "positions"}, {"shape", "edges"}, {"shape", "file"}, {"edges", "file"},
+}
+
 // sameKind is false for two blocks whose keys cannot stand together, such as a model's and a trace's.
 func sameKind(a, b *value) bool {
-	for _, pair := range [][2]string{{"trace", "model"}, {"trace", "positions"}, {"shape", "edges"}, {"shape", "file"}, {"edges", "file"}} {
+	for _, pair := range rivalKeys {
 		if a.has(pair[0]) && b.has(pair[1]) || a.has(pair[1]) && b.has(pair[0]) {
 			return false
 		}

@@ -54,6 +54,9 @@ func TestFlagsReachEveryStudyOrOne(t *testing.T) {
 	}
 	expectJSON(t, got, `["speed","",3,null,"fr","ring","",2,null,"fr"]`)
 	expectJSON(t, []string{sc.Name, sc.Title, sc.Report.Lang}, `["mine","Mine","fr"]`)
+	if got := parse(t, chapter, "nodes=4").Studies[0].Warnings; len(got) != 1 || !strings.Contains(got[0], "nothing to sweep") {
+		t.Errorf("a study without its sweep has the warnings %q", got)
+	}
 	expectJSON(t, each(parse(t, chapter, "studies=null"), labels), `["5","10"]`)
 	refused(t, chapter, "--set studies.sped.nodes=3: ", `did you mean "speed"`, "studies.sped.nodes=3")
 	refused(t, moving, "--set ", "has no studies", "studies.speed.nodes=3")
