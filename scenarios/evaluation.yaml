@@ -11,7 +11,7 @@ algorithms:
   - vkt-broadcast
   # No algorithm pays for hellos that it does not use.
   - &opt {use: vkt-opt, link: {hello: off}}
-  - vkt-lean
+  - {use: vkt-lean, params: {overhear: true}, link: {hello: off}}
   # Announcing lets every node learn the result, so that all are measured to the same finish line.
   - {use: hatzis, params: {announce: true}}
   - {use: flooding, link: {hello: off}}
