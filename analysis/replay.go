@@ -1,17 +1,16 @@
 package analysis
 
 import (
-	"errors"
-	"io/fs"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"electsim/analysis/internal/replay"
 	"electsim/internal/badinput"
+	"electsim/internal/lang"
 	"electsim/internal/results"
 )
 
@@ -21,7 +20,16 @@ type ReplayOptions struct {
 	From, To time.Duration
 	// Notify, if set, is told what the page has no room for. The page says so too.
 	Notify func(notice string)
+	// Lang is the page's language. If it is empty, that of the scenario's report is used.
+	Lang string
+	// Pick chooses among the runs of a results folder.
+	Pick RunPick
+	// Rerun, if set, makes the run again, for its messages' fields and its nodes' variables and timers.
+	Rerun Rerun
 }
+
+// Rerun makes a stored run again.
+type Rerun = replay.Rerun
 
 // WriteReplay writes an offline HTML page that plays the run in a folder.
 func WriteReplay(runDir, out string, options ReplayOptions) error {
@@ -29,11 +37,16 @@ func WriteReplay(runDir, out string, options ReplayOptions) error {
 	if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(out))) {
 		return badinput.Errorf("cannot write the replay to %q: its name must end in .html", out)
 	}
-	runDir, err := findRun(runDir)
+	runDir, err := findRun(runDir, options.Pick)
 	if err != nil {
 		return err
 	}
-	page, notices, err := replay.Page(runDir, replay.Span{From: options.From, To: options.To})
+	if plan, err := results.ReadPlan(filepath.Join(runDir, "..", "..")); err == nil {
+		options.Lang = cmp.Or(options.Lang, plan.Report.Lang)
+	}
+	page, notices, err := replay.Make(runDir, replay.Options{
+		Span: replay.Span{From: options.From, To: options.To}, Lang: lang.Lang(strings.ToLower(options.Lang)), Rerun: options.Rerun,
+	})
 	if err != nil {
 		return err
 	}
@@ -42,31 +55,8 @@ func WriteReplay(runDir, out string, options ReplayOptions) error {
 	}
 	if options.Notify != nil {
 		for _, notice := range notices {
-			options.Notify(notice)
+			options.Notify(notice.String())
 		}
 	}
 	return results.WriteFile(out, page)
-}
-
-// findRun also accepts a run's log or record, and a results folder that has only one run.
-func findRun(path string) (runDir string, err error) {
-	if name := filepath.Base(path); name == results.LogFile || name == results.RecordFile {
-		return filepath.Dir(path), nil
-	}
-	if _, err := os.Stat(filepath.Join(path, results.RecordFile)); err == nil {
-		return path, nil
-	}
-	plan, err := results.ReadPlan(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || err == nil && len(plan.Runs) == 0:
-		return "", badinput.Errorf("%s is not a run's folder: it has no %s", path, results.RecordFile)
-	case err != nil:
-		return "", err
-	}
-	runDir = results.RunDir(path, plan.Runs[0].Run)
-	if len(plan.Runs) > 1 {
-		return "", badinput.Errorf("%s has %d runs, which its %s lists; give one run's folder, such as %s",
-			path, len(plan.Runs), results.TableFile, runDir)
-	}
-	return runDir, nil
 }

@@ -15,9 +15,9 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"electsim/analysis"
-	"electsim/analysis/internal/browsertest"
 	"electsim/analysis/internal/logtest"
 	"electsim/cli"
+	"electsim/internal/browsertest"
 	"electsim/internal/markup"
 	"electsim/internal/results"
 )

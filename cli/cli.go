@@ -49,7 +49,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, extra ...
 		},
 	}
 	root.AddCommand(
-		runCommand(a), stoppable(reportCommand(a)), stoppable(replayCommand(a)), verifyCommand(a), stoppable(traceCommand(a)),
+		runCommand(a), stoppable(reportCommand(a)), stoppable(replayCommand(a)), liveCommand(a),
+		verifyCommand(a), stoppable(traceCommand(a)),
 		checkCommand(a), agentCommand(a), nodeCommand(a), submitCommand(a), initCommand(a),
 		algorithmsCommand(a), metricsCommand(a), doctorCommand(a), versionCommand(a),
 	)

@@ -12,14 +12,24 @@ import (
 
 func replayCommand(a *app) *cobra.Command {
 	var out, from, to string
+	var options analysis.ReplayOptions
+	var logOnly bool
+	var m machinery
 	cmd := &cobra.Command{
-		Use:   "replay RUN_DIR",
+		Use:   "replay DIR",
 		Short: "Write an offline page that plays a run",
 		Long: "Write one offline HTML page that plays a run: motion, links, the spanning tree, messages and leaders.\n" +
-			"RUN_DIR is DIR/runs/<run>, where <run> is in the first column of DIR/runs.csv.",
-		Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) (err error) {
-			options := analysis.ReplayOptions{Notify: func(notice string) { a.notef("warning: %s", notice) }}
+			"DIR is a results folder, in which the flags pick a run, or one run's folder in its runs/.",
+		Example: "  electsim replay results/thesis --algorithm vkt --filter nodes=20 --repetition 3 --lang fr",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			options.Notify = func(notice string) { a.notef("warning: %s", notice) }
+			if _, err := languageFlag(options.Lang); err != nil {
+				return err
+			}
+			if cmd.Flags().Changed("repetition") && options.Pick.Repetition < 1 {
+				return badinput.Errorf("--repetition %d: repetitions count from 1", options.Pick.Repetition)
+			}
 			if options.From, err = momentFlag("--from", from); err != nil {
 				return err
 			}
@@ -28,6 +38,14 @@ func replayCommand(a *app) *cobra.Command {
 			}
 			if to != "" && options.To <= options.From {
 				return badinput.Errorf("--to %s: the replay must end after it begins", to)
+			}
+			if !logOnly {
+				watched, err := m.startWatched(cmd.Context(), a)
+				if err != nil {
+					return err
+				}
+				defer watched.Fleet.Close()
+				options.Rerun = watched.Rerun(cmd.Context())
 			}
 			if err := analysis.WriteReplay(args[0], out, options); err != nil {
 				return err
@@ -39,6 +57,12 @@ func replayCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&out, "out", "replay.html", "write the page to `FILE.html`")
 	cmd.Flags().StringVar(&from, "from", "", "begin at this simulated `TIME` (default 0s)")
 	cmd.Flags().StringVar(&to, "to", "", "end at this simulated `TIME` (default the run's end)")
+	cmd.Flags().StringVar(&options.Lang, "lang", "", "write in this `LANGUAGE`: en or fr (default that of the scenario's report)")
+	cmd.Flags().StringVar(&options.Pick.Algorithm, "algorithm", "", "pick a run of the algorithm with this `LABEL`")
+	cmd.Flags().IntVar(&options.Pick.Repetition, "repetition", 0, "pick repetition `N` (default 1, once another flag picks)")
+	cmd.Flags().StringArrayVar(&options.Pick.Values, "filter", nil, "pick a run by a swept key, as `KEY=VALUE`; repeat it for several keys")
+	cmd.Flags().BoolVar(&logOnly, "log-only", false, "do not make the run again for its fields, variables and timers")
+	m.addWatchedFlags(cmd)
 	return cmd
 }
 

@@ -1,12 +1,12 @@
 package replay
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"electsim/election"
 	"electsim/internal/eventlog"
+	"electsim/internal/lang"
 )
 
 // mostMessages bounds a page's sends and receptions together. Each takes up to about 7 bytes of it.
@@ -63,17 +63,17 @@ func (s *survey) Record(event *eventlog.Event) {
 
 // lastClass returns the least needed class that is kept, and what to tell the viewer of the others.
 // Elections are always kept, if need be only until the room runs out.
-func (s *survey) lastClass(room int) (last class, notice string) {
+func (s *survey) lastClass(room int) (last class, notice lang.Message) {
 	elections := s.messages[electionSend] + s.messages[electionReception]
 	switch upkeep := s.messages[upkeepSend]; {
 	case elections+upkeep+s.messages[upkeepReception] <= room || upkeep == 0:
-		return upkeepReception, ""
+		return upkeepReception, lang.Message{}
 	case elections+upkeep <= room:
-		return upkeepSend, leftOut("Receptions of upkeep messages")
+		return upkeepSend, leftOut(lang.Text("Receptions of upkeep messages"))
 	}
-	return electionReception, leftOut("Upkeep messages")
+	return electionReception, leftOut(lang.Text("Upkeep messages"))
 }
 
-func leftOut(what string) string {
-	return fmt.Sprintf("%s are left out to keep this page small; replay a shorter part with --from and --to to see them.", what)
+func leftOut(what lang.Message) lang.Message {
+	return lang.Text("%s: left out to keep this page small. Replay a shorter part with --from and --to to see them.", what)
 }

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -10,6 +9,8 @@ import (
 	"electsim/analysis/internal/truth"
 	"electsim/election"
 	"electsim/internal/eventlog"
+	"electsim/internal/inspect"
+	"electsim/internal/lang"
 )
 
 // changeTypes numbers the events that change what the page shows, other than moves and messages.
@@ -21,11 +22,13 @@ var changeTypes = []eventlog.Type{
 // troubleSteps is about the width of the page's time bar in pixels.
 const troubleSteps = 1000
 
-// film is what a page gets of a run. Times are microseconds, and positions centimetres.
-type film struct {
+// head is what is known of a run before its first event.
+type head struct {
 	Names     []string           `json:"names"`
 	Values    []float64          `json:"values"`
 	Kinds     []election.Kind    `json:"kinds"`
+	Promise   election.Promise   `json:"promise"`
+	Hops      int                `json:"hops"`
 	Criterion election.Criterion `json:"criterion"`
 	Range     float64            `json:"range"`
 	Start     int64              `json:"start"`
@@ -33,14 +36,26 @@ type film struct {
 	To        int64              `json:"to"`
 
 	ChangeTypes []eventlog.Type `json:"changeTypes"`
-	// Texts holds the states, keys and numbers that Changes refers to.
+}
+
+// film is what a page gets of a run. Times are microseconds, and positions centimetres.
+type film struct {
+	head
+	// Texts holds the states, keys, numbers, fields and variables that the tables refer to.
 	Texts []string `json:"texts"`
 	// Changes has in a the peer or the text, and in b whether a link is up or a note's number.
 	Changes *table `json:"changes"`
 	// Legs has each leg's beginning as the step from the node's last goal, and its goal as the step from there.
-	Legs       *table `json:"legs"`
+	Legs *table `json:"legs"`
+	// Sends has in fields a text with a line for each field, or unknown.
 	Sends      *table `json:"sends"`
 	Receptions *table `json:"receptions"`
+	// Whole means that no message is left out, so that one without a reception did not arrive.
+	Whole bool `json:"whole"`
+	// Insides has in value a variable's text or the time left on a timer, or unknown once there is none.
+	Insides *table `json:"insides"`
+	// InsidesUntil is the time after which variables and timers are not known. It is unknown if they never are.
+	InsidesUntil int64 `json:"insidesUntil"`
 	// Trouble has for each step of time the largest share of nodes, in percent, without their rightful leader.
 	Trouble []int `json:"trouble"`
 }
@@ -52,7 +67,15 @@ type camera struct {
 	header    *eventlog.Header
 	lastClass class
 	room      int
-	notices   []string
+	notices   []lang.Message
+	// tap is nil unless the run is being made as it is filmed.
+	tap *inspect.Tap
+	// textRoom is how many more bytes the tap may add to Texts, and insidesRoom how many rows Insides may have.
+	textRoom, insidesRoom int
+
+	// wrong, on a live page, takes the place of Trouble: it has a row for each change of that share.
+	wrong     *table
+	lastWrong int
 
 	world *truth.World
 	now   time.Duration
@@ -66,28 +89,40 @@ func newCamera(s *survey, span Span, room int) *camera {
 	header, world := s.header, truth.New(s.header)
 	c := &camera{
 		film: film{
-			Names: header.Names, Values: header.Values, Kinds: header.Kinds, Criterion: world.Criterion(), Range: header.Range,
-			Start: header.Start.Microseconds(), From: span.From.Microseconds(), To: span.To.Microseconds(),
-			ChangeTypes: changeTypes, Trouble: make([]int, troubleSteps),
+			head: head{
+				Names: header.Names, Values: header.Values, Kinds: header.Kinds, Criterion: world.Criterion(),
+				Promise: world.Promise(), Hops: header.Hops, Range: header.Range, ChangeTypes: changeTypes,
+				Start: header.Start.Microseconds(), From: span.From.Microseconds(), To: span.To.Microseconds(),
+			},
+			Trouble:    make([]int, troubleSteps),
 			Changes:    newTable("type", "node", "a", "b"),
 			Legs:       newTable("node", "x", "y", "dx", "dy", "length"),
-			Sends:      newTable("node", "peer", "kind", "bytes"),
+			Sends:      newTable("node", "peer", "kind", "bytes", "fields"),
 			Receptions: newTable("node", "peer", "kind", "delay"),
+			Insides:    newTable("node", "timer", "name", "value"),
+			Whole:      true, InsidesUntil: unknown,
 		},
 		span: span, header: header, room: room, world: world,
 		texts: map[string]int64{}, goals: make([][2]int64, len(header.Names)), links: map[[2]int]bool{},
 	}
-	var notice string
-	if c.lastClass, notice = s.lastClass(room); notice != "" {
-		c.notices = append(c.notices, notice)
+	var notice lang.Message
+	c.lastClass, notice = s.lastClass(room)
+	if !notice.IsZero() {
+		c.leaveOut(notice)
 	}
 	return c
+}
+
+func (c *camera) leaveOut(notice lang.Message) {
+	c.Whole = false
+	c.notices = append(c.notices, notice)
 }
 
 func (c *camera) Record(event *eventlog.Event) {
 	if event.T > c.now {
 		c.noteTrouble(event.T)
 	}
+	c.filmInsides()
 	if event.T > c.span.To {
 		return
 	}
@@ -105,15 +140,24 @@ func (c *camera) Record(event *eventlog.Event) {
 // noteTrouble marks the time bar with the world that has stood from the last instant until this one.
 func (c *camera) noteTrouble(until time.Duration) {
 	from, to := max(c.now, c.span.From), min(until-1, c.span.To)
-	if started := c.now >= c.header.Start; started && from <= to {
-		if census := c.world.Census(); census.Wrong > 0 {
-			percent := (100*census.Wrong + census.Live - 1) / census.Live
-			for step, last := c.step(from), c.step(to); step <= last; step++ {
-				c.Trouble[step] = max(c.Trouble[step], percent)
-			}
-		}
+	if c.now >= c.header.Start && from <= to {
+		c.markTrouble(from, to)
 	}
 	c.now = until
+}
+
+func (c *camera) markTrouble(from, to time.Duration) {
+	percent := 0
+	if census := c.world.Census(); census.Wrong > 0 {
+		percent = (100*census.Wrong + census.Live - 1) / census.Live
+	}
+	if c.wrong != nil && percent != c.lastWrong {
+		c.wrong.add(from.Microseconds(), int64(percent))
+		c.lastWrong = percent
+	}
+	for step := c.step(from); percent > 0 && step <= c.step(to); step++ {
+		c.Trouble[step] = max(c.Trouble[step], percent)
+	}
 }
 
 func (c *camera) step(t time.Duration) int {
@@ -121,6 +165,10 @@ func (c *camera) step(t time.Duration) int {
 }
 
 func (c *camera) message(event *eventlog.Event) {
+	var sent election.Message
+	if c.tap != nil && event.Type == eventlog.Send {
+		sent = c.tap.Sent(event)
+	}
 	class, kind := classify(event, c.Kinds)
 	if !c.span.holds(event.T) || class > c.lastClass || kind < 0 {
 		return
@@ -128,10 +176,10 @@ func (c *camera) message(event *eventlog.Event) {
 	t, node, peer := event.T.Microseconds(), int64(event.Node), int64(event.Peer)
 	switch c.room--; {
 	case c.room == -1:
-		c.notices = append(c.notices, leftOut(fmt.Sprintf("Messages after %.3f s", event.T.Seconds())))
+		c.leaveOut(leftOut(lang.Text("Messages after %.3f s", event.T.Seconds())))
 	case c.room < 0:
 	case event.Type == eventlog.Send:
-		c.Sends.add(t, node, peer, int64(kind), int64(event.Bytes))
+		c.Sends.add(t, node, peer, int64(kind), int64(event.Bytes), c.fields(sent))
 	default:
 		c.Receptions.add(t, node, peer, int64(kind), t-event.Sent.Microseconds())
 	}
@@ -179,6 +227,7 @@ func (c *camera) text(text string) int64 {
 	if _, known := c.texts[text]; !known {
 		c.texts[text] = int64(len(c.Texts))
 		c.Texts = append(c.Texts, text)
+		c.textRoom -= len(text)
 	}
 	return c.texts[text]
 }

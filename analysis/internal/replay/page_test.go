@@ -11,14 +11,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"electsim/analysis/internal/browsertest"
 	"electsim/analysis/internal/logtest"
 	"electsim/analysis/internal/truth"
+	"electsim/internal/browsertest"
 	"electsim/internal/eventlog"
+	"electsim/internal/lang"
 )
 
 // Scripts that read the page as a viewer sees it.
@@ -38,7 +38,10 @@ func TestPageInChromium(t *testing.T) {
 	for _, test := range []struct {
 		name string
 		run  func(*browsertest.Tab)
-	}{{"steps", steps}, {"scrubs and plays", scrubsAndPlays}, {"inspects", inspects}, {"saves", saves}, {"judges", judgesAsTheMetricsDo}} {
+	}{
+		{"steps", steps}, {"scrubs and plays", scrubsAndPlays}, {"inspects", inspects}, {"saves", saves},
+		{"speaks French", speaksFrench}, {"draws a sequence", drawsASequence}, {"judges", judgesAsTheMetricsDo},
+	} {
 		t.Run(test.name, func(t *testing.T) { test.run(&browsertest.Tab{T: t, Ctx: shared.Ctx}) })
 	}
 }
@@ -100,7 +103,7 @@ func inspects(b *browsertest.Tab) {
 	open(b, story(b.T), "#t=15")
 	b.Click(".node circle")
 	b.Expect(`["Leader", "Rightful leader", "True neighbours", "It believes", "Position"].map(term => `+facts+`[term])`,
-		"2 (wrong),0,none,"+hostile+",-75.0, 0.0 m")
+		"2 (wrong),0,no one,"+hostile+",-75.0, 0.0 m")
 	b.Expect(`$("history").textContent.includes("10.400000gets beat from")`, "true")
 	b.Click("#history li:first-child")
 	b.Expect(clock, "10.400000")
@@ -108,17 +111,37 @@ func inspects(b *browsertest.Tab) {
 	b.Expect(`[window.broken, document.images.length]`, ",0")
 }
 
+func speaksFrench(b *browsertest.Tab) {
+	openIn(b, lang.French, story(b.T), "#t=15&node=0")
+	b.Expect(`[document.documentElement.lang, $("play").textContent, `+clock+`]`, "fr,Lecture,15,000000")
+	b.Expect(`$("verdict").textContent`, "2 sur 3 désignent leur leader légitime")
+	b.Expect(`["Leader", "Position", "État"].map(term => `+facts+`[term]).join("|")`, "2 (erroné)|-75,0\u00a0; 0,0 m|au repos")
+	b.Click("#history li:first-child")
+	b.Expect(`$("history").textContent.includes("10,400000reçoit beat de")`, "true")
+}
+
+func drawsASequence(b *browsertest.Tab) {
+	events := logtest.Parse(b.T, logtest.Header(3), `
+		0    enter 0; enter 1; enter 2; link 0 1 up; link 1 2 up
+		10   send 0 1 vote; send 1 2 vote
+		10.1 receive 1 0 vote 10; leader 1 1; send 1 - beat
+		10.2 receive 0 1 beat 10.1; receive 2 1 beat 10.1`)
+	open(b, events, "#t=11")
+	b.Click("#sequence-open")
+	const drawn = `["lifeline", "sent", "arrival", "lost"].map(name => document.querySelectorAll("#diagram ." + name).length)`
+	b.Expect(drawn, "3,2,1,1")
+	b.Do(chromedp.SetValue(chromedp.CSS("#sequence-to"), "11"))
+	b.Click("#sequence-upkeep")
+	b.Expect(drawn, "3,3,3,1")
+	b.Click(`#sequence-nodes [value="2"]`)
+	b.Expect(drawn, "2,2,2,0")
+	b.Expect(`$("diagram").textContent.includes("names 1 leader")`, "true")
+}
+
 func saves(b *browsertest.Tab) {
 	open(b, story(b.T), "#t=10.25")
-	dir := b.T.TempDir()
-	_, err := chromedp.CallBrowser(b.Ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir})
+	file, err := os.ReadFile(b.Download("#save", "frame-10_25s.svg"))
 	logtest.Must(b.T, err)
-	b.Click("#save")
-	var file []byte
-	for len(file) == 0 {
-		logtest.Must(b.T, chromedp.Do(b.Ctx, chromedp.Sleep(20*time.Millisecond)))
-		file, _ = os.ReadFile(filepath.Join(dir, "frame-10_25s.svg"))
-	}
 	var picture struct {
 		XMLName xml.Name `xml:"http://www.w3.org/2000/svg svg"`
 		Nodes   []string `xml:"svg>g>title"`
@@ -201,8 +224,13 @@ func BenchmarkScrub(b *testing.B) {
 // open loads the replay of a log, after which scripts find it as app.
 func open(b *browsertest.Tab, events []eventlog.Event, fragment string) {
 	b.T.Helper()
+	openIn(b, lang.English, events, fragment)
+}
+
+func openIn(b *browsertest.Tab, l lang.Lang, events []eventlog.Event, fragment string) {
+	b.T.Helper()
 	dir := writeRun(b.T, events)
-	page, _, err := Page(dir, Span{})
+	page, _, err := Make(dir, Options{Lang: l})
 	logtest.Must(b.T, err)
 	path := filepath.Join(dir, "replay.html")
 	logtest.Must(b.T, os.WriteFile(path, page, 0o666))

@@ -2,10 +2,12 @@ package replay
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/cmplx"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"electsim/analysis/internal/logtest"
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
+	"electsim/internal/inspect"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
 )
@@ -63,7 +66,11 @@ func TestWhatIsLeftOutIsSaid(t *testing.T) {
 		logtest.Feed(surveyed, events)
 		camera := newCamera(surveyed, c.span, c.room)
 		logtest.Feed(camera, events)
-		notices := strings.ReplaceAll(strings.Join(camera.notices, ", "), leftOut(""), "")
+		var parts []string
+		for _, notice := range camera.notices {
+			parts = append(parts, fmt.Sprint(notice.Args[0]))
+		}
+		notices := strings.Join(parts, ", ")
 		if camera.Sends.rows != c.sends || camera.Receptions.rows != c.receptions || notices != c.notices {
 			t.Errorf("%+v: got %d sends, %d receptions and %q", c, camera.Sends.rows, camera.Receptions.rows, notices)
 		}
@@ -73,7 +80,7 @@ func TestWhatIsLeftOutIsSaid(t *testing.T) {
 func TestBadInput(t *testing.T) {
 	refused := func(dir string, span Span, want string) {
 		t.Helper()
-		if _, _, err := Page(dir, span); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
+		if _, _, err := Make(dir, Options{Span: span}); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -87,13 +94,34 @@ func TestBadInput(t *testing.T) {
 	refused(dir, Span{}, "failed and left no log: a panic")
 }
 
+func TestARerunThatDiffersIsNotShown(t *testing.T) {
+	events := story(t)
+	dir := writeRun(t, events)
+	want, _, err := Make(dir, Options{})
+	logtest.Must(t, err)
+	page, notices, err := Make(dir, Options{
+		Rerun: func(_ string, _ *results.Record, _ func(*inspect.Tap), log eventlog.Sink) error {
+			logtest.Feed(log, slices.Delete(slices.Clone(events), 12, 20))
+			return nil
+		},
+	})
+	logtest.Must(t, err)
+	if len(notices) != 1 || !strings.Contains(notices[0].String(), "gives another log") {
+		t.Errorf("the notices are %v", notices)
+	}
+	const film = `<script id="film"`
+	if !bytes.Equal(page[bytes.Index(page, []byte(film)):], want[bytes.Index(want, []byte(film)):]) {
+		t.Error("the page does not play the stored log")
+	}
+}
+
 func TestAPageOf120NodesStaysUnder10MB(t *testing.T) {
 	// On 500 m every broadcast has some 60 receivers, which fills the page's room for messages.
 	side := 2000.0
 	if os.Getenv("ELECTSIM_LONG") == "1" {
 		side = 560
 	}
-	page, notices, err := Page(writeRun(t, logtest.Crowd(120, side, 300*time.Second)), Span{})
+	page, notices, err := Make(writeRun(t, logtest.Crowd(120, side, 300*time.Second)), Options{})
 	logtest.Must(t, err)
 	t.Logf("%d bytes on %v m", len(page), side)
 	if len(page) >= 10e6 || len(notices) > 0 {
@@ -103,9 +131,9 @@ func TestAPageOf120NodesStaysUnder10MB(t *testing.T) {
 
 func TestPagesRepeatExactly(t *testing.T) {
 	events := logtest.Parse(t, logtest.Header(4), "0 link 0 1 up; link 1 2 up; link 1 3 up")
-	first, _, err := Page(writeRun(t, events), Span{})
+	first, _, err := Make(writeRun(t, events), Options{})
 	logtest.Must(t, err)
-	if second, _, err := Page(writeRun(t, events), Span{}); err != nil || !bytes.Equal(first, second) {
+	if second, _, err := Make(writeRun(t, events), Options{}); err != nil || !bytes.Equal(first, second) {
 		t.Errorf("two pages of one run differ (%v)", err)
 	}
 }

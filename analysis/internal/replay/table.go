@@ -2,7 +2,6 @@ package replay
 
 import (
 	"bytes"
-
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -18,11 +17,15 @@ type table struct {
 	rows    int
 	// latest is the time of the last row.
 	latest int64
+	// fed is how much of each column, and fedRows how many rows, a live page has been given.
+	fed     []int
+	fedRows int
 }
 
 // newTable names the columns that follow the time.
 func newTable(names ...string) *table {
-	return &table{names: append([]string{"t"}, names...), columns: make([][]byte, 1+len(names))}
+	names = append([]string{"t"}, names...)
+	return &table{names: names, columns: make([][]byte, len(names)), fed: make([]int, len(names))}
 }
 
 // add appends a row. Its time is stored as the step from the row before.
@@ -50,4 +53,27 @@ func (t *table) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	return json.Marshal(map[string]any{"names": t.names, "rows": t.rows, "zipped": zipped.Bytes()})
+}
+
+// rowsToFeed is the part of a table that a live page lacks. It is too small to be worth zipping.
+type rowsToFeed struct {
+	Names  []string `json:"names"`
+	Rows   int      `json:"rows"`
+	Packed []byte   `json:"packed"`
+}
+
+// feed returns the rows that were added since the last call.
+func (t *table) feed() rowsToFeed {
+	part := rowsToFeed{Names: t.names, Rows: t.rows - t.fedRows, Packed: []byte{}}
+	for i, column := range t.columns {
+		part.Packed = append(part.Packed, column[t.fed[i]:]...)
+		t.fed[i] = len(column)
+	}
+	t.fedRows = t.rows
+	return part
+}
+
+func (t *table) rewind() {
+	clear(t.fed)
+	t.fedRows = 0
 }

@@ -5,7 +5,7 @@ const SECOND = 1e6;
 
 async function loadFilm(element) {
   const film = JSON.parse(element.textContent);
-  for (const name of ["changes", "legs", "sends", "receptions"]) film[name] = await unpack(film[name]);
+  for (const name of ["changes", "legs", "sends", "receptions", "insides"]) film[name] = await unpack(film[name]);
   film.texts ??= [];
   film.kinds ??= [];
   film.size = film.names.length;
@@ -16,10 +16,17 @@ async function loadFilm(element) {
 
 // unpack turns a table of table.go into one array for each column.
 async function unpack({names, rows, zipped}) {
-  const text = atob(zipped), packed = new Uint8Array(text.length);
+  const stream = new Blob([fromBase64(zipped)]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  return readColumns(names, rows, new Uint8Array(await new Response(stream).arrayBuffer()));
+}
+
+function fromBase64(encoded) {
+  const text = atob(encoded), packed = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  return packed;
+}
+
+function readColumns(names, rows, bytes) {
   const table = {rows};
   let next = 0;
   for (const name of names) {
@@ -78,16 +85,16 @@ function positionAt({legs, tracks}, node, time) {
 
 // messagesAt lists what is in flight at a time, or was during the trail before it. A send that has
 // no progress is a broadcast, or has only just left.
-function messagesAt({sends, receptions, longestDelay}, time, trail) {
-  const messages = [];
+function messagesAt({sends, receptions, longestDelay, underWay}, time, trail) {
+  const messages = underWay?.(time) ?? [];
   for (let row = countUpTo(sends, time - trail - 1); row < sends.rows && sends.t[row] <= time; row++) {
-    messages.push({from: sends.node[row], to: sends.peer[row], kind: sends.kind[row]});
+    messages.push({from: sends.node[row], to: sends.peer[row], kind: sends.kind[row], sent: sends.t[row]});
   }
   for (let row = countUpTo(receptions, time - trail - 1); row < receptions.rows && receptions.t[row] <= time + longestDelay; row++) {
     const delay = receptions.delay[row], sent = receptions.t[row] - delay;
     if (sent > time) continue;
     const progress = delay > 0 ? Math.min((time - sent) / delay, 1) : 1;
-    messages.push({from: receptions.peer[row], to: receptions.node[row], kind: receptions.kind[row], progress});
+    messages.push({from: receptions.peer[row], to: receptions.node[row], kind: receptions.kind[row], sent, progress});
   }
   return messages;
 }

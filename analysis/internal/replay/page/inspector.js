@@ -2,36 +2,37 @@
 class Inspector {
   constructor(film) {
     this.film = film;
-    this.rows = Object.fromEntries(["changes", "sends", "receptions"].map(name => [name, rowsByNode(film[name], film.size)]));
+    this.rows = Object.fromEntries(["changes", "sends", "receptions", "insides"].map(name => [name, rowsByNode(film[name], film.size)]));
   }
 
   name(id) {
-    return id === NOBODY ? "nobody" : this.film.names[id];
+    return id === NOBODY ? say("nobody") : this.film.names[id];
   }
 
   verdict({live, right}, time) {
-    if (time < this.film.start) return {text: `The algorithm starts at ${this.film.start / SECOND} s`, mood: ""};
-    if (live === 0) return {text: "No node is live", mood: ""};
-    return {text: `${right} of ${live} name their rightful leader`, mood: right === live ? "good" : "bad"};
+    if (time < this.film.start) return {text: say("The algorithm starts at %v s", this.film.start / SECOND), mood: ""};
+    if (live === 0) return {text: say("No node is live"), mood: ""};
+    if (this.film.promise === "within-hops") return {text: say("%d of %d name a leader that is near enough", right, live), mood: right === live ? "good" : "bad"};
+    return {text: say("%d of %d name their rightful leader", right, live), mood: right === live ? "good" : "bad"};
   }
 
   overview({live, links, components, leaders, wrong, electing}) {
-    return [["Live", live], ["Links", links], ["Components", components], ["Leaders", leaders], ["Wrong leader", wrong], ["Electing", electing]];
+    return [[say("Live"), live], [say("Links"), links], [say("Components"), components], [say("Leaders"), leaders], [say("Wrong leader"), wrong], [say("Electing"), electing]];
   }
 
   facts(world, id, time) {
     const {value, state, leader, parent} = world.nodes[id], standing = world.standing(id);
-    if (!world.live(id)) return [["State", standing], ["Value", value]];
+    if (!world.live(id)) return [[say("State"), stateName(standing)], [say("Value"), localNumber(value)]];
     const {members, rightful} = world.componentOf[id], {neighbours, notes} = this.memory(id, time);
-    const list = ids => [...ids].sort((a, b) => a - b).map(peer => this.name(peer)).join(", ") || "none";
+    const list = ids => [...ids].sort((a, b) => a - b).map(peer => this.name(peer)).join(", ") || say("no one");
     const {x, y} = positionAt(this.film, id, time);
     return [
-      ["State", state], ["Value", value],
-      ["Leader", this.name(leader) + (standing === "wrong" ? " (wrong)" : "")],
-      ["Rightful leader", rightful === NOBODY ? "none: not exactly one names itself" : this.name(rightful)],
-      ["Parent", this.name(parent)], ["Component", members.length === 1 ? "alone" : `${members.length} nodes`],
-      ["True neighbours", list(world.adjacent[id])], ["It believes", list(neighbours)],
-      ...this.film.range > 0 ? [["Position", `${x.toFixed(1)}, ${y.toFixed(1)} m`]] : [],
+      [say("State"), stateName(state)], [say("Value"), localNumber(value)],
+      [say("Leader"), standing === "wrong" ? say("%s (wrong)", this.name(leader)) : this.name(leader)],
+      ...this.film.promise === "within-hops" ? [] : [[say("Rightful leader"), rightful === NOBODY ? say("none: not exactly one names itself") : this.name(rightful)]],
+      [say("Parent"), this.name(parent)], [say("Component"), members.length === 1 ? say("alone") : say("%d nodes", members.length)],
+      [say("True neighbours"), list(world.adjacent[id])], [say("It believes"), list(neighbours)],
+      ...this.film.range > 0 ? [[say("Position"), say("%.1f, %.1f m", x, y)]] : [],
       ...notes,
     ];
   }
@@ -57,31 +58,37 @@ class Inspector {
       for (let i = countUpTo(table, time, rows) - 1; i >= 0 && events.length < enough; i--) {
         const row = rows[i], change = name === "changes";
         const text = change ? this.describeChange(row) : shown.has(table.kind[row]) && this.describeMessage(table, row);
-        if (text) events.push({time: table.t[row], text, change});
+        if (text) events.push({time: table.t[row], text, change, message: change ? null : this.messageOf(table, row)});
       }
     }
     return events.sort((a, b) => b.time - a.time).slice(0, most);
   }
 
+  messageOf(table, row) {
+    const {node, peer, kind, t, delay} = table;
+    if (delay) return {from: peer[row], to: node[row], kind: kind[row], sent: t[row] - delay[row]};
+    return {from: node[row], to: peer[row], kind: kind[row], sent: t[row]};
+  }
+
   describeMessage(table, row) {
     const kind = this.film.kinds[table.kind[row]].name, peer = table.peer[row];
-    if (table === this.film.receptions) return `gets ${kind} from ${this.name(peer)} after ${(table.delay[row] / 1000).toFixed(1)} ms`;
-    return `${peer === NOBODY ? `broadcasts ${kind}` : `sends ${kind} to ${this.name(peer)}`} (${table.bytes[row]} B)`;
+    if (table === this.film.receptions) return say("gets %s from %s after %.1f ms", kind, this.name(peer), table.delay[row] / 1000);
+    return peer === NOBODY ? say("broadcasts %s (%d B)", kind, table.bytes[row]) : say("sends %s to %s (%d B)", kind, this.name(peer), table.bytes[row]);
   }
 
   describeChange(row) {
     const {changes, changeTypes, texts} = this.film, a = changes.a[row], b = changes.b[row];
     switch (changeTypes[changes.type[row]]) {
-      case "enter": return "enters";
-      case "leave": return "leaves";
-      case "crash": return texts[a] ? "stops: its battery is flat" : "crashes";
-      case "restart": return "restarts";
-      case "neighbour": return `${b ? "finds" : "loses"} neighbour ${this.name(a)}`;
-      case "value": return `has value ${texts[a]}`;
-      case "leader": return `names ${this.name(a)} leader`;
-      case "parent": return a === NOBODY ? "has no parent" : `takes ${this.name(a)} as parent`;
-      case "state": return `is ${texts[a]}`;
-      case "note": return `notes ${texts[a]} = ${texts[b]}`;
+      case "enter": return say("enters");
+      case "leave": return say("leaves");
+      case "crash": return texts[a] ? say("stops: its battery is flat") : say("crashes");
+      case "restart": return say("restarts");
+      case "neighbour": return b ? say("finds neighbour %s", this.name(a)) : say("loses neighbour %s", this.name(a));
+      case "value": return say("has value %s", localNumber(texts[a]));
+      case "leader": return a === NOBODY ? say("names no leader") : say("names %s leader", this.name(a));
+      case "parent": return a === NOBODY ? say("has no parent") : say("takes %s as parent", this.name(a));
+      case "state": return say("is %s", stateName(texts[a]));
+      case "note": return say("notes %s = %s", texts[a], localNumber(texts[b]));
       default: return "";
     }
   }

@@ -5,6 +5,7 @@ const INK = "#1c2430", SOFT = "#5b6675", WRONG = "#d1242f", ELECTING = "#b86e00"
 const LINK = {stroke: "#c9d0d9", "stroke-width": 1, fill: "none"};
 const TREE = {stroke: "#a3adbb", "stroke-width": 4, fill: "#a3adbb", "stroke-linejoin": "round"};
 const KIND_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#7b4fc9", "#d55e00", "#56b4e9", "#8a8a1e"];
+const KIND_DASHES = ["none", "7 3", "2 2", "9 2 2 2", "4 4", "12 3", "1 4", "6 2 1 2 1 2"];
 
 function svg(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -31,7 +32,7 @@ function leaderColour(id) {
 
 function kindStyle(kind) {
   const colour = KIND_COLOURS[kind % KIND_COLOURS.length];
-  return {stroke: colour, fill: colour, "stroke-width": 1.3, "stroke-linejoin": "round"};
+  return {stroke: colour, fill: colour, "stroke-width": 1.3, "stroke-dasharray": KIND_DASHES[kind % KIND_DASHES.length], "stroke-linejoin": "round"};
 }
 
 // nodeMarks draws a node of radius r at the origin.
@@ -88,19 +89,19 @@ const LEFT = {x: -11, y: 0}, RIGHT = {x: 11, y: 0};
 function nodeLegend() {
   const entry = (text, look) => ({text, marks: () => nodeMarks({standing: "right", colour: leaderColour(0), ...look}, 5.5)});
   return [
-    entry("leader", {leads: true}), entry("follower", {}),
-    entry("wrong leader", {standing: "wrong"}), entry("no leader", {standing: "none"}),
-    entry("electing", {standing: "none", electing: true}), entry("crashed", {standing: "crashed"}),
+    entry(say("leader"), {leads: true}), entry(say("follower"), {}),
+    entry(say("wrong leader"), {standing: "wrong"}), entry(say("no leader"), {standing: "none"}),
+    entry(say("electing"), {standing: "none", electing: true}), entry(say("crashed"), {standing: "crashed"}),
   ];
 }
 
 function layerLegend(kinds) {
   const stroke = (layer, text, d, style) => ({layer, text, marks: () => [svg("path", {d, ...style})]});
   return [
-    stroke("links", "link", line(LEFT, RIGHT), LINK),
-    stroke("tree", "to its parent", arrow(LEFT, RIGHT, 1, 1, 7), TREE),
-    {layer: "names", text: "name", marks: () => [label("7", {y: 4})]},
-    {layer: "leaders", text: "its leader", marks: () => [label("→7", {y: 4, fill: SOFT})]},
+    stroke("links", say("link"), line(LEFT, RIGHT), LINK),
+    stroke("tree", say("to its parent"), arrow(LEFT, RIGHT, 1, 1, 7), TREE),
+    {layer: "names", text: say("name"), marks: () => [label("7", {y: 4})]},
+    {layer: "leaders", text: say("its leader"), marks: () => [label("→7", {y: 4, fill: SOFT})]},
     ...kinds.map(({name}, kind) => stroke(kind, name, arrow(LEFT, RIGHT, 1, 0, 8), kindStyle(kind))),
   ];
 }

@@ -19,7 +19,8 @@ class Stage {
     this.nodes = film.names.map(() => svg("g", {cursor: "pointer"}));
     this.looks = [];
     this.ruler = svg("g");
-    element.append(this.halo, this.links, this.tree, ...this.broadcasts, ...this.flights, ...this.nodes, this.ruler);
+    this.captions = svg("g", {"pointer-events": "none"});
+    element.append(this.halo, this.links, this.tree, ...this.broadcasts, ...this.flights, ...this.nodes, this.captions, this.ruler);
     this.fit();
   }
 
@@ -29,7 +30,7 @@ class Stage {
     const cover = ({x, y}) => {
       Object.assign(box, {left: Math.min(box.left, x), right: Math.max(box.right, x), bottom: Math.min(box.bottom, y), top: Math.max(box.top, y)});
     };
-    for (let id = 0; id < size; id++) [from, to].forEach(time => cover(positionAt(this.film, id, time)));
+    for (let id = 0; id < size; id++) if (this.film.tracks[id].length > 0) [from, to].forEach(time => cover(positionAt(this.film, id, time)));
     for (let row = countUpTo(legs, from); row < legs.rows; row++) cover({x: legs.x[row] / 100, y: legs.y[row] / 100});
     return box;
   }
@@ -68,6 +69,7 @@ class Stage {
       const {x, y} = positionAt(this.film, id, time);
       return {x: this.width / 2 + (x - this.centre.x) * this.scale, y: this.height / 2 - (y - this.centre.y) * this.scale};
     });
+    if (this.held) this.places[this.held.id] = this.held.place;
     this.drawEdges(world);
     this.drawMessages(messagesAt(this.film, time, trail));
     this.nodes.forEach((_, id) => this.drawNode(world, id));
@@ -91,12 +93,13 @@ class Stage {
     // More arrows than this only fill the stage with ink, so they are thinned out evenly.
     const mostArrows = 1500;
     const {places, radius} = this, flights = this.flights.map(() => ""), broadcasts = [...flights];
-    const shown = messages.filter(({kind}) => this.shown.has(kind));
+    const shown = this.messages = messages.filter(({kind}) => this.shown.has(kind));
     for (let i = 0; i < shown.length; i += Math.ceil(shown.length / mostArrows)) {
       const {from, to, kind, progress} = shown[i];
       if (to === NOBODY) broadcasts[kind] += ring(places[from], radius + 8) + ring(places[from], radius + 13);
       else flights[kind] += arrow(places[from], places[to], progress ?? 0, radius + 1, 0.5 * radius + 4);
     }
+    this.captions.replaceChildren(...messageCaptions(this, shown));
     flights.forEach((d, kind) => this.flights[kind].setAttribute("d", d));
     broadcasts.forEach((d, kind) => this.broadcasts[kind].setAttribute("d", d));
   }
@@ -131,14 +134,15 @@ class Stage {
     this.ruler.setAttribute("transform", `translate(16 ${this.height - 12})`);
     this.ruler.replaceChildren(
       svg("path", {d: `M0 -4V0H${length}V-4`, fill: "none", stroke: SOFT}),
-      label(`${metres} m`, {x: length / 2, y: -5, fill: SOFT}),
+      label(say("%v m", metres), {x: length / 2, y: -5, fill: SOFT}),
     );
   }
 
   // picture returns the frame as an SVG file, cut to what is drawn, above a caption and the legend.
   picture(caption) {
     const pad = 44, least = 480;
-    const xs = this.places.map(({x}) => clamp(x, pad, this.width - pad)), ys = this.places.map(({y}) => clamp(y, pad, this.height - pad));
+    const places = this.places.filter((_, id) => this.film.tracks[id].length > 0);
+    const xs = places.map(({x}) => clamp(x, pad, this.width - pad)), ys = places.map(({y}) => clamp(y, pad, this.height - pad));
     const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys) - pad, Math.max(...ys) + pad];
     const width = Math.ceil(Math.max(right - left + 2 * pad, least)), height = Math.ceil(bottom - top);
     const frame = svg("svg", {width, height, viewBox: `${(left + right - width) / 2} ${top} ${width} ${height}`});
@@ -146,10 +150,9 @@ class Stage {
     const ruler = this.ruler.cloneNode(true);
     ruler.setAttribute("transform", `translate(12 ${height - 4})`);
     const legend = this.legend(width, height + 20), total = legend.bottom + 30;
-    const file = svg("svg", {width, height: total, viewBox: `0 0 ${width} ${total}`, "font-family": this.element.getAttribute("font-family")},
+    return svg("svg", {width, height: total, viewBox: `0 0 ${width} ${total}`, "font-family": this.element.getAttribute("font-family")},
       svg("rect", {width, height: total, fill: "#fff"}), frame, ruler, ...legend.entries,
       label(caption, {x: 12, y: total - 8, "text-anchor": "start", fill: SOFT}));
-    return `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLSerializer().serializeToString(file)}\n`;
   }
 
   // legend flows the entries of what is drawn into rows.

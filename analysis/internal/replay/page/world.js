@@ -56,6 +56,7 @@ class World {
     this.adjacent = this.near.map((peers, id) => this.live(id) ? [...peers].filter(peer => this.live(peer)) : []);
     this.componentOf = this.nodes.map(() => null);
     this.components = [];
+    this.hopsFrom = [];
     this.nodes.forEach((_, id) => {
       if (!this.live(id) || this.componentOf[id]) return;
       const {members} = this.search(id), component = {members, rightful: this.rightful(members)};
@@ -75,7 +76,7 @@ class World {
         members.push(peer);
       }
     }
-    return {members, total};
+    return {members, total, hops};
   }
 
   rightful(members) {
@@ -96,6 +97,10 @@ class World {
     if (!present) return "absent";
     if (crashed) return "crashed";
     if (leader === NOBODY) return "none";
+    if (this.film.promise === "within-hops") {
+      const near = this.componentOf[leader] === this.componentOf[id] && (this.hopsFrom[leader] ??= this.search(leader).hops)[id] <= this.film.hops;
+      return near && this.nodes[leader].leader === leader ? "right" : "wrong";
+    }
     return leader === this.componentOf[id].rightful ? "right" : "wrong";
   }
 

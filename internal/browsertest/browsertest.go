@@ -3,21 +3,24 @@ package browsertest
 
 import (
 	"context"
+	"net/url"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-
-	"electsim/analysis/internal/logtest"
 )
 
-// Tab is real Chromium. Its test fails if a page asks for anything but itself, or logs an error.
+// Tab is real Chromium. Its test fails if a page asks for anything but itself and its own server, or logs an error.
 type Tab struct {
 	T   testing.TB
 	Ctx context.Context
@@ -46,12 +49,12 @@ func NewTab(t testing.TB) *Tab {
 			t.Error(fault)
 		}
 	})
-	logtest.Must(t, chromedp.Listen(ctx, func(event any) {
+	must(t, chromedp.Listen(ctx, func(event any) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		switch event := event.(type) {
 		case *network.EventRequestWillBeSent:
-			if event.Request.URL != event.DocumentURL && !strings.HasPrefix(event.Request.URL, "data:") {
+			if !isOwn(event.Request.URL, event.DocumentURL) {
 				faults = append(faults, "the page asked for "+event.Request.URL)
 			}
 		case *runtime.EventExceptionThrown:
@@ -68,7 +71,7 @@ func NewTab(t testing.TB) *Tab {
 // Do acts, and waits until the page has drawn the result.
 func (b *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
 	b.T.Helper()
-	logtest.Must(b.T, chromedp.Do(b.Ctx, actions...))
+	must(b.T, chromedp.Do(b.Ctx, actions...))
 	Evaluate[float64](b, `new Promise(requestAnimationFrame)`)
 }
 
@@ -90,6 +93,59 @@ func (b *Tab) Expect(script, want string) {
 func Evaluate[T any](b *Tab, script string) T {
 	b.T.Helper()
 	value, err := chromedp.Run(b.Ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
-	logtest.Must(b.T, err)
+	must(b.T, err)
 	return value
+}
+
+// WaitFor returns once a script's value is true.
+func (b *Tab) WaitFor(script string) {
+	b.T.Helper()
+	if err := chromedp.Do(b.Ctx, chromedp.Poll[chromedp.Void](script, chromedp.WithPollingTimeout(time.Minute))); err != nil {
+		b.T.Fatalf("waiting for %s: %v\nThe page reads:\n%s", script, err, Evaluate[string](b, "document.body.innerText"))
+	}
+}
+
+// Point is a place in the window, in pixels.
+type Point struct{ X, Y float64 }
+
+// Drag presses the mouse at one point, and moves it to another in steps before it lets go.
+func (b *Tab) Drag(from, to Point) {
+	b.T.Helper()
+	const steps = 4
+	b.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, from.X, from.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	for step := 1.0; step <= steps; step++ {
+		x, y := from.X+(to.X-from.X)*step/steps, from.Y+(to.Y-from.Y)*step/steps
+		b.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y, chromedp.ButtonLeft))
+	}
+	b.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, to.X, to.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+}
+
+// Download clicks an element, and returns the path of the file with a name that the page then saves.
+func (b *Tab) Download(selector, name string) string {
+	b.T.Helper()
+	dir := b.T.TempDir()
+	_, err := chromedp.CallBrowser(b.Ctx, browser.SetDownloadBehavior,
+		browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir})
+	must(b.T, err)
+	b.Click(selector)
+	path := filepath.Join(dir, name)
+	for {
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+			return path
+		}
+		must(b.T, chromedp.Do(b.Ctx, chromedp.Sleep(20*time.Millisecond)))
+	}
+}
+
+func isOwn(request, document string) bool {
+	page, err := url.Parse(document)
+	toItsServer := err == nil && page.Scheme == "http" && strings.HasPrefix(request, "http://"+page.Host+"/")
+	return request == document || toItsServer || strings.HasPrefix(request, "data:")
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }

@@ -1,0 +1,165 @@
+package live
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"electsim/election"
+	"electsim/internal/lang"
+	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
+	"electsim/internal/units"
+)
+
+const (
+	// mostNodes, spare ones included, is what a page can draw legibly.
+	mostNodes = 200
+	// mostActions keeps a saved file within the loader's limits.
+	mostActions = 1000
+	// tick is the grain of the times at which runs stop and actions happen.
+	tick = time.Millisecond
+)
+
+// script is everything that decides what a session shows. It is a value: changing one makes another.
+type script struct {
+	setup scenario.Setup
+	// shown are the one or two algorithms on the page.
+	shown []scenario.Choice
+	// source is the node that the viewer made the initiator, if any.
+	source scenario.NodeRef
+	// actions are in time order. Those at time 0 arrange the network before the start.
+	actions []scenario.Fault
+	// network is the page's name for the world.
+	network string
+	// written is what the scenario says, and usersOwn that it is not the default one.
+	written  *scenariofile.Point
+	usersOwn bool
+}
+
+// scriptOf takes a scenario's first point, with its first algorithm beside its baseline or its second.
+func scriptOf(sc *scenariofile.Scenario, usersOwn bool) script {
+	point := sc.Points[0]
+	choices := point.Algorithms
+	s := script{
+		setup: point.Setup, shown: slices.Clone(choices[:min(len(choices), 2)]),
+		network: asWritten, written: point, usersOwn: usersOwn,
+	}
+	if i := slices.IndexFunc(choices, func(c scenario.Choice) bool { return c.Label == sc.Baseline }); i > 0 {
+		s.shown[1] = choices[i]
+	}
+	if !usersOwn {
+		s.network = networkOf(point.Settings)
+	}
+	return s
+}
+
+// whole returns the setup with all that the viewer has done.
+func (s script) whole() scenario.Setup {
+	setup := s.setup
+	setup.Settings.Faults = slices.Concat(setup.Settings.Faults, s.actions)
+	if s.source != "" {
+		setup.Settings.Initiators = scenario.Initiators{List: []scenario.NodeRef{s.source}}
+	}
+	return setup
+}
+
+// opening is where a session waits for the first click: the start, unless nothing can be drawn yet.
+func (s script) opening() time.Duration { return max(s.setup.Settings.Start.Std(), tick) }
+
+// before returns the script without what was done from a time on.
+func (s script) before(t time.Duration) script {
+	s.actions = slices.DeleteFunc(slices.Clone(s.actions), func(f scenario.Fault) bool { return f.At.Std() >= t })
+	return s
+}
+
+func (s script) with(action scenario.Fault) script {
+	s.actions = append(slices.Clone(s.actions), action)
+	return s
+}
+
+// arranged returns the script after an action before the start, where only a node's last move counts.
+func (s script) arranged(action scenario.Fault) script {
+	if action.Elect != "" {
+		s.source = action.Elect
+		return s
+	}
+	s.actions = slices.DeleteFunc(slices.Clone(s.actions), func(earlier scenario.Fault) bool {
+		return action.Move != nil && earlier.Move != nil && earlier.Move.Node == action.Move.Node
+	})
+	return s.with(action)
+}
+
+// withSpares makes room for more nodes: at least one, so that check tells of the limit.
+func (s script) withSpares() script {
+	settings := &s.setup.Settings
+	settings.SpareNodes += max(min(sparesAtOnce, mostNodes-settings.Nodes-settings.SpareNodes), 1)
+	return s
+}
+
+// check refuses what `electsim run` would refuse in the saved file, and what is past the page's limits.
+func (s script) check(algorithms []election.Algorithm) error {
+	setup := s.whole()
+	switch nodes := setup.Settings.Nodes + setup.Settings.SpareNodes; {
+	case nodes > mostNodes:
+		return refuse(lang.Text("The live page holds at most %d nodes, not %d.", mostNodes, nodes))
+	case len(s.actions) > mostActions:
+		return refuse(lang.Text("A run holds at most %d actions. Save the scenario, and press Reset.", mostActions))
+	case !setup.Settings.Radio.Can().Repeats:
+		return refuse(lang.Text("The live page needs a radio whose runs repeat, which %s is not.", setup.Settings.Radio.Model))
+	}
+	if err := setup.Check(); err != nil {
+		return err
+	}
+	for _, choice := range s.shown {
+		declared, err := declarationOf(choice, algorithms)
+		if err != nil {
+			return err
+		}
+		own := scenario.Setup{Settings: setup.Settings.For(choice), Recorded: setup.Recorded}
+		if reason := own.UnfitFor(declared.Needs); reason != "" {
+			return fmt.Errorf("%s %s", choice.Label, reason)
+		}
+	}
+	return nil
+}
+
+func declarationOf(choice scenario.Choice, algorithms []election.Algorithm) (election.Declaration, error) {
+	algorithm, err := scenario.FindAlgorithm(choice.Use, algorithms)
+	if err != nil {
+		return election.Declaration{}, err
+	}
+	return algorithm.Declared(choice.Params), nil
+}
+
+// save writes the scenario whose runs are those of a session that has reached a time.
+func (s script) save(reached time.Duration, algorithms []election.Algorithm) ([]byte, error) {
+	settings := s.whole().Settings
+	if !s.usersOwn {
+		const round = 10 * time.Second
+		settings.Duration = min(settings.Duration, units.Duration(reached.Truncate(round)+round))
+	}
+	if settings.Mobility != nil {
+		// The browser saves the file far from the scenario's own folder.
+		spec := *settings.Mobility
+		spec.Trace = slices.Clone(spec.Trace)
+		for i, path := range spec.Trace {
+			var err error
+			if spec.Trace[i], err = filepath.Abs(path); err != nil {
+				return nil, err
+			}
+		}
+		settings.Mobility = &spec
+	}
+	text, err := scenariofile.Write(settings, s.shown, algorithms)
+	const heading = "# Saved from `electsim live`. Repetition 1 of `electsim run` on this file is the run that the page showed.\n"
+	return append([]byte(heading), text...), err
+}
+
+// refusal is an error that the page can show in its own language.
+type refusal struct{ lang.Message }
+
+func refuse(why lang.Message) error { return refusal{why} }
+
+func (r refusal) Error() string { return r.String() }

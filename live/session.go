@@ -1,0 +1,123 @@
+package live
+
+import (
+	"context"
+	"time"
+
+	"electsim/analysis"
+	"electsim/internal/eventlog"
+	"electsim/internal/inspect"
+	"electsim/internal/lang"
+	"electsim/internal/scenario"
+)
+
+// stride is how far the runs go between two looks at the clock and the limits.
+const stride = 20 * time.Millisecond
+
+// session plays a script: each algorithm in the same world and under the same actions.
+type session struct {
+	script   script
+	instance *scenario.Instance
+	lanes    []*lane
+	now      time.Duration
+	// ended says why the runs can go no further.
+	ended lang.Message
+}
+
+// play makes a script's runs up to a time.
+func (l *lab) play(ctx context.Context, s script, until time.Duration) (*session, error) {
+	algorithms := l.machinery.Fleet.Algorithms()
+	if err := s.check(algorithms); err != nil {
+		return nil, err
+	}
+	setup := s.whole()
+	instance, err := setup.Draw(1)
+	if err != nil {
+		return nil, err
+	}
+	played := &session{script: s, instance: instance}
+	for _, choice := range s.shown {
+		declared, err := declarationOf(choice, algorithms)
+		if err != nil {
+			played.close()
+			return nil, err
+		}
+		ln := newLane(instance, choice.Label, declared)
+		if l.logOf != nil {
+			ln.also = l.logOf()
+		}
+		ln.run, err = l.machinery.start(ctx, instance, choice, func(tap *inspect.Tap) eventlog.Sink {
+			ln.feed = analysis.NewFeed(tap)
+			return ln
+		})
+		if err != nil {
+			played.close()
+			return nil, err
+		}
+		played.lanes = append(played.lanes, ln)
+	}
+	played.advance(max(until, s.opening()), time.Second, func() bool { return false })
+	return played, nil
+}
+
+func (s *session) close() {
+	for _, ln := range s.lanes {
+		ln.close()
+	}
+}
+
+// advance goes on in steps until a time, the end, or a step after which stop is true.
+func (s *session) advance(until, step time.Duration, stop func() bool) {
+	until = min(until, s.instance.Settings.Duration.Std())
+	for s.now < until && s.ended.IsZero() {
+		s.now = min(s.now.Truncate(tick)+step, until)
+		for _, ln := range s.lanes {
+			if why := ln.advanceTo(s.now); s.ended.IsZero() {
+				s.ended = why
+			}
+		}
+		if stop() {
+			return
+		}
+	}
+}
+
+// advanceTo returns why the run can go no further, if so.
+func (l *lane) advanceTo(now time.Duration) lang.Message {
+	if err := l.advance(now); err != nil {
+		return lang.Text("%s has failed: %s. Go back in time, or press Reset.", l.label, err.Error())
+	}
+	l.reach(now)
+	switch {
+	case l.outcome == eventlog.MessageLimit:
+		return lang.Text("%s has reached the scenario's limit on messages. Go back in time, or press Reset.", l.label)
+	case l.outcome != "":
+		return lang.Text("The run has reached its end. Go back in time, or press Reset.")
+	case l.feed.Full():
+		return lang.Text("The page's history is full. Save the scenario, go back in time, or press Reset.")
+	}
+	return lang.Message{}
+}
+
+// count adds up a figure of the lanes.
+func (s *session) count(of func(*lane) int) int {
+	sum := 0
+	for _, ln := range s.lanes {
+		sum += of(ln)
+	}
+	return sum
+}
+
+// arranging reports whether the algorithms have yet to start, so that an action belongs at time 0.
+func (s *session) arranging() bool { return s.now <= s.script.opening() }
+
+func (s *session) inject(fault scenario.Fault) error {
+	for _, ln := range s.lanes {
+		if err := ln.Inject(fault); err != nil {
+			return err
+		}
+		ln.expectChange(fault.At.Std())
+	}
+	s.script = s.script.with(fault)
+	return nil
+}
