@@ -62,11 +62,12 @@ test-dist: dist
 	@bash scripts/test-dist.sh $(FLAGS)
 
 lint: $(GOLANGCI_LINT)
-	@$(NEED) clang-format shellcheck flake8 mypy
+	@$(NEED) clang-format shellcheck flake8 mypy eslint node-typescript
 	go vet ./...
 	$(GOLANGCI_LINT) run
 	git ls-files -z '*.cc' '*.h' | xargs -0 clang-format --dry-run --Werror
 	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+	bash scripts/lint-js.sh
 	git ls-files -z '*.py' $(UNCHECKED_PYTHON) | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 120
 	git ls-files -z '*.py' $(UNCHECKED_PYTHON) ':!*/testdata/*' | \
 		xargs -0 /usr/bin/python3 -m mypy --strict --ignore-missing-imports --cache-dir /dev/null
