@@ -12,7 +12,7 @@ x-service: &service
 services:
   electsim:
     <<: *service
-    build:
+    build: &build
       context: .
       args:
         GO_IMAGE: ${GO_IMAGE:-golang:1.26-bookworm}
@@ -43,6 +43,22 @@ services:
     depends_on: [electsim]
     volumes: [".:/work", "state:/state"]
 
+  # Only `docker compose up live` starts this one.
+  live:
+    <<: *service
+    profiles: [live]
+    build: *build
+    command: [compose-live]
+    environment:
+      SCENARIO: ${SCENARIO:-}
+      TRACE: ${TRACE:-}
+      LIVE_PORT: ${LIVE_PORT:-8080}
+    ports: ["127.0.0.1:${LIVE_PORT:-8080}:${LIVE_PORT:-8080}"]
+    # Docker publishes no port of an internal network.
+    networks: [page]
+    volumes: [".:/work:ro"]
+    secrets: [trace, trace-dir]
+
 # A secret is the one kind of mount that takes any relative or absolute path in every version of
 # Compose, and that names a mistyped path where a volume would make an empty folder of it.
 secrets:
@@ -57,3 +73,4 @@ volumes:
 networks:
   default:
     internal: true
+  page:

@@ -58,11 +58,20 @@ analyse() {
 	fi
 }
 
+serve_live() {
+	local words=(--listen "0.0.0.0:$LIVE_PORT")
+	[[ -z ${TRACE:-} ]] || words+=(--trace "$(find_trace)")
+	[[ -z ${SCENARIO:-} ]] || words+=(-- "${SCENARIO//\\//}")
+	echo "0.0.0.0 is the container's address; Docker shows the page on this computer's loopback only." >&2
+	exec "${as_user[@]}" electsim live "${words[@]}"
+}
+
 case ${1:-} in
 compose-simulator) simulate ;;
 compose-broker) run_while_simulator_lives mosquitto -c /opt/electsim/mosquitto.conf ;;
 compose-agent) run_while_simulator_lives electsim agent --broker "$broker" --wait 1m ;;
 compose-analysis) analyse ;;
+compose-live) serve_live ;;
 *)
 	apply_settings "$@"
 	exec "${as_user[@]}" electsim "${arguments[@]}"

@@ -17,7 +17,7 @@ fi
 
 export BASE_IMAGE=electsim-stand-in-debian GO_IMAGE=electsim-stand-in-go COMPOSE_PROJECT_NAME=electsim-test-$$
 unset SCENARIO TRACE TRACE_DIR FLAGS
-bash scripts/need.sh mmdebstrap
+bash scripts/need.sh mmdebstrap curl python3
 if [[ -z ${KEEP_IMAGES:-} ]] || ! docker image inspect "$GO_IMAGE" >/dev/null 2>&1; then
 	echo "== making stand-in base images"
 	bash scripts/stand-in-images.sh "$BASE_IMAGE" "$GO_IMAGE"
@@ -76,7 +76,27 @@ up
 expect_output 'analysis.*hatzis'
 [[ $(grep -c ',ok,' results/thesis/runs.csv) == 360 && -s results/thesis/report/chapter.tex ]] || fail "results are missing"
 [[ -z $(find results ! -uid "$(stat -c %u .)") ]] || fail "the user does not own the results"
-[[ -z $("${compose[@]}" config | grep -E '^ +ports:' || true) ]] || fail "a port is published"
+published() { containers --all "$@" | xargs docker inspect --format '{{range .HostConfig.PortBindings}}{{.}}{{end}}' | xargs; }
+[[ $(containers --all | wc -l) == 4 && -z $(published) ]] || fail "a port is published"
+
+echo "== up live serves the page on the loopback only, runs on ns-3, and stops cleanly"
+port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+LIVE_PORT=$port "${compose[@]}" up --detach live >"$log" 2>&1 || fail "up live failed"
+live=$(containers)
+[[ $(published --filter status=running) == "[{127.0.0.1 $port}]" ]] || fail "it publishes $(published)"
+ask() { curl --silent --show-error --noproxy '*' --retry 60 --retry-delay 1 --retry-all-errors "$@" >"$log" 2>&1 || fail "no answer"; }
+ask "http://127.0.0.1:$port/"
+expect_output '<title>electsim live'
+ask --data '{}' "http://127.0.0.1:$port/api/open"
+ask --data '{"page": 1, "until": 5020000}' "http://127.0.0.1:$port/api/advance"
+expect_output '"now":5020000.*"receptions":\{[^}]*"rows":[1-9]'
+ask --header 'Host: other.example' "http://127.0.0.1:$port/"
+expect_output 'answers only to localhost'
+docker stop "$live" >/dev/null
+docker logs "$live" >"$log" 2>&1
+expect_output "^http://127.0.0.1:$port/"
+[[ $(docker inspect --format '{{.State.ExitCode}}' "$live") == 0 ]] || fail "it did not stop cleanly"
+docker rm "$live" >/dev/null
 
 echo "== any other command runs, and confirms those results without a broker"
 run verify results/thesis --sample 3
