@@ -144,7 +144,7 @@ func TestAMessageThatBreaksTheAlgorithmDoesNotStopTheNode(t *testing.T) {
 			t.Fatalf("node 0 named only %v", got)
 		}
 	}
-	if want := []int{0, eventlog.Nobody, 1, 99}; !slices.Equal(got, want) {
+	if want := []int{0, eventlog.None, 1, 99}; !slices.Equal(got, want) {
 		t.Errorf("node 0 named %v, want %v", got, want)
 	}
 	if notice := <-notices; !strings.Contains(notice, "starts afresh") {

@@ -149,7 +149,7 @@ func (w *witness) Record(event *eventlog.Event) {
 	case eventlog.Crash:
 		w.electing[event.Node] = false
 	case eventlog.Leader:
-		if event.Peer != eventlog.Nobody {
+		if event.Peer != eventlog.None {
 			w.lastNamed = *event
 			if w.firstNamed.Type == "" {
 				w.firstNamed = *event

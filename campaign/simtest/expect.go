@@ -23,7 +23,7 @@ func RunBuiltIn(t testing.TB, name string) []*Result {
 func (r *Result) Agreed(t testing.TB) int {
 	t.Helper()
 	leader := r.Leaders[0]
-	if leader == eventlog.Nobody || slices.ContainsFunc(r.Leaders, func(named int) bool { return named != leader }) {
+	if leader == eventlog.None || slices.ContainsFunc(r.Leaders, func(named int) bool { return named != leader }) {
 		t.Fatalf("%s, repetition %d: the nodes end up naming %v", r.Label, r.Repetition, r.Leaders)
 	}
 	return leader

@@ -20,7 +20,7 @@ type Result struct {
 	Header     *eventlog.Header
 	Events     []eventlog.Event
 	Metrics    map[string]float64
-	// Leaders holds whom each node names at the end, or eventlog.Nobody.
+	// Leaders holds whom each node names at the end, or eventlog.None.
 	Leaders []int
 }
 
@@ -72,11 +72,11 @@ func (r recorder) Record(event *eventlog.Event) {
 	switch event.Type {
 	case eventlog.Begin:
 		r.result.Header = event.Header
-		r.result.Leaders = slices.Repeat([]int{eventlog.Nobody}, len(event.Header.Names))
+		r.result.Leaders = slices.Repeat([]int{eventlog.None}, len(event.Header.Names))
 	case eventlog.Leader:
 		r.result.Leaders[event.Node] = event.Peer
 	case eventlog.Crash, eventlog.Leave:
-		r.result.Leaders[event.Node] = eventlog.Nobody
+		r.result.Leaders[event.Node] = eventlog.None
 	}
 }
 

@@ -15,7 +15,7 @@ func TestLeadersAfterEachKindOfChange(t *testing.T) {
 		"{at: 15s, cut: [2, 3]}":                 {1, 1, 1, 4, 4},
 		"{at: 15s, cut: [2, 3], for: 8s}":        {2, 2, 2, 2, 2},
 		"{at: 15s, join: [0, 4]}":                {4, 4, 4, 4, 4},
-		"{at: 15s, crash: 2}":                    {1, 1, eventlog.Nobody, 4, 4},
+		"{at: 15s, crash: 2}":                    {1, 1, eventlog.None, 4, 4},
 		"{at: 15s, crash: 2, restart_after: 8s}": {2, 2, 2, 2, 2},
 		// The others remember a later view of node 0 than it starts again with.
 		"{at: 6s, cut: [0, 1], for: 6s}, {at: 16s, crash: 0, restart_after: 8s}, {at: 20s, join: [0, 4]}": {4, 4, 4, 4, 4},

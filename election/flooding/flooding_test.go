@@ -20,7 +20,7 @@ topology: {edges: [[0, 1], [1, 2], [2, 3], [3, 4]]}
 func TestLeadersAfterEachKindOfChange(t *testing.T) {
 	for fault, want := range map[string][]int{
 		"":                    {1, 1, 1, 1, 1},
-		"{at: 20s, crash: 1}": {0, eventlog.Nobody, 4, 4, 4},
+		"{at: 20s, crash: 1}": {0, eventlog.None, 4, 4, 4},
 		"{at: 20s, crash: 1, restart_after: 15s}": {1, 1, 1, 1, 1},
 		"{at: 20s, cut: [2, 3]}":                  {1, 1, 1, 4, 4},
 		"{at: 20s, cut: [2, 3], for: 15s}":        {1, 1, 1, 1, 1},

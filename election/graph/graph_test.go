@@ -63,7 +63,7 @@ func spanningTree(t *testing.T, run *simtest.Result, root int) []link {
 	parents := map[int]link{}
 	for _, event := range run.Of(eventlog.Parent) {
 		parents[event.Node] = linkOf(event.Node, event.Peer)
-		if event.Peer == eventlog.Nobody {
+		if event.Peer == eventlog.None {
 			delete(parents, event.Node)
 		}
 	}

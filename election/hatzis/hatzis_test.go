@@ -14,7 +14,7 @@ import (
 	"electsim/internal/eventlog"
 )
 
-const nobody = eventlog.Nobody
+const nobody = eventlog.None
 
 func runOnce(t *testing.T, scenario string) *simtest.Result {
 	t.Helper()

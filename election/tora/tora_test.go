@@ -53,11 +53,11 @@ faults: [{at: 10s, cut: [0, 1]}]`) {
 		if slices.ContainsFunc(run.Of(eventlog.Leader), func(e eventlog.Event) bool { return e.T > 10*time.Second }) {
 			t.Errorf("%s changed a leader that was still in reach", run.Label)
 		}
-		parents := slices.Repeat([]int{eventlog.Nobody}, 6)
+		parents := slices.Repeat([]int{eventlog.None}, 6)
 		for _, event := range run.Of(eventlog.Parent) {
 			parents[event.Node] = event.Peer
 		}
-		if want := []int{eventlog.Nobody, 2, 3, 4, 5, 0}; !slices.Equal(parents, want) {
+		if want := []int{eventlog.None, 2, 3, 4, 5, 0}; !slices.Equal(parents, want) {
 			t.Errorf("%s: parents %v, want %v", run.Label, parents, want)
 		}
 	}

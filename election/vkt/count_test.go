@@ -152,7 +152,7 @@ func TestLeanSendsAtMostThreeMessagesPerNodeLessOneAndOnePerLeaf(t *testing.T) {
 	forAnyNetwork(t, "vkt-lean", func(t *rapid.T, run *simtest.Result, n, _ int) {
 		parents := map[int]bool{}
 		for _, event := range run.Of(eventlog.Parent) {
-			if event.Peer != eventlog.Nobody {
+			if event.Peer != eventlog.None {
 				parents[event.Peer] = true
 			}
 		}

@@ -34,7 +34,7 @@ duration: 40s
 mobility: {model: static, positions: [[0, 0], [200, 0], [400, 0], [600, 0]]}
 link: {hello: off}
 faults: [{at: 15s, crash: 3}]`) {
-		if want := []int{2, 2, 2, eventlog.Nobody}; !slices.Equal(run.Leaders, want) {
+		if want := []int{2, 2, 2, eventlog.None}; !slices.Equal(run.Leaders, want) {
 			t.Errorf("%s: leaders %v, want %v", run.Label, run.Leaders, want)
 		}
 	}
@@ -96,14 +96,14 @@ func TestTheBestLiveLeaderIsRegainedUnderLoss(t *testing.T) {
 // timeToBest is the time from a moment until every live node of a static network names the largest id of its component.
 func timeToBest(run *simtest.Result, from time.Duration) (time.Duration, bool) {
 	links := run.Of(eventlog.Link)
-	leaders := slices.Repeat([]int{eventlog.Nobody}, len(run.Leaders))
+	leaders := slices.Repeat([]int{eventlog.None}, len(run.Leaders))
 	crashed := make([]bool, len(leaders))
 	for _, event := range run.Events {
 		switch event.Type {
 		case eventlog.Leader:
 			leaders[event.Node] = event.Peer
 		case eventlog.Crash, eventlog.Restart:
-			leaders[event.Node], crashed[event.Node] = eventlog.Nobody, event.Type == eventlog.Crash
+			leaders[event.Node], crashed[event.Node] = eventlog.None, event.Type == eventlog.Crash
 		default:
 			continue
 		}
@@ -119,7 +119,7 @@ func largestInReach(links []eventlog.Event, crashed []bool) []int {
 	for id := range largest {
 		largest[id] = id
 		if crashed[id] {
-			largest[id] = eventlog.Nobody
+			largest[id] = eventlog.None
 		}
 	}
 	for range largest {

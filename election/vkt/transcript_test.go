@@ -69,16 +69,16 @@ func describe(event eventlog.Event) string {
 	case eventlog.Send:
 		if event.Text == "heartbeat" {
 			return ""
-		} else if event.Peer == eventlog.Nobody {
+		} else if event.Peer == eventlog.Everyone {
 			return event.Text + " to all"
 		}
 		return fmt.Sprintf("%s to %d", event.Text, event.Peer)
 	case eventlog.Leader:
-		if event.Peer != eventlog.Nobody {
+		if event.Peer != eventlog.None {
 			return fmt.Sprintf("NAMES %d", event.Peer)
 		}
 	case eventlog.Parent:
-		if event.Peer != eventlog.Nobody {
+		if event.Peer != eventlog.None {
 			return fmt.Sprintf("under %d", event.Peer)
 		}
 	case eventlog.State:

@@ -67,7 +67,7 @@ faults: [{at: 10s, crash: leader}]`, variant)
 	if own, base := runs[0].Metrics["recovery_s"], runs[1].Metrics["recovery_s"]; !(own > 0 && own < 0.5 && base > 4) {
 		t.Errorf("recovery in %v s, and in %v s for vkt", own, base)
 	}
-	if want := []int{2, 2, 2, eventlog.Nobody}; !reflect.DeepEqual(runs[0].Leaders, want) {
+	if want := []int{2, 2, 2, eventlog.None}; !reflect.DeepEqual(runs[0].Leaders, want) {
 		t.Errorf("leaders %v, want %v", runs[0].Leaders, want)
 	}
 }

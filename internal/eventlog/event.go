@@ -10,8 +10,12 @@ import (
 // Format is the version of the log that this program writes.
 const Format = 1
 
-// Nobody is the Peer of a broadcast, and of a node without leader or parent.
-const Nobody = -1
+const (
+	// None is the Peer of a node without leader or parent.
+	None = int(election.None)
+	// Everyone is the Peer of a broadcast.
+	Everyone = -1
+)
 
 // Type is a line's "ev". The comments give each type's keys, and in brackets the Event field of a
 // key that is named differently.

@@ -30,7 +30,7 @@ var layouts = map[Type][]field{
 	Value:     {node, number("value")},
 	Neighbour: {node, peer("peer"), up},
 	Send: {
-		node, peer("to").unless(func(e *Event) bool { return e.Peer == Nobody }), text("kind"),
+		node, peer("to").unless(func(e *Event) bool { return e.Peer == Everyone }), text("kind"),
 		integer("bytes", func(e *Event) *int { return &e.Bytes }),
 	},
 	Receive: {node, peer("from"), text("kind"), integer("sent", func(e *Event) *time.Duration { return &e.Sent })},
@@ -98,13 +98,13 @@ func peerOrNull(key string) field {
 	return field{
 		prefix: prefix(key),
 		write: func(line []byte, e *Event) []byte {
-			if e.Peer == Nobody {
+			if e.Peer == None {
 				return append(line, "null"...)
 			}
 			return strconv.AppendInt(line, int64(e.Peer), 10)
 		},
 		read: func(s *scanner, e *Event) {
-			if e.Peer = Nobody; !s.accept("null") {
+			if e.Peer = None; !s.accept("null") {
 				e.Peer = s.node()
 			}
 		},

@@ -38,7 +38,7 @@ func (s *scanner) line(line []byte, event *Event) error {
 	}
 	switch event.Type {
 	case Send:
-		event.Peer = Nobody
+		event.Peer = Everyone
 	case Move:
 		event.Leg = &s.leg
 	case Frames:

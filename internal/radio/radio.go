@@ -10,7 +10,7 @@ import (
 )
 
 // Everyone addresses a broadcast.
-const Everyone = -1
+const Everyone = eventlog.Everyone
 
 // MaxFrameBytes is the most data that one frame carries.
 const MaxFrameBytes = 1500

@@ -119,7 +119,7 @@ func (w *words) word() (word string) {
 func (w *words) number() float64 {
 	word := w.word()
 	if word == "-" {
-		return eventlog.Nobody
+		return float64(eventlog.None)
 	}
 	value, err := strconv.ParseFloat(word, 64)
 	if err != nil && word != "" {

@@ -70,7 +70,7 @@ func (c *chaos) act(started bool) {
 		c.add(eventlog.Event{Type: eventlog.Neighbour, Node: id, Peer: peer, Up: c.IntN(3) == 0})
 	case !started:
 	case choice < 13:
-		c.add(eventlog.Event{Type: eventlog.Leader, Node: id, Peer: []int{peer, id, eventlog.Nobody}[c.IntN(3)]})
+		c.add(eventlog.Event{Type: eventlog.Leader, Node: id, Peer: []int{peer, id, eventlog.None}[c.IntN(3)]})
 	case choice < 15:
 		leader := []int{peer, c.nodes - 1}[c.IntN(2)]
 		for follower := range c.nodes {
@@ -79,7 +79,7 @@ func (c *chaos) act(started bool) {
 	case choice < 18:
 		c.add(eventlog.Event{Type: eventlog.State, Node: id, Text: []string{election.Electing, election.Idle, "other"}[c.IntN(3)]})
 	default:
-		c.add(eventlog.Event{Type: eventlog.Send, Node: id, Peer: []int{peer, eventlog.Nobody}[c.IntN(2)], Text: []string{"vote", "beat"}[c.IntN(2)]})
+		c.add(eventlog.Event{Type: eventlog.Send, Node: id, Peer: []int{peer, eventlog.Everyone}[c.IntN(2)], Text: []string{"vote", "beat"}[c.IntN(2)]})
 	}
 }
 
@@ -101,7 +101,7 @@ func Crowd(nodes int, side float64, duration time.Duration) []eventlog.Event {
 	for _, change := range changes {
 		events = append(events, eventlog.Event{T: change.At, Type: eventlog.Link, Node: change.A, Peer: change.B, Up: change.Up})
 	}
-	adjacent, named := make([][]int, nodes), slices.Repeat([]int{eventlog.Nobody}, nodes)
+	adjacent, named := make([][]int, nodes), slices.Repeat([]int{eventlog.None}, nodes)
 	for round := period; round+period <= duration; round += period {
 		for ; len(changes) > 0 && changes[0].At <= round; changes = changes[1:] {
 			for _, ends := range [][2]int{{changes[0].A, changes[0].B}, {changes[0].B, changes[0].A}} {
@@ -142,7 +142,7 @@ func flood(random *rand.Rand, now time.Duration, adjacent [][]int, named []int) 
 			if named[id] != leader {
 				named[id], events = leader, append(events, eventlog.Event{T: now, Type: eventlog.Leader, Node: id, Peer: leader})
 			}
-			events = append(events, eventlog.Event{T: now, Type: eventlog.Send, Node: id, Peer: eventlog.Nobody, Text: "beat", Bytes: 9})
+			events = append(events, eventlog.Event{T: now, Type: eventlog.Send, Node: id, Peer: eventlog.Everyone, Text: "beat", Bytes: 9})
 			for _, peer := range adjacent[id] {
 				heard := now + time.Millisecond + time.Duration(random.IntN(1e7))
 				events = append(events, eventlog.Event{T: heard, Type: eventlog.Receive, Node: peer, Peer: id, Text: "beat", Sent: now})

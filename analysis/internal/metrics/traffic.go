@@ -36,7 +36,7 @@ func (t *traffic) send(event *eventlog.Event, measured bool) {
 	case !measured:
 	case kind >= 0 && t.kinds[kind].Upkeep:
 		t.upkeep++
-	case event.Peer == eventlog.Nobody:
+	case event.Peer == eventlog.Everyone:
 		t.broadcasts++
 	default:
 		t.unicasts++

@@ -13,7 +13,7 @@ import (
 )
 
 // Nobody stands for no node.
-const Nobody = eventlog.Nobody
+const Nobody = eventlog.None
 
 // World is the true graph and what its nodes say.
 type World struct {
