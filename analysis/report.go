@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,11 +17,10 @@ import (
 	"electsim/analysis/internal/study"
 	"electsim/analysis/internal/tabulate"
 	"electsim/analysis/internal/wording"
-	"electsim/election"
 	"electsim/internal/badinput"
+	"electsim/internal/lang"
 	"electsim/internal/markup"
 	"electsim/internal/results"
-	"electsim/internal/scenariofile"
 	"electsim/internal/table"
 	"electsim/internal/units"
 )
@@ -32,7 +32,7 @@ type ReportOptions struct {
 	Out string
 	// Format is that of standard output: text, markdown, csv or latex.
 	Format string
-	// Lang is en or fr.
+	// Lang is a language's code, such as en or fr.
 	Lang string
 	// Name starts the chapter's labels and macro keys.
 	Name     string
@@ -45,64 +45,110 @@ type ReportOptions struct {
 	Columns string
 	// Filter keeps the listed values of a swept key, or of algorithm.
 	Filter map[string][]string
+	// Compare is a swept key whose values are tested against each other, in place of the algorithms.
+	Compare string
+	// Against is what the main curves are drawn against: a swept key, degree or density.
+	Against string
+	// Tradeoff names the metrics along the horizontal and the vertical axis of a figure.
+	Tradeoff []string
+	// Bind makes each folder a study of one chapter, where it would be merged with the others into one experiment.
+	Bind bool
+	// Title heads the chapter.
+	Title string
 }
 
-// Report prints the comparison table of these results folders, and writes their report.
+var formats = []string{"text", "markdown", "csv", "latex"}
+
+// Report prints the main table and the findings of these results folders, and writes their report.
 func Report(dirs []string, options ReportOptions, stdout, stderr io.Writer) error {
-	format := strings.ToLower(cmp.Or(options.Format, "text"))
-	if !slices.Contains(formats, format) {
-		return badinput.Errorf("--format: there is no %q; %s", options.Format, badinput.Suggest(format, formats))
+	options.Format = strings.ToLower(cmp.Or(options.Format, "text"))
+	if !slices.Contains(formats, options.Format) {
+		return badinput.Errorf("--format: there is no %q; %s", options.Format, badinput.Suggest(options.Format, formats))
 	}
-	set, err := load(dirs...)
+	volume, err := findStudies(dirs, options.Bind)
 	if err != nil {
 		return err
 	}
-	resolved, err := options.resolve(set)
+	var r *report
+	if volume == nil {
+		r, err = reportAlone(dirs, options)
+	} else {
+		r, err = volume.report(options)
+	}
 	if err != nil {
 		return err
 	}
-	s := &wording.Study{Study: study.New(set, resolved)}
-	d, notices := chapter.Compose(s)
-	if err := printComparison(s, d, notices, format, stdout, stderr); err != nil {
+	if err := r.print(options.Format, stdout, stderr); err != nil {
 		return err
 	}
 	out := cmp.Or(options.Out, filepath.Join(dirs[0], results.ReportDir))
-	if err := writeReport(s.Study, d, out); err != nil {
+	if err := r.write(out); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(stderr, "The report is in %s; open %s\n", out, filepath.Join(out, render.PageFile))
 	return err
 }
 
-var formats = []string{"text", "markdown", "csv", "latex"}
+// report is all that is printed and written, before any format.
+type report struct {
+	document *document.Document
+	caveats  []lang.Message
+	// data holds the records of each CSV file by its name, and mainTable those of the main table.
+	data      map[string][][]string
+	mainTable [][]string
+	// beside holds the reports of a chapter's single studies, by their folders.
+	beside map[string]*report
+}
 
-// printComparison prints the main table, and on stderr the warnings that its format has no place for.
-func printComparison(s *wording.Study, d *document.Document, warnings []string, format string, stdout, stderr io.Writer) error {
-	tables := slices.DeleteFunc(d.Tables(), func(t *table.Table) bool { return !strings.HasPrefix(t.Name, "comparison") })
-	write := (*table.Table).Text
-	switch format {
-	case "markdown":
-		write = (*table.Table).Markdown
-	case "latex":
-		write = func(t *table.Table) string { return render.TableLaTeX(d, t) }
-	case "csv":
-		// CSV has no way to hold several tables.
-		write, tables = (*table.Table).CSV, tabulate.Comparison(s, tabulate.Chosen(s).Whole(s))
-		for _, warning := range tables[0].Warnings {
-			warnings = study.AppendNew(warnings, warning)
-		}
+func reportAlone(dirs []string, options ReportOptions) (*report, error) {
+	s, err := loadStudy(dirs, options)
+	if err != nil {
+		return nil, err
 	}
-	for _, warning := range warnings {
-		if _, err := fmt.Fprintln(stderr, "warning:", markup.Plain(warning)); err != nil {
+	s.Set.Title = cmp.Or(options.Title, s.Set.Title)
+	return reportOn(s), nil
+}
+
+func reportOn(s *wording.Study) *report {
+	r := &report{data: studyData(s), mainTable: tabulate.Whole(s).Records()}
+	r.document, r.caveats = chapter.Alone(s)
+	return r
+}
+
+// urgent are the codes of the caveats about the folders and the report themselves, which go to standard error too.
+var urgent = []string{
+	"damaged-run", "missing-runs", "versions-differ", "logs-differ", "settings-differ", "study-failed", chapter.FiguresLeftOut,
+}
+
+func (r *report) print(format string, stdout, stderr io.Writer) error {
+	for _, caveat := range r.caveats {
+		// CSV has no place for a caveat.
+		if format != "csv" && !slices.Contains(urgent, caveat.Code) {
+			continue
+		}
+		if _, err := fmt.Fprintln(stderr, "warning:", markup.Plain(caveat.In(r.document.Lang))); err != nil {
 			return err
 		}
 	}
-	var texts []string
-	for _, t := range tables {
-		texts = append(texts, write(t))
+	text := table.CSV(r.mainTable)
+	if format != "csv" {
+		text = render.Terminal(r.document, format)
 	}
-	_, err := io.WriteString(stdout, strings.Join(texts, "\n"))
+	_, err := io.WriteString(stdout, text)
 	return err
+}
+
+func (r *report) write(out string) error {
+	r.data[warningsFile] = warningRecords(r.document.Lang, r.caveats)
+	if err := writeReport(r.document, r.data, out); err != nil {
+		return err
+	}
+	for _, dir := range slices.Sorted(maps.Keys(r.beside)) {
+		if err := r.beside[dir].write(dir); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // resolve lays the options over the set's report block. A fault in an option is named by its flag.
@@ -111,8 +157,17 @@ func (o ReportOptions) resolve(set *runs.Set) (study.Options, error) {
 	given := map[string]bool{
 		"lang": o.Lang != "", "baseline": o.Baseline != "", "statistic": o.Statistic != "", "metrics": len(o.Metrics) > 0,
 		"rows": len(o.Rows) > 0, "columns": o.Columns != "", "filter": len(o.Filter) > 0,
+		"compare": o.Compare != "", "against": o.Against != "", "tradeoff": len(o.Tradeoff) > 0,
 	}
 	block.Lang, block.Name = cmp.Or(o.Lang, block.Lang), cmp.Or(o.Name, block.Name)
+	if given["compare"] && o.Compare != block.Compare {
+		// The block's baseline is a value of another dimension.
+		block.Compare, block.Baseline = o.Compare, ""
+	}
+	block.Against = cmp.Or(o.Against, block.Against)
+	if given["tradeoff"] {
+		block.Tradeoff = o.Tradeoff
+	}
 	block.Baseline, block.Statistic = cmp.Or(o.Baseline, block.Baseline), cmp.Or(o.Statistic, block.Statistic)
 	if given["metrics"] {
 		block.Metrics = o.Metrics
@@ -129,29 +184,7 @@ func (o ReportOptions) resolve(set *runs.Set) (study.Options, error) {
 	}
 	resolved, err := study.Resolve(set, block)
 	if fault, ok := errors.AsType[*study.OptionError](err); ok && given[fault.Key] {
-		err = badinput.Errorf("--%s: %s", fault.Key, fault.Problem)
+		fault.Flag = true
 	}
 	return resolved, err
-}
-
-// CheckReport refuses a scenario's report block before anything runs, as Report would afterwards.
-func CheckReport(sc *scenariofile.Scenario, algorithms []election.Algorithm) error {
-	set := &runs.Set{Baseline: sc.Baseline, SweptKeys: sc.SweptKeys}
-	for _, point := range sc.Points {
-		set.Points = append(set.Points, results.Point{Labels: point.Labels, Algorithms: point.Algorithms})
-		for _, choice := range point.Algorithms {
-			i := slices.IndexFunc(algorithms, func(a election.Algorithm) bool { return a.Name == choice.Use })
-			if i < 0 {
-				return fmt.Errorf("the scenario uses %s, which is not among the algorithms", choice.Use)
-			}
-			for _, kind := range algorithms[i].Declared(choice.Params).Kinds {
-				set.Kinds = study.AppendNew(set.Kinds, kind.Name)
-			}
-		}
-	}
-	_, err := study.Resolve(set, sc.Report)
-	if fault, ok := errors.AsType[*study.OptionError](err); ok {
-		return sc.ReportError(fault.Key, err)
-	}
-	return err
 }

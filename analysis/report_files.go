@@ -1,10 +1,13 @@
 package analysis
 
 import (
-	"maps"
+	"bytes"
+	"cmp"
+	"encoding/csv"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,7 +16,8 @@ import (
 	"electsim/analysis/internal/folder"
 	"electsim/analysis/internal/render"
 	"electsim/analysis/internal/replay"
-	"electsim/analysis/internal/study"
+	"electsim/analysis/internal/wording"
+	"electsim/internal/lang"
 	"electsim/internal/results"
 	"electsim/internal/table"
 )
@@ -26,7 +30,7 @@ var compiled = []string{"main.pdf", "main.aux", "main.bbl", "main.blg", "main.lo
 const replayedLogBytes = 8 << 20
 
 // writeReport makes every file first, so that a failure leaves the earlier report as it was.
-func writeReport(s *study.Study, d *document.Document, out string) error {
+func writeReport(d *document.Document, data map[string][][]string, out string) error {
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	replayPages := startReplays(&workers, d)
@@ -54,16 +58,40 @@ func writeReport(s *study.Study, d *document.Document, out string) error {
 			files[r.Page] = replayPages[i]
 		}
 	}
-	maps.Copy(files, dataFiles(s))
+	for name, records := range data {
+		files[name] = []byte(table.CSV(records))
+	}
 	return folder.Replace(out, files, compiled...)
 }
 
-func dataFiles(s *study.Study) map[string][]byte {
-	return map[string][]byte{
-		results.TableFile: s.Set.Table(),
-		"summary.csv":     []byte(table.CSV(s.Summary())),
-		"comparisons.csv": []byte(table.CSV(s.Comparisons())),
+// studyData returns the records of a study's CSV files, by the files' names.
+func studyData(s *wording.Study) map[string][][]string {
+	data := map[string][][]string{
+		results.TableFile: records(s.Set.Table()),
+		"data.csv":        records(s.Set.Data()),
+		"summary.csv":     s.Summary(),
+		"comparisons.csv": s.Comparisons(),
+		"trends.csv":      s.TrendRecords(),
 	}
+	if len(s.Variants) > 0 {
+		data["robustness.csv"] = s.Robustness(s.Variants)
+	}
+	return data
+}
+
+func records(text []byte) [][]string {
+	all, _ := csv.NewReader(bytes.NewReader(text)).ReadAll() // package runs wrote it
+	return all
+}
+
+const warningsFile = "warnings.csv"
+
+func warningRecords(l lang.Lang, caveats []lang.Message) [][]string {
+	all := [][]string{{"code", "text"}}
+	for _, caveat := range caveats {
+		all = append(all, []string{cmp.Or(caveat.Code, "warning"), strings.ReplaceAll(caveat.In(l), "\u00a0", " ")})
+	}
+	return all
 }
 
 // startReplays has the workers make the replays' pages. A replay that gets none is told why.

@@ -105,7 +105,7 @@ func TestReport(t *testing.T) {
 	})
 	// 4n-2 is 38 for ten nodes, in every run.
 	t.Run("draws the formula", func(t *testing.T) {
-		if data := contents(t, english, "figures", "agreed_messages-by-nodes.csv"); !strings.Contains(data, `, formula: 4n-2",10,38,38,38,7,7`) {
+		if data := contents(t, english, "figures", "agreed_messages-by-nodes.csv"); !strings.Contains(data, `, formula: 4n-2",10,38,38,38,7,7,`) {
 			t.Error(data)
 		}
 	})
@@ -169,12 +169,12 @@ func checkInThesis(t *testing.T, out string) {
 		return tool(t, root, "pdflatex", "-halt-on-error", "-interaction=nonstopmode", "thesis")
 	}
 	const key = "{a_b-50/(script-x-1-script)/10/agreed_messages}"
-	output, err := thesis(`It sends \electsimValue` + key + ` in \electsimRuns` + key + ` runs.\input{report/chapter}\raggedright ` + everyCharacter.String())
+	output, err := thesis(`It sends \electsimMedian` + key + ` in \electsimRuns` + key + ` runs.\input{report/chapter}\raggedright ` + everyCharacter.String())
 	if err != nil || strings.Contains(output, "Overfull") {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	text := mustTool(t, root, "pdftotext", "thesis.pdf", "-")
-	cell := regexp.MustCompile(`\| 10 +\| &lt;script(?:[^|]*\|){5} +\**([\d.]+)`).FindStringSubmatch(contents(t, out, "tables", "comparison.md"))
+	cell := regexp.MustCompile(`\| 10 +\| &lt;script(?:[^|]*\|){3} +\**([\d.]+)`).FindStringSubmatch(contents(t, out, "tables", "comparison.md"))
 	for _, want := range []string{"It sends " + cell[1] + " in 7/7 runs.", "a_b & 50%", "<script>x=1</script>", `=1+1 \end{x} [U+4E2D][U+0416]`} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the PDF lacks %q", want)
@@ -194,7 +194,7 @@ func checkPage(t *testing.T, out string) {
 	const row, visible = "#table-comparison tbody:last-child tr:nth-child(2)", `[...document.querySelectorAll(".runs")].filter(list => list.checkVisibility())`
 	tab.Expect(`document.querySelector("`+row+`").cells[1].textContent`, "<script>x=1</script>")
 
-	tab.Click(row + " td:nth-of-type(5) a")
+	tab.Click(row + " td:nth-of-type(3) a")
 	tab.Expect(visible+`.map(list => list.querySelector("b").textContent)`, "<script>x=1</script> (Nodes: 10).")
 	var messages []string
 	columns := readColumns(t, out)
@@ -203,7 +203,7 @@ func checkPage(t *testing.T, out string) {
 			messages = append(messages, columns["agreed_messages"][i])
 		}
 	}
-	tab.Expect(`[...document.querySelectorAll(":target tbody tr")].map(row => row.cells[6].textContent)`, strings.Join(messages, ","))
+	tab.Expect(`[...document.querySelectorAll(":target tbody tr")].map(row => row.cells[4].textContent)`, strings.Join(messages, ","))
 	tab.Click(":target a")
 	tab.Expect(visible+".length", "0")
 

@@ -15,11 +15,13 @@ func reportCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Turn results into tables, figures, a LaTeX chapter and a web page",
-		Long: "Print the comparison table of one or several results folders, and write their report.\n" +
+		Long: "Print the main table and the findings of one or several results folders, and write their report.\n" +
+			"Several folders are merged into one experiment, or with --bind become the studies of one chapter.\n" +
 			"A flag replaces the key of the same name in the scenario's report block.",
 		Example: "  electsim report results/thesis --lang fr\n" +
 			"  electsim report results/thesis --metrics agreed_messages --columns algorithm --format latex\n" +
-			"  electsim report shard1 shard2 shard3 --out merged",
+			"  electsim report shard1 shard2 shard3 --out merged\n" +
+			"  electsim report results/speed results/density --bind --out chapter",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, dirs []string) error {
 			options.Filter = map[string][]string{}
@@ -37,12 +39,17 @@ func reportCommand(a *app) *cobra.Command {
 	flags.StringVar(&options.Out, "out", "", "write the report to `DIR` (default report in the first results folder)")
 	flags.StringVar(&options.Format, "format", "text", "print the table in this `FORMAT`: text, markdown, csv or latex")
 	flags.StringVar(&options.Lang, "lang", "", "write in this `LANGUAGE`: en or fr (default en)")
-	flags.StringVar(&options.Baseline, "baseline", "", "compare with the algorithm that has this `LABEL`")
+	flags.StringVar(&options.Baseline, "baseline", "", "compare with the algorithm that has this `LABEL`, or this value of --compare")
 	flags.StringSliceVar(&options.Metrics, "metrics", nil, "show the metrics `A,B`; electsim metrics lists them")
-	flags.StringVar(&options.Statistic, "statistic", "", "show this `STATISTIC`: mean or median (default mean)")
+	flags.StringVar(&options.Statistic, "statistic", "", "show this `STATISTIC`: mean or median (default median, and mean in macros)")
 	flags.StringSliceVar(&options.Rows, "rows", nil, "make rows of `KEYS`: swept keys, algorithm or metric")
 	flags.StringVar(&options.Columns, "columns", "", "make columns of `KEY`: a swept key, algorithm or metric (default metric)")
 	flags.StringArrayVar(&filters, "filter", nil, "keep only `KEY=A,B` of a swept key or of algorithm; repeat it for several keys")
 	flags.StringVar(&options.Name, "name", "", "start the chapter's labels and macro keys with `NAME` (default the scenario's)")
+	flags.StringVar(&options.Compare, "compare", "", "test the values of this swept `KEY` against each other, in place of the algorithms")
+	flags.StringVar(&options.Against, "against", "", "draw the main curves against `X`: a swept key, degree or density")
+	flags.StringSliceVar(&options.Tradeoff, "tradeoff", nil, "draw the metrics `X,Y` against each other, and mark what nothing beats on both")
+	flags.BoolVar(&options.Bind, "bind", false, "make each folder a study of one chapter")
+	flags.StringVar(&options.Title, "title", "", "head the chapter with this `TEXT` (default the scenario's title)")
 	return cmd
 }

@@ -1,4 +1,6 @@
-"""Check a report's summary.csv and comparisons.csv against SciPy, from its runs.csv alone.
+"""Check a report's summary.csv and comparisons.csv against SciPy, from its runs.csv.
+
+An empty value is an unfinished run in the groups for which summary.csv counts some, and else a missing one.
 
 Usage: python3 check_with_scipy.py REPORT_DIR
 """
@@ -28,18 +30,41 @@ def interval(values: np.ndarray) -> list[float]:
     return [values.mean(), values.mean() - margin, values.mean() + margin]
 
 
+def mean_in_range(metric: str, values: np.ndarray) -> list[float]:
+    if metric in ("converged", "promise_at_end") and len(values):
+        return [values.mean(), *stats.binomtest(int(values.sum()), len(values)).proportion_ci(method="wilson")]
+    mean, low, high = interval(values)
+    least = -np.inf if metric.startswith("note_") else 0
+    most = 1 if metric.endswith(("_fraction", "instability")) else np.inf
+    return [mean, np.maximum(low, least), np.minimum(high, most)]
+
+
+def median(values: np.ndarray) -> list[float]:
+    if not len(values):
+        return [np.nan] * 3
+    ordered, rank = np.sort(values), int(stats.binom.ppf(0.025, len(values), 0.5))
+    return [np.median(values), *([ordered[rank - 1], ordered[-rank]] if rank else [np.nan, np.nan])]
+
+
 def positive_ranks(differences: np.ndarray, axis: int) -> np.ndarray:
     return (stats.rankdata(abs(differences), axis=axis) * (differences > 0)).sum(axis=axis)
 
 
 def signed_rank_p(differences: np.ndarray) -> float:
-    nonzero = differences[differences != 0]
+    nonzero = np.nan_to_num(differences[differences != 0], posinf=1e300, neginf=-1e300)
     if len(nonzero) < 2:
         return 1.0 if len(differences) else np.nan
     if len(nonzero) > 50:
         return stats.wilcoxon(nonzero, method="approx").pvalue
     if len(set(abs(nonzero))) == len(nonzero):
         return stats.wilcoxon(nonzero, method="exact").pvalue
+    if len(nonzero) > 14:
+        # Too many signs to try one by one: add up the distribution of the doubled ranks' sum.
+        chances = np.ones(1)
+        for rank in (2 * stats.rankdata(abs(nonzero))).astype(int):
+            chances = np.convolve(chances, [0.5] + [0] * (rank - 1) + [0.5])
+        found = int(2 * positive_ranks(nonzero, 0))
+        return min(1.0, 2 * chances[: found + 1].sum(), 2 * chances[found:].sum())
     return stats.permutation_test(
         (nonzero,), positive_ranks, permutation_type="samples", n_resamples=np.inf, vectorized=True
     ).pvalue
@@ -55,30 +80,46 @@ def gap(row: Row, columns: list[str], expected: list[float]) -> float:
     found = [float(row[column] or "nan") for column in columns]
     if not np.allclose(found, expected, rtol=RELATIVE_TOLERANCE, atol=TOLERANCE, equal_nan=True):
         sys.exit(f"{row} should have {dict(zip(columns, expected))}")
-    return float(np.nanmax(abs(np.subtract(found, expected)), initial=0))
+    return max([abs(a - b) for a, b in zip(found, expected) if np.isfinite(a)], default=0)
 
 
 def main(folder: Path) -> None:
     runs, summary, comparisons = (read(folder / f"{name}.csv") for name in ("runs", "summary", "comparisons"))
     keys = list(summary[0])[: list(summary[0]).index("algorithm")]
 
+    def place(row: Row, algorithm: str) -> tuple[str, ...]:
+        return (*(row[key] for key in keys), algorithm)
+
+    groups = defaultdict(list)
+    for run in runs:
+        groups[place(run, run["algorithm"])].append(run)
+    censored = {(place(row, row["algorithm"]), row["metric"]) for row in summary if row["unfinished"] != "0"}
+
     def values(row: Row, algorithm: str) -> dict[str, float]:
-        own = (run for run in runs if run["algorithm"] == algorithm and all(run[key] == row[key] for key in keys))
-        return {run["repetition"]: float(run[row["metric"]]) for run in own if run[row["metric"]]}
+        group, metric = place(row, algorithm), row["metric"]
+        kept = (run for run in groups[group] if run[metric] or (group, metric) in censored)
+        return {run["repetition"]: float(run[metric] or "inf") for run in kept}
 
     gaps = []
     for row in summary:
         sample = np.array(list(values(row, row["algorithm"]).values()))
-        gaps.append(gap(row, ["n", "mean", "ci_low", "ci_high"], [len(sample), *interval(sample)]))
+        finished = sample[np.isfinite(sample)]
+        expected = [len(finished), *mean_in_range(row["metric"], finished), len(sample) - len(finished)]
+        gaps.append(gap(row, ["n", "mean", "ci_low", "ci_high", "unfinished"], expected))
+        gaps.append(gap(row, ["median", "median_low", "median_high"], median(sample)))
     families: dict[str, list[float]] = defaultdict(list)
     ps = []
     for row in comparisons:
         ours, theirs = values(row, row["algorithm"]), values(row, row["baseline"])
-        differences = np.array([ours[repetition] - theirs[repetition] for repetition in ours if repetition in theirs])
+        pairs = [(ours[repetition], theirs[repetition]) for repetition in ours if repetition in theirs]
+        differences = np.array([0 if a == b else a - b for a, b in pairs])
+        finished = np.array([a - b for a, b in pairs if np.isfinite(a + b)])
         ps.append(signed_rank_p(differences))
         families[row["metric"]].append(ps[-1])
-        expected = [len(differences), *interval(differences), ps[-1]]
+        expected = [len(finished), *interval(finished), ps[-1]]
         gaps.append(gap(row, ["pairs", "difference", "ci_low", "ci_high", "p"], expected))
+        counts = [sum(differences < 0), sum(differences > 0), sum(differences == 0)]
+        gaps.append(gap(row, ["wins", "losses", "ties"], counts))
     gaps += [gap(row, ["p_holm"], [holm(p, families[row["metric"]])]) for row, p in zip(comparisons, ps)]
     print(f"{len(summary)} summaries and {len(comparisons)} comparisons agree; the largest gap is {max(gaps):.1e}")
 

@@ -8,6 +8,7 @@ package lang
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/language"
 )
@@ -58,6 +59,12 @@ func (l Lang) Some(items []string, most int) string {
 		return strings.Join(items, l.Semicolon())
 	}
 	return l.Say("%s; and %d more", l.Some(items[:most], most), len(items)-most)
+}
+
+// Uncapitalised makes a title fit to stand inside a sentence.
+func (l Lang) Uncapitalised(title string) string {
+	_, size := utf8.DecodeRuneInString(title)
+	return strings.ToLower(title[:size]) + title[size:]
 }
 
 // Semicolon separates items that hold commas.

@@ -46,7 +46,7 @@ func (l Lang) Exact(value float64) string { return l.Fixed(value, -1) }
 
 // Digits writes a number to so many significant digits, but never rounds its whole part.
 func (l Lang) Digits(value float64, digits int) string {
-	return l.Fixed(value, decimalsFor(value, digits))
+	return l.Fixed(value, DecimalsFor(value, digits))
 }
 
 // Decimals says how many decimals a value deserves when its interval reaches margin to each side:
@@ -54,22 +54,29 @@ func (l Lang) Digits(value float64, digits int) string {
 func Decimals(value, margin float64) int {
 	switch {
 	case margin > 0 && margin >= math.Abs(value):
-		return decimalsFor(margin, 2)
+		return DecimalsFor(margin, 2)
 	case margin > 0:
-		return min(max(decimalsFor(margin, 1), decimalsFor(value, enoughDigits)), decimalsFor(margin, 2), decimalsFor(value, mostDigits))
+		return min(max(DecimalsFor(margin, 1), DecimalsFor(value, enoughDigits)), DecimalsFor(margin, 2), DecimalsFor(value, mostDigits))
 	}
-	_, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', decimalsFor(value, loneDigits), 64), ".")
+	_, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', DecimalsFor(value, loneDigits), 64), ".")
 	return len(strings.TrimRight(fraction, "0"))
 }
 
-// decimalsFor takes the exponent after rounding, so that 0.0996 to two digits is 0.10.
-func decimalsFor(value float64, digits int) int {
+// DecimalsFor says how many decimals show so many significant digits. It takes the
+// exponent after rounding, so that 0.0996 to two digits is 0.10.
+func DecimalsFor(value float64, digits int) int {
 	if value == 0 {
 		return 0
 	}
 	_, power, _ := strings.Cut(strconv.FormatFloat(value, 'e', digits-1, 64), "e")
 	exponent, _ := strconv.Atoi(power) // FormatFloat wrote it
 	return max(0, digits-1-exponent)
+}
+
+// Rounded keeps three digits of a number that was measured or worked out, and the whole part of any.
+func Rounded(value float64) float64 {
+	scale := math.Pow10(DecimalsFor(value, enoughDigits))
+	return math.Round(value*scale) / scale
 }
 
 // P writes a p-value, with the digits that show which side of level it lies on.

@@ -9,7 +9,13 @@ type Report struct {
 	// Name starts the chapter's labels and macro keys, in place of the scenario's name.
 	Name    string     `json:"name,omitempty"`
 	Metrics units.List `json:"metrics,omitempty"`
-	// Baseline is a label that replaces the scenario's baseline.
+	// Compare is a swept key whose values are tested against each other, in place of the algorithms.
+	Compare string `json:"compare,omitempty"`
+	// Against is what the main curves are drawn against: a swept key, degree or density.
+	Against string `json:"against,omitempty"`
+	// Tradeoff names the metrics along the horizontal and the vertical axis of a figure.
+	Tradeoff units.List `json:"tradeoff,omitempty"`
+	// Baseline is a label that replaces the scenario's baseline, or a value of Compare.
 	Baseline string `json:"baseline,omitempty"`
 	// Statistic is mean or median.
 	Statistic string `json:"statistic,omitempty"`

@@ -138,14 +138,14 @@ func (m medium) total(widths []int) int {
 // widenHeadings spends the room that is left on bringing headings down to three lines, then two, then one.
 func (m medium) widenHeadings(p piece) {
 	for lines := 3; lines > 0; lines-- {
-		wanted := slices.Clone(p.widths)
 		for place, heading := range p.headings() {
-			for place >= p.Headed && wanted[place] < m.line && len(m.wrap(heading, wanted[place])) > lines {
-				wanted[place] += m.letter
+			wanted := p.widths[place]
+			for place >= p.Headed && wanted < m.line && len(m.wrap(heading, wanted)) > lines {
+				wanted += m.letter
 			}
-		}
-		if m.total(wanted) <= m.line {
-			copy(p.widths, wanted)
+			if m.total(p.widths)+wanted-p.widths[place] <= m.line {
+				p.widths[place] = wanted
+			}
 		}
 	}
 }

@@ -1,130 +1,311 @@
 package chapter
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
-	"strings"
 
-	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/metrics"
+	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
-	"electsim/election"
-	"electsim/internal/table"
+	"electsim/analysis/internal/wording"
+	"electsim/internal/lang"
 )
 
-// algorithms says what each label promises, which is what its runs converge to.
-func (c *chapter) algorithms() []document.Item {
-	var items []document.Item
-	for _, label := range c.Algorithms {
-		var promises []string
-		var declared []election.Declaration
-		for _, group := range c.GroupsOf(label) {
-			if !slices.ContainsFunc(declared, func(d election.Declaration) bool { return d.Name == group.Use }) {
-				declared = append(declared, group.Declared)
-			}
-			for _, run := range group.Runs {
-				if run.OK() {
-					promises = study.AppendNew(promises, c.promise(run.Details))
-				}
-			}
-		}
-		var text document.Paragraph
-		for _, d := range declared {
-			text = append(text, c.citing(c.Lang.Say("Runs the algorithm %s", d.Name), d.About.BibTeX), document.Span{Text: ". "})
-		}
-		if promises != nil {
-			text = append(text, document.Span{Text: c.Lang.Say("It has converged when, in every component, %s.",
-				strings.Join(promises, c.Lang.Say("; or, by configuration, ")))})
-		}
-		items = append(items, document.Item{Term: label, Text: text})
-	}
-	return items
+// findings are the sentences on one metric. Each follows from rows of comparisons.csv, summary.csv or trends.csv.
+type findings struct {
+	// comparisons sets the contenders against the baseline, and unfinished counts their runs that never finished.
+	comparisons, unfinished string
+	// course says how the medians go along the main axis, or what they are where there is nothing else to say.
+	course string
+	// lead names the metric, which course does not.
+	lead string
 }
 
-func (c *chapter) promise(d metrics.Details) string {
-	switch d.Promise {
-	case election.Uniqueness:
-		return c.Lang.Say("exactly one node names itself leader")
-	case election.Agreement:
-		return c.Lang.Say("all nodes name the same member as leader")
+func (f findings) brief() string { return cmp.Or(f.comparisons, f.lead+" "+f.course) }
+
+func findingsOn(s *wording.Study, metric metrics.Metric) findings {
+	f := findings{comparisons: comparisons(s, metric), unfinished: unfinished(s, metric), course: trends(s, metric), lead: s.Title(metric) + "."}
+	switch {
+	case f.comparisons != "" || f.course != "":
+	case anyVoided(s, metric):
+		f.comparisons = s.Lang.Say("Because of the warning, no conclusion is drawn on “%s”", s.Title(metric)) + "."
+	default:
+		f.course = levels(s, metric)
 	}
-	return c.Lang.Say("all nodes name the member with %s", map[election.Criterion]string{
-		election.ByValue:      c.Lang.Say("the largest value"),
-		election.ByID:         c.Lang.Say("the largest id"),
-		election.BySmallestID: c.Lang.Say("the smallest id"),
-		election.ByCloseness:  c.Lang.Say("the fewest hops to the others"),
-	}[d.Criterion])
+	return f
 }
 
-// mostRivals is how many algorithms beside the baseline the prose has room for.
-const mostRivals = 4
+// voided stands among verdicts where a caveat forbids naming a winner.
+const voided study.Verdict = "voided"
 
-// findings opens the results, and says for each metric where the tests found a difference.
-func (c *chapter) findings(comparison *table.Table) ([]document.Paragraph, []document.Item) {
-	converged, all := 0, c.Runs()
-	for _, run := range all {
-		converged += int(run.Metrics[study.Converged])
+func verdictOf(s *wording.Study, group *study.Group, metric metrics.Metric) study.Verdict {
+	versus := group.Results[metric.Name].Versus
+	switch {
+	case versus == nil || versus.Verdict == "":
+		return ""
+	case s.Voided(group.Point, metric):
+		return voided
 	}
-	opening := document.Paragraph{
-		{Text: c.Lang.Say("Convergence came in %s out of %d. The comparison",
-			c.Lang.Say("%d runs", converged), len(all)), Table: comparison},
-		{Text: c.Lang.Say(" gives the values.")},
-	}
-	rivals := slices.DeleteFunc(slices.Clone(c.Algorithms), func(label string) bool { return label == c.Baseline })
-	if c.Baseline == "" || len(rivals) > mostRivals {
-		return []document.Paragraph{opening}, nil
-	}
-	opening = append(opening, document.Span{Text: c.Lang.Say(" Against %s, the paired tests find the following.", c.Baseline)})
-	var items []document.Item
-	for _, metric := range slices.DeleteFunc(slices.Clone(c.Metrics), study.IsVerdict) {
-		var sentences []string
-		for _, rival := range rivals {
-			sentences = append(sentences, c.Lang.Say("%s: %s.", rival, c.finding(rival, metric)))
-		}
-		items = append(items, document.Item{Term: c.Title(metric), Text: document.Plain(strings.Join(sentences, " "))})
-	}
-	return []document.Paragraph{opening}, items
+	return versus.Verdict
 }
 
-func (c *chapter) finding(rival string, metric metrics.Metric) string {
-	compared := 0
-	ratios := map[int][]float64{}
-	for _, group := range c.GroupsOf(rival) {
-		if versus := group.Results[metric.Name].Versus; versus != nil && versus.Difference.N > 0 {
-			compared++
-			if versus.Significant() {
-				ratios[versus.Sign] = append(ratios[versus.Sign], versus.Ratio)
-			}
+func anyVoided(s *wording.Study, metric metrics.Metric) bool {
+	return slices.ContainsFunc(s.Points, func(point *study.Point) bool { return s.Voided(point, metric) })
+}
+
+func withVerdict(s *wording.Study, groups []*study.Group, metric metrics.Metric, wanted ...study.Verdict) []*study.Group {
+	return slices.DeleteFunc(slices.Clone(groups), func(g *study.Group) bool { return !slices.Contains(wanted, verdictOf(s, g, metric)) })
+}
+
+// faringAlike gathers the groups of the contenders that have the same outcome everywhere.
+func faringAlike(s *wording.Study, groups []*study.Group, outcome func(own []*study.Group) string) [][]*study.Group {
+	var alike [][]*study.Group
+	for _, contenders := range study.Split(study.Split(groups, s.Contender), outcome) {
+		alike = append(alike, slices.Concat(contenders...))
+	}
+	return alike
+}
+
+// mostPatterns is how many different outcomes of one metric the prose has room for.
+const mostPatterns = 5
+
+func comparisons(s *wording.Study, metric metrics.Metric) string {
+	tested := withVerdict(s, s.Groups, metric, study.Lower, study.Higher, study.Undecided, study.TooFewRuns)
+	patterns := faringAlike(s, tested, func(own []*study.Group) string {
+		pattern := ""
+		for _, group := range own {
+			pattern += fmt.Sprint(s.Apart(group, s.Compare), verdictOf(s, group, metric))
+		}
+		return pattern
+	})
+	var sentences []string
+	for _, groups := range patterns[:min(len(patterns), mostPatterns)] {
+		sentences = append(sentences, comparison(s, groups, metric)...)
+	}
+	if len(patterns) > mostPatterns {
+		sentences = append(sentences, s.Lang.Say("The table of tests has the other comparisons."))
+	}
+	if void := withVerdict(s, s.Groups, metric, voided); len(void) > 0 {
+		sentences = append(sentences, wording.Words(
+			s.Lang.Say("Because of the warning, no conclusion is drawn on “%s”", s.Title(metric)), where(s, void))+".")
+	}
+	return wording.Words(sentences...)
+}
+
+// where is empty for groups that cover everything.
+func where(s *wording.Study, groups []*study.Group) string {
+	if at := s.At(groups, s.Compare); at != s.At(s.Groups, s.Compare) {
+		return at
+	}
+	return ""
+}
+
+// comparison words the tests of contenders that fare alike.
+func comparison(s *wording.Study, groups []*study.Group, metric metrics.Metric) []string {
+	l, subject, baseline := s.Lang, s.Contenders(groups...), s.BaselineName()
+	var sentences []string
+	for _, verdict := range []study.Verdict{study.Lower, study.Higher} {
+		if found := withVerdict(s, groups, metric, verdict); len(found) > 0 {
+			sentences = append(sentences, difference(s, found, metric, verdict))
 		}
 	}
-	if compared == 0 {
-		return c.Lang.Say("no pair of runs to compare")
+	decided := len(sentences) > 0
+	if len(sentences) == 2 {
+		sentences = append(sentences, l.Say("The order thus reverses."))
 	}
+	undecided := withVerdict(s, groups, metric, study.Undecided)
+	differs := func(g *study.Group) bool { c := g.Results[metric.Name].Versus; return c.Ties < c.Pairs() }
+	switch {
+	case len(undecided) == 0:
+	case !slices.ContainsFunc(undecided, differs):
+		sentences = append(sentences, wording.Words(
+			l.Say("On “%s”, every world gave %s the same value as %s", s.Title(metric), subject, baseline), where(s, undecided))+".")
+	case decided:
+		sentences = append(sentences, wording.Words(l.Say("The test does not decide"), where(s, undecided))+".")
+	default:
+		sentences = append(sentences, wording.Words(
+			l.Say("On “%s”, the test does not tell %s from %s", s.Title(metric), subject, baseline), where(s, undecided))+".")
+	}
+	if few := withVerdict(s, groups, metric, study.TooFewRuns); len(few) > 0 {
+		sentences = append(sentences, wording.Words(
+			l.Say("On “%s”, there are too few runs to compare %s with %s", s.Title(metric), subject, baseline), where(s, few))+".")
+	}
+	return sentences
+}
+
+// A deed takes the number of contenders, their names and the baseline's.
+type deeds struct{ lower, higher lang.Message }
+
+var (
+	sooner = deeds{lang.Text("%[2]s agreed sooner than %[3]s"), lang.Text("%[2]s agreed later than %[3]s")}
+	stable = deeds{
+		lang.Text("%[2]s spent less time without the right leader than %[3]s"),
+		lang.Text("%[2]s spent more time without the right leader than %[3]s"),
+	}
+	deedsByMetric = map[string]deeds{
+		"agreed_s": sooner, "instability": stable, "steady_instability": stable,
+		"agreed_messages": {
+			lang.Text("%[2]s needed fewer messages to agree than %[3]s"), lang.Text("%[2]s needed more messages to agree than %[3]s"),
+		},
+		"unique_s":    {lang.Text("%[2]s had one leader sooner than %[3]s"), lang.Text("%[2]s had one leader later than %[3]s")},
+		"converged_s": {lang.Text("%[2]s converged sooner than %[3]s"), lang.Text("%[2]s converged later than %[3]s")},
+		"messages":    {lang.Text("%[2]s sent fewer messages in all than %[3]s"), lang.Text("%[2]s sent more messages in all than %[3]s")},
+		"message_rate": {
+			lang.Text("%[2]s sent fewer messages a second than %[3]s"), lang.Text("%[2]s sent more messages a second than %[3]s"),
+		},
+		"recovery_s": {lang.Text("%[2]s recovered sooner than %[3]s"), lang.Text("%[2]s recovered later than %[3]s")},
+		"first_death_s": {
+			lang.Text("%[2]s lost a first battery sooner than %[3]s"), lang.Text("%[2]s lost a first battery later than %[3]s"),
+		},
+	}
+	anyDeeds = deeds{lang.Text("%[2]s scored lower than %[3]s on “%[4]s”"), lang.Text("%[2]s scored higher than %[3]s on “%[4]s”")}
+)
+
+// claim says that these groups' contenders are lower or higher than the baseline, and where.
+func claim(s *wording.Study, groups []*study.Group, metric metrics.Metric, verdict study.Verdict) string {
+	both, known := deedsByMetric[metric.Name]
+	if !known {
+		both = anyDeeds
+	}
+	deed := both.lower
+	if verdict == study.Higher {
+		deed = both.higher
+	}
+	contenders := len(study.Split(groups, s.Contender))
+	return wording.Words(s.Lang.Say(deed.Format, contenders, s.Contenders(groups...), s.BaselineName(), s.Title(metric)), s.At(groups, s.Compare))
+}
+
+// difference is a claim with its evidence: how often it held, and by how much.
+func difference(s *wording.Study, groups []*study.Group, metric metrics.Metric, verdict study.Verdict) string {
+	l := s.Lang
+	var counts, pairs, percents []float64
+	minority := false
+	for _, group := range groups {
+		c := group.Results[metric.Name].Versus
+		agree, disagree := c.Wins, c.Losses
+		if verdict == study.Higher {
+			agree, disagree = disagree, agree
+		}
+		minority = minority || agree <= disagree
+		counts, pairs = append(counts, float64(agree)), append(pairs, float64(c.Pairs()))
+		percents = append(percents, math.Round(100*float64(agree)/float64(c.Pairs())))
+	}
+	often := l.Say("in %s worlds of %s", spanOf(l, counts), spanOf(l, pairs))
+	if slices.Min(pairs) != slices.Max(pairs) {
+		often = l.Say("in %s%% of the worlds", spanOf(l, percents))
+	}
+	text := claim(s, groups, metric, verdict)
+	if s.At(groups, s.Compare) != "" {
+		text += ","
+	}
+	text += " " + often + size(s, groups, metric, verdict) + "."
+	if minority {
+		text += " " + l.Say("Where that is no majority, the verdict comes from the size of the differences.")
+	}
+	return text
+}
+
+func spanOf(l lang.Lang, values []float64) string {
+	return wording.Span(l, l.Exact(slices.Min(values)), l.Exact(slices.Max(values)))
+}
+
+// size gives the two medians of one comparison, or the range of the ratios of several. It starts with a comma.
+func size(s *wording.Study, groups []*study.Group, metric metrics.Metric, verdict study.Verdict) string {
+	l := s.Lang
+	var factors []float64
+	unbounded := false
+	for _, group := range groups {
+		c := group.Results[metric.Name].Versus
+		small, large := c.Ours, c.Theirs
+		if verdict == study.Higher {
+			small, large = large, small
+		}
+		if math.IsInf(large, 1) {
+			unbounded = true
+		} else {
+			factors = append(factors, large/small)
+		}
+	}
+	by := ""
+	// A median of 0, or one on the other side, has no factor that would be fair to the rest.
+	if len(factors) > 0 && slices.Min(factors) > 1 && !math.IsInf(slices.Max(factors), 1) {
+		by = factorWords(l, slices.Min(factors), slices.Max(factors), verdict)
+	}
+	switch {
+	case len(groups) == 1:
+		own, baseline := groups[0].Results[metric.Name], s.BaselineOf(groups[0]).Results[metric.Name]
+		return wording.WithUnit(l.Say(", with a median of %s against %s",
+			pairedMedian(s, own, own.Versus.Ours, metric), pairedMedian(s, baseline, own.Versus.Theirs, metric)), by)
+	case by == "" && unbounded && metric.Better == metrics.Lower:
+		return l.Say(", counting runs that never finished as the worst")
+	case by == "":
+		return ""
+	case unbounded:
+		return l.Say(", with a median %s where both medians are known", by)
+	}
+	return l.Say(", with a median %s", by)
+}
+
+// pairedMedian writes the median over the pairs, which is the table's unless some runs have no partner.
+func pairedMedian(s *wording.Study, result *study.Result, median float64, metric metrics.Metric) string {
+	e := result.Median
+	if e.Value != median {
+		e = stats.Median([]float64{median})
+	}
+	return s.Amount(e, metric, result.Horizon)
+}
+
+// factorWords uses percentages below a factor of 2.
+func factorWords(l lang.Lang, least, most float64, verdict study.Verdict) string {
+	span := func(of func(float64) float64, digits int) string {
+		return wording.Span(l, l.Digits(of(least), digits), l.Digits(of(most), digits))
+	}
+	same := func(factor float64) float64 { return factor }
+	digits := 2
+	if least < 1.05 {
+		digits = 3
+	}
+	switch {
+	case most < 2 && verdict == study.Lower:
+		return l.Say("%s%% lower", span(func(factor float64) float64 { return 100 - 100/factor }, 1))
+	case most < 2:
+		return l.Say("%s%% higher", span(func(factor float64) float64 { return 100*factor - 100 }, 1))
+	case verdict == study.Lower:
+		return l.Say("%s times lower", span(same, digits))
+	}
+	return l.Say("%s times higher", span(same, digits))
+}
+
+func unfinished(s *wording.Study, metric metrics.Metric) string {
 	var parts []string
-	for i, side := range []string{c.Lang.Say("significantly lower"), c.Lang.Say("significantly higher")} {
-		found := ratios[2*i-1]
-		if found == nil {
-			continue
+	for _, groups := range study.ByLabel(s.Groups) {
+		never, all := 0, 0
+		for _, group := range groups {
+			never, all = never+group.Results[metric.Name].Unfinished, all+group.Results[metric.Name].Median.N
 		}
-		if len(c.Points) > 1 {
-			side += c.Lang.Say(" in %s out of %d", c.Lang.Say("%d configurations", len(found)), compared)
+		if never > 0 {
+			parts = append(parts, s.Lang.Say("%d runs of %d for %s", never, all, groups[0].Label))
 		}
-		parts = append(parts, side+c.ratioRange(found))
 	}
 	if parts == nil {
-		return c.Lang.Say("no significant difference")
-	}
-	return c.Lang.List(parts)
-}
-
-// ratioRange returns nothing if a ratio has no value, since the others' range would then mislead.
-func (c *chapter) ratioRange(ratios []float64) string {
-	if slices.ContainsFunc(ratios, math.IsNaN) {
 		return ""
 	}
-	least, most := c.WrittenRatio(slices.Min(ratios)), c.WrittenRatio(slices.Max(ratios))
-	if least == most {
-		return " (×" + least + ")"
+	return s.Lang.Say("That moment never came in %s.", s.Lang.List(parts))
+}
+
+// levels states the medians, if they are few.
+func levels(s *wording.Study, metric metrics.Metric) string {
+	const most = 6
+	var parts []string
+	for _, group := range s.Groups {
+		if result := group.Results[metric.Name]; result.Median.N > 0 && !metric.Flag {
+			parts = append(parts, s.Lang.Say("%s for %s", s.Amount(result.Median, metric, result.Horizon), s.Describe(group)))
+		}
 	}
-	return c.Lang.Say(" (×%s to ×%s)", least, most)
+	if len(parts) == 0 || len(parts) > most {
+		return ""
+	}
+	return s.Lang.Say("The median is %s.", s.Lang.List(parts))
 }

@@ -47,8 +47,8 @@ func (c *chapter) citing(text, entry string) document.Span {
 	if match == nil || strings.Count(entry, "{") != strings.Count(entry, "}") {
 		return document.Span{Text: text}
 	}
-	if !slices.ContainsFunc(c.sources, func(s document.Source) bool { return s.Key == match[1] }) {
-		c.sources = append(c.sources, document.Source{Key: match[1], Entry: entry})
+	if !slices.ContainsFunc(c.Sources, func(s document.Source) bool { return s.Key == match[1] }) {
+		c.Sources = append(c.Sources, document.Source{Key: match[1], Entry: entry})
 	}
 	return document.Span{Text: text, Cite: match[1]}
 }

@@ -30,6 +30,14 @@ type Document struct {
 	// RunLists are where cells lead. Each is named by its anchor.
 	RunLists []*table.Table
 	Replays  []Replay
+	// Briefs are what the terminal shows of each study.
+	Briefs []Brief
+}
+
+// Brief is a study's main tables, and then its findings in words.
+type Brief struct {
+	Tables   []*table.Table
+	Findings []string
 }
 
 // Place says where a section is shown.

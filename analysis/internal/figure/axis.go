@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -11,8 +12,9 @@ import (
 
 // How many times its smallest value the largest must be for an axis to turn logarithmic.
 const (
-	logSpanX = 30
-	logSpanY = 100
+	logSpanX       = 30
+	logSpanY       = 100
+	logSpanScatter = 10
 )
 
 // axis is a range with its ticks.
@@ -42,30 +44,58 @@ func (a axis) share(value float64) float64 {
 
 func (a axis) clamp(value float64) float64 { return min(max(value, a.min), a.max) }
 
-// yAxis starts at 0 or is logarithmic, so that no difference looks larger than it is.
-func (f *Figure) yAxis() axis {
-	least, most, top := math.Inf(1), 0.0, 0.0
-	for _, p := range f.Points() {
-		if !math.IsNaN(p.Y) {
-			least, most, top = min(least, p.Y), max(most, p.Y), max(top, p.Y)
+// yAxis covers all the panels of a quantity.
+func (f *Figure) yAxis(quantity Quantity) axis {
+	if f.Kind == Steps {
+		return linearAxis(f.Lang, 0, quantity.Ceiling)
+	}
+	var points []Point
+	for _, panel := range f.Panels {
+		if panel.Y == quantity {
+			points = append(points, panel.points()...)
 		}
-		if !math.IsNaN(p.High) {
-			top = max(top, p.High)
-		}
 	}
-	if f.Ceiling > 0 {
-		top = min(top, f.Ceiling)
-	}
-	switch {
-	case f.Kind == Steps:
-		return linearAxis(f.Lang, 0, f.Ceiling)
-	case least > 0 && most > least*logSpanY:
-		return logAxis(f.Lang, least*0.9, top)
-	}
-	return linearAxis(f.Lang, 0, top)
+	return valueAxis(f.Lang, points, quantity.Ceiling, logSpanY)
 }
 
+// valueAxis includes 0 or is logarithmic, so that no difference looks larger than it is.
+func valueAxis(l lang.Lang, points []Point, ceiling, logSpan float64) axis {
+	// headroom keeps the values clear of the edge, where those that never came are drawn.
+	const headroom = 1.15
+	least, most, bottom, top := math.Inf(1), 0.0, 0.0, 0.0
+	for _, p := range points {
+		if isFinite(p.Y) {
+			least, most = min(least, p.Y), max(most, p.Y)
+		}
+		for _, value := range []float64{p.Y, p.Low, p.High} {
+			if isFinite(value) {
+				bottom, top = min(bottom, value), max(top, value)
+			}
+		}
+	}
+	if slices.ContainsFunc(points, func(p Point) bool { return math.IsInf(p.Y, 1) }) {
+		top *= headroom
+	}
+	if ceiling > 0 {
+		top = min(top, ceiling)
+	}
+	if least > 0 && most > least*logSpan {
+		return logAxis(l, least*0.9, top)
+	}
+	return linearAxis(l, bottom, top)
+}
+
+func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+
 func (f *Figure) xAxis() axis {
+	if f.Kind == Scatter {
+		var across []Point
+		for _, p := range f.Points() {
+			// The second point leaves room for the label.
+			across = append(across, Point{Y: p.X, Low: p.XLow, High: p.XHigh}, Point{Y: p.X * 1.15})
+		}
+		return valueAxis(f.Lang, across, 0, logSpanScatter)
+	}
 	var xs []float64
 	for _, p := range f.Points() {
 		xs = append(xs, p.X)
@@ -79,7 +109,7 @@ func (f *Figure) xAxis() axis {
 		}
 		return linearAxis(f.Lang, 0, slices.Max(append(xs, 0)))
 	}
-	return sweepAxis(f.Lang, xs)
+	return sweepAxis(f.Lang, xs, cmp.Or(f.XScale, 1))
 }
 
 func isWide(sorted []float64) bool {
@@ -87,11 +117,15 @@ func isWide(sorted []float64) bool {
 }
 
 // sweepAxis has a tick at each swept value when there are few, and room for the outer error bars.
-func sweepAxis(l lang.Lang, xs []float64) axis {
+func sweepAxis(l lang.Lang, xs []float64, scale float64) axis {
 	const mostTicks, margin, leastApart = 12, 0.06, 0.08
 	first, last := xs[0], xs[len(xs)-1]
 	if len(xs) > mostTicks {
-		a := linearAxis(l, first, last)
+		a := linearAxis(l, first*scale, last*scale)
+		a.min /= scale
+		for i := range a.ticks {
+			a.ticks[i].Value /= scale
+		}
 		a.min, a.max = min(a.min, first-(last-first)*margin/2), last+(last-first)*margin/2
 		a.ticks = slices.DeleteFunc(a.ticks, func(tick plot.Tick) bool { return tick.Value > a.max })
 		return a
@@ -106,7 +140,7 @@ func sweepAxis(l lang.Lang, xs []float64) axis {
 	for _, x := range xs {
 		tick := plot.Tick{Value: x}
 		if place := a.share(x); place-labelled >= leastApart {
-			tick.Label, labelled = l.Exact(x), place
+			tick.Label, labelled = l.Exact(lang.Rounded(x*scale)), place
 		}
 		a.ticks = append(a.ticks, tick)
 	}

@@ -38,7 +38,7 @@ func (f *Figure) layOut() *layout {
 	l := &layout{width: singleWidth}
 	columns, panelHeight := 1, vg.Length(200)
 	if len(f.Panels) > 1 {
-		l.width, columns, panelHeight = fullWidth, 2, 180
+		l.width, columns, panelHeight = fullWidth, 2, 165
 	}
 	if len(f.Panels) > 4 {
 		panelHeight = 150
@@ -80,7 +80,7 @@ func (f *Figure) plot(panel Panel, width vg.Length) *plot.Plot {
 	p.Title.Text, p.Title.Padding = wrapped(panel.Title, width), margin
 	p.X.Padding, p.Y.Padding, p.X.Tick.Length, p.Y.Tick.Length = 0, 0, margin, margin
 	p.X.Label.Padding, p.Y.Label.Padding = margin/2, margin
-	m := marks{lang: f.Lang, kind: f.Kind, panel: panel, y: f.yAxis()}
+	m := marks{lang: f.Lang, kind: f.Kind, panel: panel, y: f.yAxis(panel.Y)}
 	if f.Kind == Rows {
 		points := panel.points()
 		m.x = axis{min: 0.4 - float64(len(points)), max: 0.6}
@@ -89,12 +89,12 @@ func (f *Figure) plot(panel Panel, width vg.Length) *plot.Plot {
 		}
 		m.x.apply(&p.Y)
 		m.y.apply(&p.X)
-		p.X.Label.Text = wrapped(f.YTitle, width*0.6)
+		p.X.Label.Text = wrapped(panel.Y.Title, width*0.6)
 	} else {
 		m.x = f.xAxis()
 		m.x.apply(&p.X)
 		m.y.apply(&p.Y)
-		p.X.Label.Text, p.Y.Label.Text = shortened(f.XTitle, width*0.8), wrapped(f.YTitle, min(width*0.6, 165))
+		p.X.Label.Text, p.Y.Label.Text = shortened(f.XTitle, width*0.8), wrapped(panel.Y.Title, min(width*0.6, 165))
 	}
 	p.Add(m)
 	return p

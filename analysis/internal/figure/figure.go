@@ -3,6 +3,7 @@ package figure
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"electsim/internal/lang"
@@ -12,7 +13,7 @@ import (
 // The most that a figure holds and stays legible on one page.
 const (
 	MostPanels = 6
-	MostStyles = 6
+	MostSeries = 6
 	MostRows   = 34
 )
 
@@ -26,9 +27,11 @@ const (
 	Steps
 	// Rows gives each point a labelled row, with its Y along the horizontal axis.
 	Rows
+	// Scatter draws labelled points with error bars both ways, and rings the marked ones.
+	Scatter
 )
 
-// Figure holds text that is worded but not escaped. Its panels share their axes and one legend.
+// Figure holds text that is worded but not escaped. Its panels share their horizontal axis and one legend.
 type Figure struct {
 	Lang lang.Lang
 	// Name is the figure's file name and the end of its LaTeX label.
@@ -36,34 +39,50 @@ type Figure struct {
 	Title, Caption string
 	Warnings       []string
 	Kind           Kind
-	XTitle, YTitle string
-	// Ceiling, unless 0, is a Y that nothing can exceed, such as 100 for a percentage.
+	XTitle         string
+	// XScale, unless 0, multiplies the labels of the horizontal axis: by 100 where a share reads as a percentage.
+	XScale float64
+	Panels []Panel
+}
+
+// Quantity is what a panel shows. Panels with the same one share their scale.
+type Quantity struct {
+	Title string
+	// Ceiling, unless 0, is a value that nothing can exceed, such as 100 for a percentage.
 	Ceiling float64
-	Panels  []Panel
 }
 
 // Panel is one pair of axes.
 type Panel struct {
 	Title  string
+	Y      Quantity
 	Series []Series
 }
 
 // Series is one line.
 type Series struct {
 	Name string
-	// Style, below MostStyles, picks the marker, the dashes and the colour.
+	// Style, below Styles, picks the marker, the dashes and the colour.
 	Style int
 	// Reference marks a line that the others are judged by, such as a formula's.
 	Reference bool
 	Points    []Point
 }
 
-// Point is a value with its interval. A Y or an interval that the runs did not give is NaN.
+// Point is a value with its interval. What the runs did not give is NaN, and a moment that never came +Inf.
 type Point struct {
 	Label           string
 	X, Y, Low, High float64
 	// N counts the values behind Y, and Runs the runs that could have given one.
 	N, Runs int
+	// Beyond words a Y of +Inf.
+	Beyond string
+	// XLow, XHigh and Marked are for a Scatter.
+	XLow, XHigh float64
+	Marked      bool
+	// Data, if not nil, replaces Y, Low, High and N in CSV, and goes on with the median, its interval and the runs
+	// that did not finish.
+	Data []float64
 }
 
 // rowLabel says so when only some runs gave a value.
@@ -74,21 +93,41 @@ func (p Point) rowLabel() string {
 	return fmt.Sprintf("%s (%d/%d)", p.Label, p.N, p.Runs)
 }
 
-// CSV returns what the figure draws, in the units of its axes.
+// CSV returns the figure's data, in the units of its axes.
 func (f *Figure) CSV() string {
-	records := [][]string{{"panel", "series", "x", "y", "ci_low", "ci_high", "n", "runs"}}
+	head := []string{"panel", "series", "x", "y", "ci_low", "ci_high", "n", "runs", "median", "median_low", "median_high", "unfinished"}
+	records := [][]string{head}
+	if f.Kind == Scatter {
+		records[0] = append(records[0], "label", "undominated")
+	}
 	for _, panel := range f.Panels {
+		name := panel.Title
+		if f.Panels[0].Y != f.Panels[len(f.Panels)-1].Y {
+			name = panel.Y.Title
+		}
 		for _, series := range panel.Series {
 			for _, p := range series.Points {
-				data := table.Data(p.X, p.Y, p.Low, p.High, float64(p.N), float64(p.Runs))
-				if f.Kind == Rows {
-					data[0] = p.Label
-				}
-				records = append(records, slices.Concat([]string{panel.Title, series.Name}, data))
+				records = append(records, slices.Concat([]string{name, series.Name}, p.record(f.Kind)))
 			}
 		}
 	}
 	return table.CSV(records)
+}
+
+func (p Point) record(kind Kind) []string {
+	const beforeRuns = 4
+	data := p.Data
+	if data == nil {
+		data = []float64{p.Y, p.Low, p.High, float64(p.N), math.NaN(), math.NaN(), math.NaN(), math.NaN()}
+	}
+	record := table.Data(slices.Concat([]float64{p.X}, data[:beforeRuns], []float64{float64(p.Runs)}, data[beforeRuns:])...)
+	switch kind {
+	case Rows:
+		record[0] = p.Label
+	case Scatter:
+		record = append(record, p.Label, map[bool]string{false: "0", true: "1"}[p.Marked])
+	}
+	return record
 }
 
 // Points returns the points of all series of all panels.

@@ -24,10 +24,10 @@ func TestAxesHoldEveryValue(t *testing.T) {
 		var points []Point
 		for range rapid.IntRange(1, 15).Draw(t, "points") {
 			y := value.Draw(t, "y")
-			points = append(points, Point{X: value.Draw(t, "x"), Y: y, Low: -y, High: 3 * y})
+			points = append(points, Point{X: value.Draw(t, "x"), Y: y, Low: y / 2, High: 3 * y})
 		}
 		f := Figure{Panels: []Panel{{Series: []Series{{Points: points}}}}}
-		x, y := f.xAxis(), f.yAxis()
+		x, y := f.xAxis(), f.yAxis(Quantity{})
 		holds := func(a axis, v float64) bool { return math.Abs(a.clamp(v)-v) <= v*1e-12 }
 		for _, p := range points {
 			if !holds(x, p.X) || !holds(y, p.Y) || !holds(y, p.High) {
@@ -56,15 +56,19 @@ func TestStylesDifferWithoutColour(t *testing.T) {
 
 func TestEveryKindRendersWithGaps(t *testing.T) {
 	nan := math.NaN()
-	series := Series{Name: "<é中>", Points: []Point{{"=a", 0, 0.5, 0.25, 0.75, 9, 10}, {"b", 2, nan, nan, nan, 0, 10}}}
-	for kind, firstX := range map[Kind]string{Curves: "0", Steps: "0", Rows: "'=a"} {
-		f := Figure{Lang: lang.French, Kind: kind, Ceiling: 100, Panels: slices.Repeat([]Panel{{"p", []Series{series}}}, 3)}
+	series := Series{Name: "<é中>", Points: []Point{
+		{Label: "=a", Y: 0.5, Low: 0.25, High: 0.75, N: 9, Runs: 10},
+		{Label: "b", X: 2, Y: nan, Low: nan, High: nan, Runs: 10},
+		{Label: "c", X: 3, Y: math.Inf(1), Low: 1, High: math.Inf(1), N: 10, Runs: 10},
+	}}
+	for kind, firstX := range map[Kind]string{Curves: "0", Steps: "0", Scatter: "0", Rows: "'=a"} {
+		f := Figure{Lang: lang.French, Kind: kind, Panels: slices.Repeat([]Panel{{"p", Quantity{Ceiling: 100}, []Series{series}}}, 3)}
 		pictures, err := f.Render()
 		logtest.Must(t, err)
 		_, err = png.Decode(bytes.NewReader(pictures.PNG))
 		logtest.Must(t, err)
 		logtest.Must(t, xml.Unmarshal(pictures.SVG, new(struct{})))
-		if bytes.Contains(pictures.SVG, []byte("NaN")) || !bytes.HasPrefix(pictures.PDF, []byte("%PDF")) {
+		if bytes.Contains(pictures.SVG, []byte("NaN")) || bytes.Contains(pictures.SVG, []byte("Inf")) || !bytes.HasPrefix(pictures.PDF, []byte("%PDF")) {
 			t.Errorf("kind %d draws a missing value, or no PDF", kind)
 		}
 		if kind != Rows && !bytes.Contains(pictures.SVG, []byte("&lt;é[U+4E2D]&gt;")) {
@@ -73,7 +77,7 @@ func TestEveryKindRendersWithGaps(t *testing.T) {
 		if again, _ := f.Render(); !reflect.DeepEqual(again, pictures) {
 			t.Errorf("kind %d gives other bytes the second time", kind)
 		}
-		if want := "\np,<é中>," + firstX + ",0.5,0.25,0.75,9,10\n"; !bytes.Contains([]byte(f.CSV()), []byte(want)) {
+		if want := "\np,<é中>," + firstX + ",0.5,0.25,0.75,9,10,"; !bytes.Contains([]byte(f.CSV()), []byte(want)) {
 			t.Errorf("%q is not in\n%s", want, f.CSV())
 		}
 	}

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -12,8 +13,9 @@ import (
 
 const (
 	// dodge sets each series a little aside from the last, so that error bars do not hide each other.
-	dodge   vg.Length = 2.2
-	capSize vg.Length = 2
+	dodge      vg.Length = 2.2
+	capSize    vg.Length = 2
+	ringRadius vg.Length = 6
 	// mostMarkers is how many points of a long series get a marker and an error bar.
 	mostMarkers = 12
 )
@@ -51,14 +53,16 @@ func (m marks) Plot(c draw.Canvas, _ *plot.Plot) {
 }
 
 func (m marks) offset(series Series) vg.Length {
-	if m.kind == Steps {
+	if m.kind != Curves {
 		return 0
 	}
-	last := 0
+	var used []int
 	for _, other := range m.panel.Series {
-		last = max(last, other.Style)
+		used = append(used, other.Style)
 	}
-	return dodge * (vg.Length(series.Style) - vg.Length(last)/2)
+	slices.Sort(used)
+	used = slices.Compact(used)
+	return dodge * (vg.Length(slices.Index(used, series.Style)) - vg.Length(len(used)-1)/2)
 }
 
 // lines joins a series' points, and breaks off where one has no value.
@@ -92,7 +96,7 @@ func (m marks) plotMarkers(c draw.Canvas, series Series, place func(x, y float64
 	} else if len(series.Points) > 2*mostMarkers {
 		every = len(series.Points) / mostMarkers
 	}
-	for i := series.Style * every / MostStyles; i < len(series.Points); i += every {
+	for i := series.Style * every / Styles; i < len(series.Points); i += every {
 		p := series.Points[i]
 		if math.IsNaN(p.Y) {
 			continue
@@ -100,8 +104,33 @@ func (m marks) plotMarkers(c draw.Canvas, series Series, place func(x, y float64
 		if !series.Reference {
 			m.plotErrorBar(c, series, p, vg.Point{X: capSize}, func(y float64) vg.Point { return place(p.X, y) })
 		}
-		series.drawMarker(c, place(p.X, p.Y))
+		at := place(p.X, p.Y)
+		if m.kind == Scatter {
+			m.plotPlace(c, series, p, place)
+		}
+		if math.IsInf(p.Y, 1) {
+			series.drawArrow(c, at)
+		} else {
+			series.drawMarker(c, at)
+		}
 	}
+}
+
+// plotPlace adds what a point of a Scatter has beside its marker.
+func (m marks) plotPlace(c draw.Canvas, series Series, p Point, place func(x, y float64) vg.Point) {
+	at := place(p.X, p.Y)
+	if p.XLow < p.XHigh {
+		c.StrokeLines(series.thinLine(), []vg.Point{place(p.XLow, p.Y), place(p.XHigh, p.Y)})
+	}
+	if p.Marked {
+		c.DrawGlyphNoClip(draw.GlyphStyle{Color: series.colour(), Radius: ringRadius, Shape: draw.RingGlyph{}}, at)
+	}
+	// Labels of different series stand on different sides, so that close points keep theirs legible.
+	above := ringRadius
+	if slices.IndexFunc(m.panel.Series, func(other Series) bool { return other.Name == series.Name })%2 == 1 {
+		above = -above
+	}
+	writeAfter(c, at.Add(vg.Point{X: margin / 2, Y: above}), legible(p.Label))
 }
 
 // plotErrorBar leaves the cap off an end that lies beyond the axis.
@@ -132,6 +161,10 @@ func (m marks) plotRows(c draw.Canvas) {
 		if math.IsNaN(p.Y) {
 			// An empty row would pass for 0.
 			writeAfter(c, place(m.y.min), m.lang.Say("no value"))
+			continue
+		}
+		if math.IsInf(p.Y, 1) {
+			writeAfter(c, place(m.y.min), p.Beyond)
 			continue
 		}
 		if m.y.log {

@@ -1,6 +1,7 @@
 package illustrate
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -15,11 +16,11 @@ import (
 var relationSigns = map[election.Relation]string{election.AtMost: "≤ ", election.OnAverage: "≈ "}
 
 // predicted returns the line of an algorithm's formula, worked out on each run's own graph, if it has one.
-func (p painter) predicted(groups []*study.Group, s sweep) []figure.Series {
+func (p painter) predicted(groups []*study.Group, axis *study.Axis) []figure.Series {
 	line := figure.Series{Reference: true}
 	var formulas []string
 	for _, group := range groups {
-		estimate := p.overPredicted(group, func(d metrics.Details) float64 {
+		point := p.overPredicted(axis.X[group.Point], group, func(d metrics.Details) float64 {
 			formula := relationSigns[d.Prediction.Relation] + d.Prediction.Text
 			if kinds := d.Prediction.Kinds; len(kinds) > 0 {
 				formula += p.Lang.Say(" (%s only)", strings.Join(kinds, ", "))
@@ -27,7 +28,7 @@ func (p painter) predicted(groups []*study.Group, s sweep) []figure.Series {
 			formulas = study.AppendNew(formulas, formula)
 			return d.Prediction.Messages
 		})
-		line.Points = append(line.Points, estimated(s.at(group.Point), estimate, 1, group))
+		line.Points = append(line.Points, point)
 	}
 	if formulas == nil {
 		return nil
@@ -37,20 +38,12 @@ func (p painter) predicted(groups []*study.Group, s sweep) []figure.Series {
 }
 
 // overPredicted gives no value unless the formula applies to every run, since the runs that it suits are no fair sample.
-func (p painter) overPredicted(group *study.Group, of func(metrics.Details) float64) stats.Estimate {
-	if slices.ContainsFunc(group.Runs, func(run *runs.Run) bool { return run.OK() && run.Details.Prediction == nil }) {
-		return p.Estimate(nil)
+func (p painter) overPredicted(x float64, group *study.Group, of func(metrics.Details) float64) figure.Point {
+	var values []float64
+	if !slices.ContainsFunc(group.Runs, func(run *runs.Run) bool { return run.OK() && run.Details.Prediction == nil }) {
+		values = over(group, of)
 	}
-	return over(group, p.Estimate, of)
-}
-
-func (p painter) explainFormulas(f *figure.Figure) {
-	if slices.ContainsFunc(f.Panels, func(panel figure.Panel) bool {
-		return slices.ContainsFunc(panel.Series, func(series figure.Series) bool { return series.Reference })
-	}) {
-		f.Caption += p.Lang.Say(
-			" A wide pale line is an algorithm's formula for a static network without loss or upkeep, worked out on the n nodes, m links and k initiators that each run starts with.")
-	}
+	return p.point(x, group, &study.Result{Mean: stats.Mean(values).Within(0, math.Inf(1)), Median: stats.Median(values)}, 1)
 }
 
 // formulas sets each formula against the very messages that it counts. Only on a network that never
@@ -60,35 +53,30 @@ func (p painter) formulas() []family {
 		return nil
 	}
 	var families []family
-	for _, s := range p.varied() {
-		if s.x == nil {
+	for _, axis := range p.Axes {
+		if axis.X == nil {
 			continue
 		}
-		lists := p.byCast(s.lines, s.key, func(groups []*study.Group) []figure.Series { return p.countedAndPredicted(groups, s) })
-		title := p.Lang.Say("Messages that the formulas count")
-		model := figure.Figure{
-			Name: "formula-by-" + s.key, Title: p.Lang.Say("%s, by %s", title, p.KeyPhrase(s.key)),
-			Caption: p.intervalCaption(), XTitle: s.xTitle, YTitle: "Messages",
-		}
-		bound := p.bind(model, nil, figure.MostPanels, lists...)
+		lists := p.byCast(axis.Lines, axis.Key, func(groups []*study.Group) []figure.Series { return p.countedAndPredicted(groups, axis) })
+		model := p.model("formula", p.Lang.Say("Messages that the formulas count"), axis)
+		bound := p.bind(model, figure.Quantity{Title: p.Lang.Say("Messages")}, nil, figure.MostPanels, lists...)
 		for _, f := range bound {
-			p.explainFormulas(f)
-			p.warnOfGaps(f)
+			p.explain(f)
 		}
 		families = append(families, bound)
 	}
 	return families
 }
 
-func (p painter) countedAndPredicted(groups []*study.Group, s sweep) []figure.Series {
-	predicted := p.predicted(groups, s)
+func (p painter) countedAndPredicted(groups []*study.Group, axis *study.Axis) []figure.Series {
+	predicted := p.predicted(groups, axis)
 	if predicted == nil {
 		return nil
 	}
 	counted := figure.Series{Name: groups[0].Label}
 	for _, group := range groups {
-		estimate := p.overPredicted(group, func(d metrics.Details) float64 { return float64(d.Counted) })
-		counted.Points = append(counted.Points, estimated(s.at(group.Point), estimate, 1, group))
+		point := p.overPredicted(axis.X[group.Point], group, func(d metrics.Details) float64 { return float64(d.Counted) })
+		counted.Points = append(counted.Points, point)
 	}
 	return append([]figure.Series{counted}, predicted...)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"electsim/analysis/internal/figure"
 	"electsim/analysis/internal/metrics"
@@ -20,35 +19,96 @@ const mostPanels = 120
 // thesisMetric is the one whose curve opens the figures, with the algorithms' formulas beside it.
 const thesisMetric = "agreed_messages"
 
-// Album is a report's figures.
+// Album is a study's figures.
 type Album struct {
-	// Main are the chapter's. Further show the metrics that the comparison table leaves out.
-	Main, Further []*figure.Figure
+	// Main go with the findings, Appendix are printed after the chapter, and Further are only on the page.
+	Main, Appendix, Further []*figure.Figure
 	// LeftOut counts the figures beyond the limit.
 	LeftOut int
 }
 
 // painter makes a study's figures. Each method returns a family: one figure, or several when one
 // page cannot hold all the algorithms or settings.
-type painter struct{ *wording.Study }
+type painter struct {
+	*wording.Study
+	// cast lists the algorithms of the whole document, so that each keeps one style.
+	cast []string
+}
 
 type family []*figure.Figure
 
-// Draw plans the figures of the comparison table's metrics, and of these further ones.
-func Draw(s *wording.Study, further []metrics.Metric) Album {
-	p := painter{s}
-	shown := slices.Clone(s.Metrics)
-	if i := slices.IndexFunc(shown, func(m metrics.Metric) bool { return m.Name == thesisMetric }); i > 0 {
-		shown = slices.Concat(shown[i:i+1], shown[:i], shown[i+1:])
-	}
-	families := p.sweeps(shown)
-	families = append(families, p.formulas()...)
-	families = append(families, p.kinds(), p.agreementTimes(), p.electionTimes(), p.leaders())
+// DrawMain plans the few figures of a study among others.
+func DrawMain(s *wording.Study, cast []string) Album {
+	p := painter{s, cast}
+	main := p.main()
+	return Album{Main: main[:min(len(main), mostMain)], Further: slices.Concat(p.finishTimes()...)}
+}
 
+// mostMain is how many figures stand beside a study's findings.
+const mostMain = 2
+
+// DrawAll plans the figures of a study that stands alone: also those of the standing metrics, and of further ones.
+func DrawAll(s *wording.Study, standing, further []metrics.Metric) Album {
+	p := painter{s, s.Algorithms}
+	printed := standing
+	if len(s.Chosen) > 0 {
+		printed = s.Chosen
+	}
+	if study.Among(printed, thesisMetric) {
+		printed = study.Union(study.Lookup(thesisMetric), printed...)
+	}
+	families := slices.Concat(p.sweeps(printed, p.Axes), p.formulas(),
+		[]family{p.kinds(), p.finishedBy(study.Lookup("agreed_s")[0]), p.electionTimes(), p.leaders()})
+	further = study.Union(printed, slices.Concat(further, s.Main)...)[len(printed):]
 	room := mostPanels
-	main, mainLeftOut := within(&room, families)
-	others, othersLeftOut := within(&room, p.sweeps(further))
-	return Album{main, others, mainLeftOut + othersLeftOut}
+	appendix, leftOut := within(&room, families)
+	others, othersLeftOut := within(&room, slices.Concat(p.sweeps(further, p.Axes), p.byDensity(), p.finishTimes()))
+
+	main := p.main()
+	main = main[:min(len(main), mostMain)]
+	if finishTimes := p.finishTimes(); len(finishTimes) > 0 && len(finishTimes[0]) == 1 {
+		main = append(main, finishTimes[0]...)
+	}
+	// A figure is shown once, in the first place that wants it.
+	seen := map[string]bool{}
+	once := func(figures []*figure.Figure) []*figure.Figure {
+		return slices.DeleteFunc(figures, func(f *figure.Figure) bool {
+			repeated := seen[f.Name]
+			seen[f.Name] = true
+			return repeated
+		})
+	}
+	return Album{once(main), once(appendix), once(others), leftOut + othersLeftOut}
+}
+
+// main has the first two main metrics side by side, or else the first alone, and any trade-off.
+func (p painter) main() family {
+	if overview := p.overview(); overview != nil {
+		return slices.Concat(overview, p.tradeoff())
+	}
+	lead := p.against(p.Main[0], p.MainAxis())
+	return slices.Concat(lead[:min(len(lead), 1)], p.tradeoff(), lead[min(len(lead), 1):])
+}
+
+// overview is nil unless each of the two metrics takes one panel.
+func (p painter) overview() family {
+	var halves []*figure.Figure
+	var shown []metrics.Metric
+	for _, metric := range p.Main {
+		if f := p.against(metric, p.MainAxis()); len(shown) < 2 && len(f) == 1 && len(f[0].Panels) == 1 {
+			halves, shown = append(halves, f[0]), append(shown, metric)
+		}
+	}
+	if len(halves) < 2 {
+		return nil
+	}
+	f := *halves[0]
+	f.Name = "overview"
+	f.Title = p.titleAgainst(p.Lang.List([]string{p.Title(shown[0]), p.Lang.Uncapitalised(p.Title(shown[1]))}), p.MainAxis())
+	f.Panels = slices.Concat(f.Panels, halves[1].Panels)
+	f.Caption, f.Warnings = p.StatisticCaption(p.Groups), p.Brief(p.FigureCaveats(p.Groups, shown))
+	p.explain(&f)
+	return family{&f}
 }
 
 // within keeps the figures that there is room for, counted in panels. Families take turns, so that
@@ -72,13 +132,17 @@ func within(room *int, families []family) (figures []*figure.Figure, leftOut int
 
 // casts splits the algorithms into sets that one legend can tell apart. Each has the baseline.
 func (p painter) casts() [][]string {
-	if len(p.Algorithms) <= figure.MostStyles {
+	if len(p.Algorithms) <= figure.MostSeries {
 		return [][]string{p.Algorithms}
 	}
-	others := slices.DeleteFunc(slices.Clone(p.Algorithms), func(label string) bool { return label == p.Baseline })
+	common := p.Algorithms[0]
+	if p.Compare == study.AlgorithmKey {
+		common = p.Baseline
+	}
+	others := slices.DeleteFunc(slices.Clone(p.Algorithms), func(label string) bool { return label == common })
 	var casts [][]string
-	for _, cast := range evenChunks(others, figure.MostStyles-1) {
-		casts = append(casts, append([]string{p.Baseline}, cast...))
+	for _, cast := range evenChunks(others, figure.MostSeries-1) {
+		casts = append(casts, append([]string{common}, cast...))
 	}
 	return casts
 }
@@ -107,17 +171,17 @@ func (s sheet) empty() bool {
 
 // bind makes a family like the model from the panels that hold a value. Panels of different lists
 // never share a figure.
-func (p painter) bind(model figure.Figure, shown []metrics.Metric, perFigure int, lists ...[]sheet) family {
+func (p painter) bind(model figure.Figure, y figure.Quantity, shown []metrics.Metric, perFigure int, lists ...[]sheet) family {
 	var bound family
 	for _, sheets := range lists {
 		for _, chunk := range evenChunks(slices.DeleteFunc(sheets, sheet.empty), perFigure) {
 			f := model
 			var groups []*study.Group
 			for _, s := range chunk {
+				s.Y = y
 				f.Panels, groups = append(f.Panels, s.Panel), append(groups, s.groups...)
 			}
-			f.Lang, f.Caption = p.Lang, strings.TrimSpace(f.Caption+" "+p.SharedMotion(groups))
-			f.Warnings = p.Caveats(groups, shown)
+			f.Lang, f.Warnings = p.Lang, p.Brief(p.FigureCaveats(groups, shown))
 			bound = append(bound, &f)
 		}
 	}
@@ -137,11 +201,11 @@ func (p painter) byCast(sets [][]*study.Point, except string, draw func(groups [
 		var sheets []sheet
 		for _, points := range sets {
 			s := sheet{Panel: figure.Panel{Title: p.Where(points[0], except)}}
-			for style, label := range cast {
-				if groups := groupsOf(points, label); groups != nil {
+			for _, label := range cast {
+				if groups := study.GroupsAlong(points, label); groups != nil {
 					s.groups = append(s.groups, groups...)
 					for _, series := range draw(groups) {
-						series.Style = style
+						series.Style = p.style(label, cast)
 						s.Series = append(s.Series, series)
 					}
 				}
@@ -153,14 +217,12 @@ func (p painter) byCast(sets [][]*study.Point, except string, draw func(groups [
 	return lists
 }
 
-func groupsOf(points []*study.Point, label string) []*study.Group {
-	var groups []*study.Group
-	for _, point := range points {
-		if group := point.Group(label); group != nil {
-			groups = append(groups, group)
-		}
+// style is an algorithm's own, unless the document has more algorithms than there are styles.
+func (p painter) style(label string, inFigure []string) int {
+	if len(p.cast) <= figure.Styles {
+		return slices.Index(p.cast, label)
 	}
-	return groups
+	return slices.Index(inFigure, label)
 }
 
 // eachPoint returns every point as a set of its own.

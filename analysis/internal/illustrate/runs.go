@@ -9,6 +9,7 @@ import (
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
+	"electsim/analysis/internal/wording"
 )
 
 // kinds draws how many messages of each kind an algorithm sends.
@@ -19,7 +20,7 @@ func (p painter) kinds() family {
 		for _, group := range point.Groups {
 			for _, metric := range p.All {
 				if kind, ok := metrics.KindOf(metric.Name); ok && group.Results[metric.Name].Mean.Value > 0 {
-					row := result(0, group, metric)
+					row := p.result(0, group, metric)
 					row.Label = group.Label + ", " + kind
 					rows = append(rows, row)
 				}
@@ -29,25 +30,48 @@ func (p painter) kinds() family {
 	}
 	return p.bind(figure.Figure{
 		Name: "messages-by-kind", Title: p.Lang.Say("Messages by kind, over the whole run"),
-		Caption: p.intervalCaption(), Kind: figure.Rows, YTitle: "Messages",
-	}, nil, rowsPerFigure(sheets), sheets)
+		Caption: p.StatisticCaption(p.Groups), Kind: figure.Rows,
+	}, figure.Quantity{Title: p.Lang.Say("Messages")}, nil, rowsPerFigure(sheets), sheets)
 }
 
-// agreementTimes draws the share of runs that agreed within each time. Unlike a mean, it leaves no run out.
-func (p painter) agreementTimes() family {
-	shown := study.Lookup("agreed_s")
-	lists := p.byCast(p.eachPoint(), "", func(groups []*study.Group) []figure.Series {
-		counts := map[float64]int{}
-		for _, time := range groups[0].Values(shown[0].Name) {
-			counts[time]++
+// finishTimes draws finishedBy for each main metric that is the time of a finish line.
+func (p painter) finishTimes() []family {
+	var families []family
+	for _, metric := range p.Main {
+		if metric.FinishLine() && metric.Unit == "s" {
+			families = append(families, p.finishedBy(metric))
 		}
-		return cumulative(groups[0], counts, len(groups[0].Runs))
+	}
+	return families
+}
+
+// finishedBy draws the share of runs that have finished by each time.
+func (p painter) finishedBy(metric metrics.Metric) family {
+	lists := p.byCast(p.eachPoint(), "", func(groups []*study.Group) []figure.Series {
+		counts, total := map[float64]int{}, 0
+		for _, run := range groups[0].Runs {
+			time, applies := run.Value(metric)
+			if applies {
+				total++
+			}
+			if applies && !math.IsInf(time, 1) {
+				counts[time]++
+			}
+		}
+		if total == 0 {
+			return nil
+		}
+		return cumulative(groups[0], counts, total)
 	})
+	name := metric.Name + "-distribution"
+	if metric.Name == "agreed_s" {
+		name = "agreement-time-distribution"
+	}
 	return p.bind(figure.Figure{
-		Name: "agreement-time-distribution", Title: p.Lang.Say("Distribution of the time to agreement"),
-		Caption: p.Lang.Say("A line ends below 100%% when some runs never agreed or failed."),
-		Kind:    figure.Steps, Ceiling: 100, XTitle: p.Heading(shown[0]), YTitle: p.Lang.Say("Runs agreed (%%)"),
-	}, shown, figure.MostPanels, lists...)
+		Name: name, Title: p.Titled(p.Lang.Say("%s: share of the runs by each time", p.Title(metric))),
+		Caption: p.Lang.Say("A line ends below 100%% when the moment never came in some runs."),
+		Kind:    figure.Steps, XTitle: p.Heading(metric),
+	}, figure.Quantity{Title: p.Lang.Say("Runs (%%)"), Ceiling: 100}, []metrics.Metric{metric}, figure.MostPanels, lists...)
 }
 
 func (p painter) electionTimes() family {
@@ -67,9 +91,8 @@ func (p painter) electionTimes() family {
 	return p.bind(figure.Figure{
 		Name: "election-time-distribution", Title: p.Lang.Say("Distribution of election time"),
 		Caption: p.Lang.Say("Each time that a node entered an election and finished it, in all runs together, in ten classes to a decade."),
-		Kind:    figure.Steps, Ceiling: 100, XTitle: p.Lang.Say("Time in the election (s)"),
-		YTitle: p.Lang.Say("Finished (%%)"),
-	}, nil, figure.MostPanels, lists...)
+		Kind:    figure.Steps, XTitle: p.Lang.Say("Time in the election (s)"),
+	}, figure.Quantity{Title: p.Lang.Say("Finished (%%)"), Ceiling: 100}, nil, figure.MostPanels, lists...)
 }
 
 // cumulative returns the percentage of the total that is counted up to each time.
@@ -102,9 +125,9 @@ func (p painter) leaders() family {
 		Name: "leaders-over-time", Title: p.Lang.Say("Leaders over time"),
 		Caption: p.Lang.Say(
 			"Nodes that name themselves, sampled at even steps: means over %s, with 95%% confidence intervals. There should be one for each component of the true graph.",
-			p.Repetitions(p.Groups)),
-		XTitle: p.Lang.Say("Time (s)"), YTitle: "Leaders",
-	}, study.Lookup("most_leaders"), figure.MostPanels, lists...)
+			wording.Repetitions(p.Lang, p.Groups)),
+		XTitle: p.Lang.Say("Time (s)"),
+	}, figure.Quantity{Title: p.Lang.Say("Leaders")}, study.Lookup("most_leaders"), figure.MostPanels, lists...)
 }
 
 // mergeComponents keeps one line of components when all algorithms saw the same. They differ when,
@@ -135,12 +158,13 @@ func timeline(group *study.Group, counts func(metrics.Timeline) []int) []figure.
 	}
 	var points []figure.Point
 	for i := range counts(longest) {
-		mean := over(group, stats.Mean, func(d metrics.Details) float64 {
+		values := over(group, func(d metrics.Details) float64 {
 			if samples := counts(d.Timeline); i < len(samples) {
 				return float64(samples[i])
 			}
 			return math.NaN()
 		})
+		mean := stats.Mean(values).Within(0, math.Inf(1))
 		points = append(points, estimated(longest.From+float64(i)*longest.Step, mean, 1, group))
 	}
 	return points

@@ -5,187 +5,205 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"electsim/analysis/internal/figure"
 	"electsim/analysis/internal/metrics"
-	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
 	"electsim/analysis/internal/wording"
-	"electsim/internal/units"
 )
 
-// sweep is the points arranged along one swept key.
-type sweep struct {
-	key string
-	// place is the key's in a point's labels.
-	place int
-	// lines are the sets of points that differ in this key alone.
-	lines [][]*study.Point
-	// x holds the number that each label stands for. It is nil when the labels are names.
-	x      map[string]float64
-	xTitle string
-}
-
-// varied returns a sweep for each key that has several values, nodes first.
-func (p painter) varied() []sweep {
-	var sweeps []sweep
-	for place, key := range p.Set.SweptKeys {
-		s := sweep{key: key, place: place, xTitle: p.KeyHeading(key)}
-		lineOf := map[string]int{}
-		for _, point := range p.Points {
-			others := fmt.Sprintf("%q", slices.Delete(slices.Clone(point.Labels), place, place+1))
-			if _, known := lineOf[others]; !known {
-				lineOf[others], s.lines = len(s.lines), append(s.lines, nil)
-			}
-			s.lines[lineOf[others]] = append(s.lines[lineOf[others]], point)
-		}
-		if len(s.lines) == len(p.Points) {
-			continue
-		}
-		s.readNumbers(p.Points)
-		if key == "nodes" {
-			sweeps = slices.Insert(sweeps, 0, s)
-		} else {
-			sweeps = append(sweeps, s)
-		}
-	}
-	return sweeps
-}
-
-// readNumbers orders the lines by their labels, if all of those are numbers or times.
-func (s *sweep) readNumbers(points []*study.Point) {
-	x, unit := map[string]float64{}, ""
-	for _, point := range points {
-		label := point.Labels[s.place]
-		if number, err := strconv.ParseFloat(label, 64); err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
-			x[label] = number
-		} else if time, err := units.ParseDuration(label); err == nil {
-			x[label], unit = time.Seconds(), " (s)"
-		} else {
-			return
-		}
-	}
-	s.x, s.xTitle = x, s.xTitle+unit
-	for _, line := range s.lines {
-		slices.SortStableFunc(line, func(a, b *study.Point) int { return cmp.Compare(s.at(a), s.at(b)) })
-	}
-}
-
-func (s sweep) at(point *study.Point) float64 { return s.x[point.Labels[s.place]] }
-
-// sweeps draws each metric against each swept key, or by algorithm alone when nothing is swept.
-func (p painter) sweeps(shown []metrics.Metric) []family {
+// sweeps draws each metric against each axis, or by algorithm alone when nothing is swept.
+func (p painter) sweeps(shown []metrics.Metric, axes []*study.Axis) []family {
 	var families []family
-	sweeps := p.varied()
 	for _, metric := range shown {
-		if len(sweeps) == 0 {
-			families = append(families, p.bars(metric, sweep{lines: p.eachPoint()}))
+		if len(p.Axes) == 0 {
+			families = append(families, p.against(metric, nil))
 		}
-		for _, s := range sweeps {
-			if s.x == nil {
-				families = append(families, p.bars(metric, s))
-			} else {
-				families = append(families, p.curves(metric, s))
-			}
+		for _, axis := range axes {
+			families = append(families, p.against(metric, axis))
 		}
-	}
-	for _, f := range slices.Concat(families...) {
-		p.warnOfGaps(f)
 	}
 	return families
 }
 
-func (p painter) model(metric metrics.Metric, s sweep) figure.Figure {
-	f := figure.Figure{Name: metric.Name, Title: p.Title(metric), Caption: p.intervalCaption(), XTitle: s.xTitle, YTitle: p.Heading(metric)}
-	if s.key != "" {
-		f.Name += "-by-" + s.key
-		f.Title = p.Lang.Say("%s, by %s", f.Title, p.KeyPhrase(s.key))
+// byDensity draws the main metrics again, against what a sweep of the area or the range is really about.
+func (p painter) byDensity() []family {
+	var measured []*study.Axis
+	for _, measure := range []string{study.Degree, study.Density} {
+		i := slices.IndexFunc(p.Axes, (*study.Axis).SetsDensity)
+		if i >= 0 && p.Axes[i].Measured(measure) != nil {
+			measured = append(measured, p.Axes[i].Measured(measure))
+		}
 	}
-	if metric.Share {
-		f.Ceiling = 100
+	if main := p.MainAxis(); main != nil && main.Measure != "" {
+		measured = append(measured, main)
+	}
+	return p.sweeps(p.Main, measured)
+}
+
+// against draws curves along an axis of numbers, and else bars.
+func (p painter) against(metric metrics.Metric, axis *study.Axis) family {
+	model := p.model(metric.Name, p.Title(metric), axis)
+	var drawn family
+	if axis != nil && axis.X != nil {
+		drawn = p.curves(model, metric, axis)
+	} else {
+		drawn = p.bars(model, metric, axis)
+	}
+	for _, f := range drawn {
+		p.explain(f)
+	}
+	return drawn
+}
+
+func (p painter) model(name, title string, axis *study.Axis) figure.Figure {
+	f := figure.Figure{Name: name, Title: p.titleAgainst(title, axis), Caption: p.StatisticCaption(p.Groups)}
+	if axis != nil {
+		along, unit, scale := p.AxisWords(axis)
+		f.Name += "-by-" + cmp.Or(axis.Measure, axis.Key)
+		f.XTitle, f.XScale = wording.WithUnit(along, unit), scale
 	}
 	return f
 }
 
-func (p painter) intervalCaption() string {
-	statistic := p.Lang.Say("Means")
-	if p.Median {
-		statistic = p.Lang.Say("Medians")
+func (p painter) titleAgainst(title string, axis *study.Axis) string {
+	if axis == nil {
+		return p.Titled(title)
 	}
-	return p.Lang.Say("%s over %s; error bars are 95%% confidence intervals.",
-		statistic, p.Repetitions(p.Groups))
+	return p.Titled(p.Lang.Say("%s, by %s", title, p.AxisPhrase(axis)))
 }
 
-func result(x float64, group *study.Group, metric metrics.Metric) figure.Point {
-	return estimated(x, group.Results[metric.Name].Shown, wording.Scale(metric), group)
+func (p painter) quantity(metric metrics.Metric) figure.Quantity {
+	if metric.Share {
+		return figure.Quantity{Title: wording.WithUnit(p.Title(metric), "%"), Ceiling: 100}
+	}
+	return figure.Quantity{Title: p.Heading(metric)}
 }
 
-func (p painter) curves(metric metrics.Metric, s sweep) family {
-	lists := p.byCast(s.lines, s.key, func(groups []*study.Group) []figure.Series {
+func (p painter) result(x float64, group *study.Group, metric metrics.Metric) figure.Point {
+	result := group.Results[metric.Name]
+	point := p.point(x, group, result, wording.Scale(metric))
+	point.Beyond = p.Amount(result.Median, metric, result.Horizon)
+	return point
+}
+
+func (p painter) point(x float64, group *study.Group, result *study.Result, scale float64) figure.Point {
+	point := estimated(x, p.Shown(result), scale, group)
+	quoted, median := p.Quoted(result), result.Median
+	point.Data = []float64{
+		quoted.Value * scale, quoted.Low * scale, quoted.High * scale, float64(quoted.N),
+		median.Value * scale, median.Low * scale, median.High * scale, float64(result.Unfinished),
+	}
+	return point
+}
+
+func (p painter) curves(model figure.Figure, metric metrics.Metric, axis *study.Axis) family {
+	lists := p.byCast(axis.Lines, axis.Key, func(groups []*study.Group) []figure.Series {
 		measured := figure.Series{Name: groups[0].Label}
 		for _, group := range groups {
-			measured.Points = append(measured.Points, result(s.at(group.Point), group, metric))
+			measured.Points = append(measured.Points, p.result(axis.X[group.Point], group, metric))
 		}
-		if metric.Name == thesisMetric {
-			return append([]figure.Series{measured}, p.predicted(groups, s)...)
+		if metric.Name == thesisMetric && p.Part == "" {
+			return append([]figure.Series{measured}, p.predicted(groups, axis)...)
 		}
 		return []figure.Series{measured}
 	})
-	curves := p.bind(p.model(metric, s), []metrics.Metric{metric}, figure.MostPanels, lists...)
-	for _, f := range curves {
-		p.explainFormulas(f)
-	}
-	return curves
+	return p.bind(model, p.quantity(metric), []metrics.Metric{metric}, figure.MostPanels, lists...)
 }
 
 // bars gives a row to each algorithm at each value of a key whose values are names.
-func (p painter) bars(metric metrics.Metric, s sweep) family {
-	var sheets []sheet
-	for _, line := range s.lines {
-		var rows []figure.Point
-		var groups []*study.Group
-		for _, point := range line {
-			for _, group := range point.Groups {
-				row := result(0, group, metric)
-				if row.Label = group.Label; s.key != "" {
-					row.Label = p.Label(point.Labels[s.place]) + ", " + group.Label
-				}
-				rows, groups = append(rows, row), append(groups, group)
-			}
-		}
-		sheets = append(sheets, rowSheets(p.Where(line[0], s.key), rows, groups)...)
+func (p painter) bars(model figure.Figure, metric metrics.Metric, axis *study.Axis) family {
+	if axis == nil {
+		axis = &study.Axis{Lines: p.eachPoint()}
 	}
-	model := p.model(metric, s)
+	var sheets []sheet
+	for _, line := range axis.Lines {
+		var rows []figure.Point
+		groups := study.GroupsAt(line)
+		for _, group := range groups {
+			row := p.result(0, group, metric)
+			row.Label = group.Label
+			if axis.Key != "" {
+				row.Label = p.Label(group.Point, axis.Key) + ", " + group.Label
+			}
+			rows = append(rows, row)
+		}
+		sheets = append(sheets, rowSheets(p.Where(line[0], axis.Key), rows, groups)...)
+	}
 	model.Kind = figure.Rows
-	return p.bind(model, []metrics.Metric{metric}, rowsPerFigure(sheets), sheets)
+	return p.bind(model, p.quantity(metric), []metrics.Metric{metric}, rowsPerFigure(sheets), sheets)
 }
 
-// warnOfGaps names the points that stand for only some of their runs.
-func (p painter) warnOfGaps(f *figure.Figure) {
+// tradeoff draws one metric against another, with a point for each algorithm and value.
+func (p painter) tradeoff() family {
+	trade := p.Trade()
+	if trade == nil {
+		return nil
+	}
+	key := ""
+	if trade.Axis != nil {
+		key = trade.Axis.Key
+	}
+	lists := p.byCast(trade.Lines, key, func(groups []*study.Group) []figure.Series {
+		series := figure.Series{Name: groups[0].Label}
+		for _, group := range groups {
+			x := p.result(0, group, trade.X)
+			if math.IsNaN(x.Y) || math.IsInf(x.Y, 1) {
+				continue
+			}
+			point := p.result(x.Y, group, trade.Y)
+			point.XLow, point.XHigh = x.Low, x.High
+			point.Marked = p.Undominated(trade, group)
+			if key != "" {
+				point.Label = p.Named(group, key)
+			}
+			series.Points = append(series.Points, point)
+		}
+		return []figure.Series{series}
+	})
+	drawn := p.bind(figure.Figure{
+		Name: "tradeoff", Kind: figure.Scatter, XTitle: p.quantity(trade.X).Title,
+		Title:   p.Titled(p.Lang.Say("%s against %s", p.Title(trade.Y), p.Lang.Uncapitalised(p.Title(trade.X)))),
+		Caption: p.StatisticCaption(p.Groups) + " " + p.Lang.Say("A ring marks a setting that no other beats on both."),
+	}, p.quantity(trade.Y), []metrics.Metric{trade.X, trade.Y}, figure.MostPanels, lists...)
+	for _, f := range drawn {
+		p.explain(f)
+	}
+	return drawn
+}
+
+// explain adds to a caption what the figure's marks mean, and names the points that stand for only some of their runs.
+func (p painter) explain(f *figure.Figure) {
 	const mostNamed = 3
 	var partial []string
+	var arrow, formula bool
 	for _, panel := range f.Panels {
 		for _, series := range panel.Series {
+			formula = formula || series.Reference
 			for _, point := range series.Points {
-				if series.Reference || point.N == point.Runs {
+				arrow = arrow || math.IsInf(point.High, 1) || math.IsInf(point.Y, 1)
+				if series.Reference || point.N == point.Runs || point.N == 0 && p.Statistic != study.Mean {
 					continue
 				}
-				name := cmp.Or(point.Label, p.Lang.Say("%s at %s", series.Name, p.Lang.Exact(point.X)))
-				if panel.Title != "" {
-					name += " (" + panel.Title + ")"
-				}
-				partial = append(partial, fmt.Sprintf("%s, %d/%d", name, point.N, point.Runs))
+				name := cmp.Or(point.Label, p.Lang.Say("%s at %.4g", series.Name, point.X))
+				partial = study.AppendNew(partial, fmt.Sprintf("%s, %d/%d", wording.WithUnit(name, panel.Title), point.N, point.Runs))
 			}
 		}
+	}
+	if arrow && f.Kind != figure.Rows {
+		f.Caption += " " + p.Lang.Say("An arrow, or a bar without a cap, stands for a moment that did not come within the run.")
+	}
+	if formula {
+		f.Caption += " " + p.Lang.Say("A wide pale line is an algorithm's formula for a static network without loss or upkeep, "+
+			"worked out on the n nodes, m links and k initiators that each run starts with.")
 	}
 	if partial != nil {
 		f.Warnings = slices.Insert(f.Warnings, 0, p.Lang.Say("Not every run gave a value: %s.", p.Lang.Some(partial, mostNamed)))
 	}
 }
 
-// over estimates something that is not a metric from a group's runs. Runs for which of gives NaN are left out.
-func over(group *study.Group, estimate func([]float64) stats.Estimate, of func(metrics.Details) float64) stats.Estimate {
+// over takes something that is not a metric from a group's runs. Runs for which of gives NaN are left out.
+func over(group *study.Group, of func(metrics.Details) float64) []float64 {
 	var values []float64
 	for _, run := range group.Runs {
 		if !run.OK() {
@@ -195,5 +213,5 @@ func over(group *study.Group, estimate func([]float64) stats.Estimate, of func(m
 			values = append(values, value)
 		}
 	}
-	return estimate(values)
+	return values
 }

@@ -134,8 +134,8 @@ const latexFigure = `\begin{figure}[!htbp]
 \end{figure}
 `
 
-// TableLaTeX returns a table's file.
-func TableLaTeX(d *document.Document, t *table.Table) string {
+// tableLaTeX returns a table's file.
+func tableLaTeX(d *document.Document, t *table.Table) string {
 	floats := t.LaTeX(d.Prefix)
 	if len(floats) > 2 {
 		// Or a few tables of several pages each would all be waiting at once.

@@ -14,6 +14,8 @@ import (
 const macrosHead = `%% Written by electsim report, which overwrites it. chapter.tex reads it; so may a preamble.
 %% A key is %s. Each line below gives one, then what these print:
 %% \electsimValue{KEY}, \electsimInterval{KEY}, \electsimRuns{KEY}, \electsimRatio{KEY}, \electsimP{KEY}.
+%% A line for KEY/median gives \electsimMedian{KEY}, \electsimMedianInterval{KEY}, \electsimFinished{KEY},
+%% \electsimMedianRatio{KEY} and \electsimWins{KEY}.
 \par\makeatletter
 \providecommand{\electsim@define}[2]{%%
   \def\electsim@new{#2}%%
@@ -32,6 +34,13 @@ const macrosHead = `%% Written by electsim report, which overwrites it. chapter.
   \DeclareRobustCommand{\electsimRuns}[1]{\electsim@quote{#1}{##3}}
   \DeclareRobustCommand{\electsimRatio}[1]{\electsim@quote{#1}{##4}}
   \DeclareRobustCommand{\electsimP}[1]{\electsim@quote{#1}{##5}}
+\fi
+\ifdefined\electsimMedian\else
+  \DeclareRobustCommand{\electsimMedian}[1]{\electsim@quote{#1/median}{##1}}
+  \DeclareRobustCommand{\electsimMedianInterval}[1]{\electsim@quote{#1/median}{##2}}
+  \DeclareRobustCommand{\electsimFinished}[1]{\electsim@quote{#1/median}{##3}}
+  \DeclareRobustCommand{\electsimMedianRatio}[1]{\electsim@quote{#1/median}{##4}}
+  \DeclareRobustCommand{\electsimWins}[1]{\electsim@quote{#1/median}{##5}}
 \fi
 `
 

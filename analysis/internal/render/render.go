@@ -7,6 +7,8 @@ import (
 	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/figure"
 	"electsim/internal/lang"
+	"electsim/internal/markup"
+	"electsim/internal/table"
 )
 
 // PageFile is the report as one web page.
@@ -29,7 +31,7 @@ func Files(d *document.Document, pictures map[string]figure.Pictures) (map[strin
 	}
 	for _, t := range d.Tables() {
 		name := "tables/" + t.Name
-		files[name+".tex"] = []byte(TableLaTeX(d, t))
+		files[name+".tex"] = []byte(tableLaTeX(d, t))
 		files[name+".md"] = []byte(t.Markdown())
 		files[name+".csv"] = []byte(t.CSV())
 	}
@@ -41,6 +43,31 @@ func Files(d *document.Document, pictures map[string]figure.Pictures) (map[strin
 		files[name+".csv"] = []byte(f.CSV())
 	}
 	return files, nil
+}
+
+// Terminal returns the briefs in a format: text, markdown or latex.
+func Terminal(d *document.Document, format string) string {
+	writeTable, writeFinding := (*table.Table).Text, table.Wrap
+	switch format {
+	case "markdown":
+		writeTable = (*table.Table).Markdown
+		writeFinding = func(text string) string { return "- " + markup.Markdown(text) + "\n" }
+	case "latex":
+		writeTable = func(t *table.Table) string { return tableLaTeX(d, t) }
+		writeFinding = func(text string) string { return "% " + markup.LaTeX(text) + "\n" }
+	}
+	var blocks []string
+	for _, brief := range d.Briefs {
+		for _, t := range brief.Tables {
+			blocks = append(blocks, writeTable(t))
+		}
+		findings := ""
+		for _, finding := range brief.Findings {
+			findings += writeFinding(finding)
+		}
+		blocks = append(blocks, findings)
+	}
+	return strings.Join(blocks, "\n")
 }
 
 // caption returns all that stands under a figure after its title.

@@ -40,7 +40,10 @@ type meaning struct {
 func merge(folders []folder) (*Set, []*slot) {
 	first := folders[0].plan
 	m := merger{
-		set:    &Set{Name: first.Name, Baseline: first.Baseline, Report: first.Report},
+		set: &Set{
+			Name: first.Name, Title: first.Title, Baseline: first.Baseline, Report: first.Report,
+			Until: first.Until, Robustness: first.Robustness, Linked: maps.Clone(first.Linked),
+		},
 		points: map[string]int{}, slots: map[row]*slot{}, meanings: map[string][]meaning{},
 	}
 	for f, labels := range m.set.labelPoints(folders) {
@@ -57,6 +60,8 @@ func merge(folders []folder) (*Set, []*slot) {
 
 func (m *merger) add(f folder, labels [][]string) {
 	m.declared = append(m.declared, f.plan.Algorithms...)
+	m.set.Caveats = append(m.set.Caveats, f.plan.Caveats...)
+	maps.DeleteFunc(m.set.Linked, func(follower, leader string) bool { return f.plan.Linked[follower] != leader })
 	for _, declared := range f.plan.Algorithms {
 		if !slices.ContainsFunc(m.set.Algorithms, func(d election.Declaration) bool { return d.Name == declared.Name }) {
 			m.set.Algorithms = append(m.set.Algorithms, declared)

@@ -11,13 +11,17 @@ import (
 
 // Set is one or several results folders. Shards of a campaign give the same Set as the whole.
 type Set struct {
-	// Name, Baseline and Report come from the first folder.
-	Name, Baseline string
-	Report         scenario.Report
+	// Name, Title, Baseline, Report, Until and Robustness come from the first folder.
+	Name, Title, Baseline string
+	Report                scenario.Report
+	Until                 *scenario.Until
+	Robustness            []results.Variation
 	// SweptKeys name the entries of each point's Labels. Where folders differ in settings that
 	// they do not sweep, those settings, or else "folder", are among them.
 	SweptKeys []string
-	Points    []results.Point
+	// Linked maps a swept key to the one that it moves with in every folder.
+	Linked map[string]string
+	Points []results.Point
 	// Algorithms declares each algorithm that is used.
 	Algorithms []election.Declaration
 	// Kinds lists every kind of message, and Notes every key of the algorithms' own notes.
@@ -28,6 +32,8 @@ type Set struct {
 	Gaps []results.PlannedRun
 	// Warnings must reach whoever reads a table of these runs. They cover the Gaps too.
 	Warnings []lang.Message
+	// Caveats say what looks unintended in the plans' sweeps.
+	Caveats []lang.Message
 }
 
 // Run is one row of runs.csv. Point indexes Set.Points, and Algorithm is the label.

@@ -19,14 +19,24 @@ func (r *Run) Value(metric metrics.Metric) (value float64, ok bool) {
 	case !r.OK():
 		// A panic or a storm reaches no finish line. It earns no long life for the batteries either.
 		blamed := r.Record.Outcome != results.PartFailed && metric.Finish != metrics.FirstDeath
-		return math.Inf(1), blamed && metric.Finish.Expected(&r.Details, r.standIn)
-	case !metric.Finish.Expected(&r.Details, r.Metrics):
+		return math.Inf(1), blamed && r.expects(metric.Finish, r.standIn)
+	case !r.expects(metric.Finish, r.Metrics):
 		// A line that is crossed by luck in some runs would be judged on those runs alone.
 		return 0, false
 	case !ok:
 		return math.Inf(1), true
 	}
 	return value, true
+}
+
+// expects reports whether the run should reach a moment. An algorithm that promises one leader and is told to
+// announce it, as Hatzis can be, aims at agreement too.
+func (r *Run) expects(finish metrics.Finish, values map[string]float64) bool {
+	details := r.Details
+	if details.Promise == election.Uniqueness && r.Record.Algorithm.Params["announce"] == true {
+		details.Promise = election.Agreement
+	}
+	return finish.Expected(&details, values)
 }
 
 // Horizon returns the time that an unfinished run is known to exceed by a metric, or NaN if the metric is no time.

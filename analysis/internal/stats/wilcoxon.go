@@ -19,8 +19,17 @@ type Test struct {
 	Sign int
 }
 
+// Difference subtracts values that may be +Inf. Two such values tie.
+func Difference(a, b float64) float64 {
+	if a == b {
+		return 0
+	}
+	return a - b
+}
+
 // Wilcoxon is the signed-rank test of paired differences. Zeros are dropped and ties share their
-// mid-rank. P is NaN without differences, and 1 when all are zero.
+// mid-rank. Infinite differences tie with each other, above all the rest.
+// P is NaN without differences, and 1 when all are zero.
 func Wilcoxon(differences []float64) Test {
 	if len(differences) == 0 {
 		return Test{P: math.NaN()}
@@ -82,6 +91,15 @@ func normalTail(ranks []int, limit int) float64 {
 
 // LeastP is the smallest p that Wilcoxon's exact test can give for this many pairs.
 func LeastP(pairs int) float64 { return min(1, math.Ldexp(2, -pairs)) }
+
+// PairsToPass is the fewest pairs with which one of so many tests can survive Holm's correction.
+func PairsToPass(tests int) int {
+	pairs := 1
+	for float64(tests)*LeastP(pairs) >= Alpha {
+		pairs++
+	}
+	return pairs
+}
 
 // Holm corrects a family of p-values for their number. A NaN stays, and does not count.
 func Holm(family []float64) []float64 {

@@ -1,125 +1,229 @@
 package study
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"electsim/analysis/internal/metrics"
+	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/stats"
 )
 
-// Comparison sets a group against another over the repetitions in which both have a value.
+// Verdict is what a corrected test says. It is empty where there is no pair to test.
+type Verdict string
+
+const (
+	Lower     Verdict = "lower"
+	Higher    Verdict = "higher"
+	Undecided Verdict = "undecided"
+	// TooFewRuns means that no outcome of the runs, however clear, could have passed the test.
+	TooFewRuns Verdict = "too-few-runs"
+)
+
+// Decided reports whether a difference was found.
+func (v Verdict) Decided() bool { return v == Lower || v == Higher }
+
+// Comparison sets a group against another, repetition by repetition.
 type Comparison struct {
-	// Difference is the mean of the paired differences; its N counts the pairs.
-	Difference stats.Estimate
-	// Ratio divides the pairs' means or medians. It is NaN when the other's is 0.
-	Ratio float64
+	// Wins, Losses and Ties count the pairs in which the group's value is lower, higher and the same.
+	Wins, Losses, Ties int
+	// Ours and Theirs are the medians over those pairs.
+	Ours, Theirs float64
 	stats.Test
 	// Holm is P corrected over one metric's comparisons.
-	Holm float64
+	Holm    float64
+	Verdict Verdict
+	// Difference is the mean difference over the pairs in which both runs finished, and MeanRatio divides their means.
+	Difference stats.Estimate
+	MeanRatio  float64
 }
 
-// Significant reports whether the corrected test finds a difference.
-func (c *Comparison) Significant() bool { return c.Holm < stats.Alpha }
+// Pairs counts the pairs that are tested.
+func (c *Comparison) Pairs() int { return c.Wins + c.Losses + c.Ties }
 
-func (s *Study) compare(group, other *Group, metric string) *Comparison {
+// MedianRatio is NaN when the other's median is 0, and when either never finished.
+func (c *Comparison) MedianRatio() float64 { return ratio(c.Ours, c.Theirs) }
+
+func ratio(a, b float64) float64 {
+	if b == 0 || math.IsInf(a, 0) || math.IsInf(b, 0) {
+		return math.NaN()
+	}
+	return a / b
+}
+
+// QuotedRatio is the ratio of the estimates that Quoted returns.
+func (s *Study) QuotedRatio(c *Comparison) float64 {
+	if s.Statistic == Median {
+		return c.MedianRatio()
+	}
+	return c.MeanRatio
+}
+
+// paired returns the values of the repetitions in which both groups have one.
+func paired(group, other *Group, value func(*runs.Run) (float64, bool)) (ours, theirs, differences []float64) {
 	byRepetition := map[int]float64{}
 	for _, run := range other.Runs {
-		if value, ok := run.Metrics[metric]; ok {
-			byRepetition[run.Repetition] = value
+		if v, ok := value(run); ok {
+			byRepetition[run.Repetition] = v
 		}
 	}
-	var ours, theirs []float64
 	for _, run := range group.Runs {
-		value, ok := run.Metrics[metric]
-		if otherValue, paired := byRepetition[run.Repetition]; ok && paired {
-			ours, theirs = append(ours, value), append(theirs, otherValue)
+		v, ok := value(run)
+		otherValue, otherOK := byRepetition[run.Repetition]
+		if ok && otherOK {
+			ours, theirs = append(ours, v), append(theirs, otherValue)
+			differences = append(differences, stats.Difference(v, otherValue))
 		}
 	}
-	differences := floats.SubTo(make([]float64, len(ours)), ours, theirs)
-	c := &Comparison{Difference: stats.Mean(differences), Test: stats.Wilcoxon(differences), Ratio: math.NaN()}
-	if divisor := s.Estimate(theirs).Value; divisor != 0 {
-		c.Ratio = s.Estimate(ours).Value / divisor
+	return ours, theirs, differences
+}
+
+// compare leaves Holm and Verdict to judge.
+func compare(group, other *Group, metric metrics.Metric) *Comparison {
+	ours, theirs, differences := paired(group, other, func(run *runs.Run) (float64, bool) { return run.Value(metric) })
+	c := &Comparison{Ours: stats.Median(ours).Value, Theirs: stats.Median(theirs).Value, Test: stats.Wilcoxon(differences)}
+	for _, difference := range differences {
+		switch {
+		case difference < 0:
+			c.Wins++
+		case difference > 0:
+			c.Losses++
+		default:
+			c.Ties++
+		}
 	}
+	ours, theirs, differences = paired(group, other, func(run *runs.Run) (float64, bool) {
+		value, finished := run.Metrics[metric.Name]
+		return value, finished
+	})
+	c.Difference, c.MeanRatio = stats.Mean(differences), ratio(stats.Mean(ours).Value, stats.Mean(theirs).Value)
 	return c
 }
 
-func correct(family []*Comparison) {
-	var ps []float64
+// judge corrects a family of tests for their number, and gives each its verdict.
+func judge(family []*Comparison) {
+	family = slices.DeleteFunc(slices.Clone(family), func(c *Comparison) bool {
+		c.Holm = math.NaN()
+		return c.Pairs() == 0
+	})
+	var found, least []float64
 	for _, c := range family {
-		ps = append(ps, c.P)
+		found, least = append(found, c.P), append(least, stats.LeastP(c.Pairs()))
 	}
-	for i, p := range stats.Holm(ps) {
-		family[i].Holm = p
-	}
-}
-
-func (s *Study) compareWithBaseline(metric metrics.Metric) {
-	var family []*Comparison
-	for _, group := range s.Groups {
-		if baseline := group.Point.Group(s.Baseline); baseline != nil && baseline != group {
-			c := s.compare(group, baseline, metric.Name)
-			group.Results[metric.Name].Versus = c
-			family = append(family, c)
+	found, least = stats.Holm(found), stats.Holm(least)
+	for i, c := range family {
+		c.Holm = found[i]
+		switch {
+		case c.Holm < stats.Alpha && c.Sign < 0:
+			c.Verdict = Lower
+		case c.Holm < stats.Alpha:
+			c.Verdict = Higher
+		case least[i] >= stats.Alpha:
+			c.Verdict = TooFewRuns
+		default:
+			c.Verdict = Undecided
 		}
 	}
-	correct(family)
 }
 
-// markBest tests each point's best group against all its rivals. Those tests are one family, which
-// with two algorithms is that of the comparisons with the baseline.
-func (s *Study) markBest(metric metrics.Metric) {
+// Value returns a group's label in a dimension: algorithm, or a swept key.
+func (s *Study) Value(group *Group, dimension string) string {
+	if dimension == AlgorithmKey {
+		return group.Label
+	}
+	return group.Point.Labels[slices.Index(s.Set.SweptKeys, dimension)]
+}
+
+// Contender is a group's label in the dimension that is compared.
+func (s *Study) Contender(group *Group) string { return s.Value(group, s.Compare) }
+
+// Apart is the same for groups that differ only in these dimensions.
+func (s *Study) Apart(group *Group, dimensions ...string) string {
+	var others []string
+	for _, dimension := range append(Dimensions(s.Set), AlgorithmKey) {
+		if !slices.Contains(dimensions, dimension) {
+			others = append(others, s.Value(group, dimension))
+		}
+	}
+	return fmt.Sprintf("%q", others)
+}
+
+// contests gathers the groups that compete with each other.
+func (s *Study) contests() [][]*Group {
+	return Split(s.Groups, func(group *Group) string { return s.Apart(group, s.Compare) })
+}
+
+// BaselineOf returns the group that one with a comparison is compared with.
+func (s *Study) BaselineOf(group *Group) *Group {
+	return s.Groups[slices.IndexFunc(s.Groups, func(other *Group) bool {
+		return s.Contender(other) == s.Baseline && s.Apart(other, s.Compare) == s.Apart(group, s.Compare)
+	})]
+}
+
+func (s *Study) compareWithBaseline(contests [][]*Group, metric metrics.Metric) {
+	var family []*Comparison
+	for _, contest := range contests {
+		baseline := slices.IndexFunc(contest, func(group *Group) bool { return s.Contender(group) == s.Baseline })
+		for i, group := range contest {
+			if baseline >= 0 && i != baseline {
+				c := compare(group, contest[baseline], metric)
+				group.Results[metric.Name].Versus = c
+				family = append(family, c)
+			}
+		}
+	}
+	judge(family)
+}
+
+// Favourable is the verdict that a metric's better end gets. It is empty for a metric without one.
+func Favourable(metric metrics.Metric) Verdict {
+	return map[metrics.Direction]Verdict{metrics.Lower: Lower, metrics.Higher: Higher}[metric.Better]
+}
+
+func isBetter(metric metrics.Metric, a, b float64) bool {
+	return metric.Better == metrics.Lower && a < b || metric.Better == metrics.Higher && a > b
+}
+
+// markBest tests each contest's best group against all its rivals. Those tests are one family, which
+// with two contenders is that of the comparisons with the baseline.
+func (s *Study) markBest(contests [][]*Group, metric metrics.Metric) {
 	if metric.Better == metrics.Neither {
 		return
 	}
-	better := -1
-	if metric.Better == metrics.Higher {
-		better = 1
-	}
 	var family []*Comparison
 	duels := map[*Result][]*Comparison{}
-	for _, point := range s.Points {
-		front := point.frontRunner(metric.Name, better)
-		if front == nil {
-			continue
+	for _, contest := range contests {
+		front := contest[0]
+		for _, group := range contest {
+			median, best := group.Results[metric.Name].Median, front.Results[metric.Name].Median
+			if best.N == 0 || isBetter(metric, median.Value, best.Value) {
+				front = group
+			}
 		}
 		var own []*Comparison
-		for _, rival := range point.Groups {
+		leads := true
+		for _, rival := range contest {
 			if rival != front {
-				own = append(own, s.compare(front, rival, metric.Name))
+				own = append(own, compare(front, rival, metric))
+				leads = leads && s.leads(front.Results[metric.Name], rival.Results[metric.Name], metric)
 			}
 		}
 		family = append(family, own...)
-		if front.leadsFairly(metric.Name) {
+		if leads && own != nil {
 			duels[front.Results[metric.Name]] = own
 		}
 	}
-	correct(family)
+	judge(family)
 	for result, own := range duels {
-		result.Best = len(own) > 0 && !slices.ContainsFunc(own, func(c *Comparison) bool { return !c.Significant() || c.Sign != better })
+		result.Best = !slices.ContainsFunc(own, func(c *Comparison) bool { return c.Verdict != Favourable(metric) })
 	}
 }
 
-// frontRunner returns the group with the best estimate, or nil when none has a value.
-func (p *Point) frontRunner(metric string, better int) *Group {
-	var front *Group
-	for _, group := range p.Groups {
-		shown := group.Results[metric].Shown
-		if shown.N > 0 && (front == nil || float64(better)*(shown.Value-front.Results[metric].Shown.Value) > 0) {
-			front = group
-		}
-	}
-	return front
-}
-
-// leadsFairly reports whether no rival ties with the group or gave a value in more of its runs:
-// an algorithm must not win by leaving out the runs that it never finished.
-func (g *Group) leadsFairly(metric string) bool {
-	own := g.Results[metric].Shown
-	return !slices.ContainsFunc(g.Point.Groups, func(rival *Group) bool {
-		other := rival.Results[metric].Shown
-		return rival != g && (other.Value == own.Value || other.N*len(g.Runs) > own.N*len(rival.Runs))
-	})
+// leads reports whether a result looks better than a rival's as it is shown, and has no larger share of the worst
+// outcome, which a median does not show.
+func (s *Study) leads(own, rival *Result, metric metrics.Metric) bool {
+	failsMore := metric.Better == metrics.Lower && own.Unfinished*rival.Median.N > rival.Unfinished*own.Median.N
+	rivalNeverFinished := metric.Better == metrics.Lower && rival.Unfinished == rival.Median.N
+	return !failsMore && (rivalNeverFinished || isBetter(metric, s.Shown(own).Value, s.Shown(rival).Value))
 }

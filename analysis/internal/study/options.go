@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"electsim/analysis/internal/runs"
 	"electsim/internal/badinput"
 	"electsim/internal/lang"
+	"electsim/internal/results"
 	"electsim/internal/scenario"
 	"electsim/internal/units"
 )
@@ -20,22 +22,33 @@ const (
 	MetricKey    = "metric"
 )
 
-// Converged is the metric that a table of several metrics always starts with.
-const Converged = "converged"
+// The statistics that a user can ask for. Without one, people get medians and programs means.
+const (
+	Mean   = "mean"
+	Median = "median"
+)
 
-// defaultMetrics are those of the comparison table when none are chosen.
-var defaultMetrics = []string{"unique_s", "unique_messages", "agreed_s", "agreed_messages", "agreed_frames", "leaderless_fraction"}
+// What curves can be drawn against, beside the swept keys.
+const (
+	Degree  = "degree"
+	Density = "density"
+)
 
 // Options are a report's choices, checked and with their defaults filled in.
 type Options struct {
 	Lang lang.Lang
 	Name string
-	// Metrics are those of the comparison table, and Chosen says that the user named them.
-	Metrics []metrics.Metric
-	Chosen  bool
-	// Baseline is empty when there is nothing to compare.
-	Baseline string
-	Median   bool
+	// Chosen are the metrics that the user named.
+	Chosen []metrics.Metric
+	// Compare is the dimension whose values are tested against each other: algorithm, or a swept key.
+	Compare string
+	// Baseline is one of those values. It is empty when there is nothing to compare.
+	Baseline  string
+	Statistic string
+	// Against is a swept key, Degree, Density or empty.
+	Against string
+	// Tradeoff is empty, or the metrics along the horizontal and the vertical axis.
+	Tradeoff []metrics.Metric
 	// Rows and Columns name dimensions. Rows is empty when the user left it open.
 	Rows    []string
 	Columns string
@@ -46,16 +59,14 @@ type Options struct {
 // Resolve checks a report block against what a set holds. Its errors name the block's keys.
 func Resolve(set *runs.Set, block scenario.Report) (Options, error) {
 	o := Options{Name: cmp.Or(block.Name, set.Name)}
-	language, err := choose("lang", cmp.Or(block.Lang, "en"), lang.Codes())
+	language, err := choose("lang", cmp.Or(block.Lang, string(lang.English)), lang.Codes())
 	if err != nil {
 		return o, err
 	}
-	statistic, err := choose("statistic", cmp.Or(block.Statistic, "mean"), []string{"mean", "median"})
-	if err != nil {
-		return o, err
-	}
-	o.Lang, o.Median = lang.Lang(language), statistic == "median"
-	for _, resolve := range []func(*runs.Set, scenario.Report) error{o.resolveMetrics, o.resolveLayout, o.resolveFilter, o.resolveBaseline} {
+	o.Lang = lang.Lang(language)
+	for _, resolve := range []func(*runs.Set, scenario.Report) error{
+		o.resolveWords, o.resolveMetrics, o.resolveLayout, o.resolveFilter, o.resolveBaseline,
+	} {
 		if err := resolve(set, block); err != nil {
 			return o, err
 		}
@@ -63,12 +74,51 @@ func Resolve(set *runs.Set, block scenario.Report) (Options, error) {
 	return o, nil
 }
 
+func (o *Options) resolveWords(set *runs.Set, block scenario.Report) (err error) {
+	if block.Statistic != "" {
+		o.Statistic, err = choose("statistic", block.Statistic, []string{Mean, Median})
+		if err != nil {
+			return err
+		}
+	}
+	if block.Against != "" {
+		o.Against, err = choose("against", block.Against, slices.Concat(set.SweptKeys, []string{Degree, Density}))
+		if err != nil {
+			return err
+		}
+	}
+	hasNoArea := func(point results.Point) bool { return math.IsNaN(density(point.Settings)) }
+	switch {
+	case o.Against != "" && len(set.SweptKeys) == 0:
+		return refuse("against", "curves need a sweep")
+	case o.Against == Density && slices.ContainsFunc(set.Points, hasNoArea):
+		return refuse("against", "density needs a mobility model with an area; degree is measured in any network")
+	}
+	o.Compare, err = choose("compare", cmp.Or(block.Compare, AlgorithmKey), append(Dimensions(set), AlgorithmKey))
+	return err
+}
+
+// Dimensions lists the swept keys but those that only move with another.
+func Dimensions(set *runs.Set) []string {
+	return slices.DeleteFunc(slices.Clone(set.SweptKeys), func(key string) bool { return set.Linked[key] != "" })
+}
+
 // OptionError is a fault in one key of a report block, or in the flag of that name.
-type OptionError struct{ Key, Problem string }
+type OptionError struct {
+	Key, Problem string
+	Flag         bool
+}
 
-func (e *OptionError) Error() string { return "report." + e.Key + ": " + e.Problem }
+func (e *OptionError) Error() string {
+	if e.Flag {
+		return "--" + e.Key + ": " + e.Problem
+	}
+	return "report." + e.Key + ": " + e.Problem
+}
 
-func refuse(key, problem string) error { return badinput.Mark(&OptionError{key, problem}) }
+func refuse(key, problem string) error {
+	return badinput.Mark(&OptionError{Key: key, Problem: problem})
+}
 
 // choose finds a word among the choices, whatever its case.
 func choose(key, word string, choices []string) (string, error) {
@@ -85,10 +135,7 @@ func choose(key, word string, choices []string) (string, error) {
 // chooseAll is choose for a list, whose entries may themselves be lists with commas.
 func chooseAll(key string, words, choices []string) ([]string, error) {
 	var chosen []string
-	for word := range strings.SplitSeq(strings.Join(words, ","), ",") {
-		if strings.TrimSpace(word) == "" {
-			continue
-		}
+	for _, word := range splitLists(words) {
 		choice, err := choose(key, word, choices)
 		if err != nil {
 			return nil, err
@@ -96,6 +143,16 @@ func chooseAll(key string, words, choices []string) ([]string, error) {
 		chosen = AppendNew(chosen, choice)
 	}
 	return chosen, nil
+}
+
+func splitLists(lists []string) []string {
+	var words []string
+	for word := range strings.SplitSeq(strings.Join(lists, ","), ",") {
+		if strings.TrimSpace(word) != "" {
+			words = append(words, strings.TrimSpace(word))
+		}
+	}
+	return words
 }
 
 // AppendNew appends an item that the list lacks.
@@ -123,12 +180,32 @@ func Among(list []metrics.Metric, name string) bool {
 }
 
 func (o *Options) resolveMetrics(set *runs.Set, block scenario.Report) error {
-	names, err := chooseAll("metrics", block.Metrics, metrics.Names(set.Kinds...))
-	if o.Chosen = len(names) > 0; !o.Chosen {
-		names = defaultMetrics
+	var known []string
+	for _, metric := range set.Metrics() {
+		known = append(known, metric.Name)
 	}
-	o.Metrics = Lookup(names...)
-	return err
+	if len(set.Runs) == 0 {
+		// Only runs tell what an algorithm notes.
+		for _, word := range splitLists(slices.Concat(block.Metrics, block.Tradeoff)) {
+			if _, isNote := metrics.NoteOf(word); isNote {
+				known = append(known, word)
+			}
+		}
+	}
+	names, err := chooseAll("metrics", block.Metrics, known)
+	if err != nil {
+		return err
+	}
+	o.Chosen = Lookup(names...)
+	names, err = chooseAll("tradeoff", block.Tradeoff, known)
+	if err != nil || len(names) == 0 {
+		return err
+	}
+	o.Tradeoff = Lookup(names...)
+	if len(names) != 2 || o.Tradeoff[0].Better == metrics.Neither || o.Tradeoff[1].Better == metrics.Neither {
+		return refuse("tradeoff", "name two metrics that each have a better end, such as message_rate and recovery_s")
+	}
+	return nil
 }
 
 // Lookup returns the metrics of these names, leaving out what is not one.
@@ -143,7 +220,7 @@ func Lookup(names ...string) []metrics.Metric {
 }
 
 func (o *Options) resolveLayout(set *runs.Set, block scenario.Report) (err error) {
-	dimensions := slices.Concat(set.SweptKeys, []string{AlgorithmKey, MetricKey})
+	dimensions := append(Dimensions(set), AlgorithmKey, MetricKey)
 	if o.Rows, err = chooseAll("rows", block.Rows, dimensions); err != nil {
 		return err
 	}
@@ -185,12 +262,12 @@ func (o *Options) resolveFilter(set *runs.Set, block scenario.Report) error {
 
 // matchLabels reads wanted as one label, which may hold commas, or else as a list of them.
 func matchLabels(wanted string, labels []string) ([]string, error) {
-	if label, err := matchLabel(wanted, labels); err == nil {
+	if label, err := matchLabel("filter", wanted, labels); err == nil {
 		return []string{label}, nil
 	}
 	var matched []string
 	for word := range strings.SplitSeq(wanted, ",") {
-		label, err := matchLabel(word, labels)
+		label, err := matchLabel("filter", word, labels)
 		if err != nil {
 			return nil, err
 		}
@@ -200,8 +277,8 @@ func matchLabels(wanted string, labels []string) ([]string, error) {
 }
 
 // matchLabel also takes 250.0 for 250, 2 for 2s, and [1,9] for [1, 9].
-func matchLabel(word string, labels []string) (string, error) {
-	label, err := choose("filter", word, labels)
+func matchLabel(key, word string, labels []string) (string, error) {
+	label, err := choose(key, word, labels)
 	if err == nil {
 		return label, nil
 	}
@@ -215,18 +292,22 @@ func matchLabel(word string, labels []string) (string, error) {
 	return "", err
 }
 
-// resolveBaseline falls back on the first algorithm when none is named or the filter drops it.
+// resolveBaseline falls back on the first value when none is named or the filter drops it.
 func (o *Options) resolveBaseline(set *runs.Set, block scenario.Report) (err error) {
 	var kept []string
 	for _, point := range o.keptPoints(set) {
+		if k := slices.Index(set.SweptKeys, o.Compare); k >= 0 {
+			kept = AppendNew(kept, point.Labels[k])
+			continue
+		}
 		for _, choice := range point.Algorithms {
 			kept = AppendNew(kept, choice.Label)
 		}
 	}
 	switch {
 	case block.Baseline != "":
-		o.Baseline, err = choose("baseline", block.Baseline, kept)
-	case slices.Contains(kept, set.Baseline):
+		o.Baseline, err = matchLabel("baseline", block.Baseline, kept)
+	case o.Compare == AlgorithmKey && slices.Contains(kept, set.Baseline):
 		o.Baseline = set.Baseline
 	default:
 		o.Baseline = kept[0]
@@ -266,7 +347,7 @@ func (o *Options) keptPoints(set *runs.Set) []*Point {
 			kept = kept && o.keeps(key, point.Labels[k])
 		}
 		if kept {
-			points = append(points, &Point{Point: point, index: index})
+			points = append(points, &Point{Point: point, Index: index})
 		}
 	}
 	return points

@@ -1,7 +1,8 @@
-// Package study groups runs by settings and algorithm, and works out each group's statistics.
+// Package study turns runs into estimates and findings: medians, tests, trends and trade-offs. It has no words.
 package study
 
 import (
+	"math"
 	"slices"
 
 	"electsim/analysis/internal/metrics"
@@ -12,7 +13,7 @@ import (
 	"electsim/internal/scenario"
 )
 
-// Study is the part of a set of runs that a report is about.
+// Study is the part of a set of runs that a report is about. Nothing changes it after New.
 type Study struct {
 	Options
 	Set    *runs.Set
@@ -23,21 +24,23 @@ type Study struct {
 	Algorithms []string
 	// All lists every metric, as runs.csv does.
 	All []metrics.Metric
+	// Main are the metrics of the main table and the findings: the user's, or those that suit the study.
+	Main []metrics.Metric
+	// Axes has the swept keys that take several values. The one that curves are drawn against is first.
+	Axes []*Axis
 }
 
 // Point is one combination of the sweep.
 type Point struct {
 	results.Point
 	Groups []*Group
-	// index is its place in the set's points.
-	index int
+	// Index is its place in the set's points.
+	Index int
 }
 
 // Group is the repetitions of one algorithm at one point.
 type Group struct {
-	// Number is its place among the study's groups, from 1.
-	Number int
-	Point  *Point
+	Point *Point
 	scenario.Choice
 	// Declared is what the algorithm declares under its default parameters.
 	Declared election.Declaration
@@ -51,18 +54,38 @@ type Group struct {
 
 // Result is what a group's runs say of one metric.
 type Result struct {
-	Mean stats.Estimate
-	// Shown is the mean or the median, as the options ask.
-	Shown stats.Estimate
-	// Versus is nil for the baseline itself, and at a point that lacks it.
+	// Mean is over the runs that finished. Median is over all, with the unfinished ones as +Inf.
+	Mean, Median stats.Estimate
+	Unfinished   int
+	// Horizon is the time that every unfinished run is known to exceed, or NaN.
+	Horizon float64
+	// Versus is nil for the baseline itself, and where there is none.
 	Versus *Comparison
-	// Best marks a result that is significantly better than every other at its point.
+	// Best marks a result that is significantly better than all that it competes with.
 	Best bool
 }
 
 // New groups a set's runs and compares the groups.
 func New(set *runs.Set, options Options) *Study {
-	s := &Study{Options: options, Set: set, Points: options.keptPoints(set), All: metrics.All(set.Kinds...)}
+	s := &Study{Options: options, Set: set, Points: options.keptPoints(set), All: set.Metrics()}
+	s.groupRuns()
+	contests := s.contests()
+	for _, metric := range s.All {
+		for _, group := range s.Groups {
+			group.Results[metric.Name] = group.summarise(metric)
+		}
+		s.compareWithBaseline(contests, metric)
+		s.markBest(contests, metric)
+	}
+	s.Axes = s.findAxes()
+	s.Main = s.Chosen
+	if len(s.Main) == 0 {
+		s.Main = s.suitedMetrics()
+	}
+	return s
+}
+
+func (s *Study) groupRuns() {
 	type place struct {
 		point int
 		label string
@@ -70,45 +93,67 @@ func New(set *runs.Set, options Options) *Study {
 	groups := map[place]*Group{}
 	for _, point := range s.Points {
 		for _, choice := range point.Algorithms {
-			group := &Group{Number: len(s.Groups) + 1, Point: point, Choice: choice, Results: map[string]*Result{}}
-			group.Declared = declaration(set, choice.Use)
-			groups[place{point.index, choice.Label}] = group
+			group := &Group{Point: point, Choice: choice, Declared: declaration(s.Set, choice.Use), Results: map[string]*Result{}}
+			groups[place{point.Index, choice.Label}] = group
 			point.Groups = append(point.Groups, group)
 			s.Groups = append(s.Groups, group)
 			s.Algorithms = AppendNew(s.Algorithms, choice.Label)
 		}
 	}
-	for _, run := range set.Runs {
+	for _, run := range s.Set.Runs {
 		if group := groups[place{run.Point, run.Algorithm}]; group != nil {
 			group.Runs = append(group.Runs, run)
 		}
 	}
-	for _, gap := range set.Gaps {
+	for _, gap := range s.Set.Gaps {
 		if group := groups[place{gap.Point, gap.Algorithm}]; group != nil {
 			group.Missing++
 		}
 	}
-	for _, metric := range s.All {
-		for _, group := range s.Groups {
-			values := group.Values(metric.Name)
-			group.Results[metric.Name] = &Result{Mean: stats.Mean(values), Shown: s.Estimate(values)}
+}
+
+func (g *Group) summarise(metric metrics.Metric) *Result {
+	result := &Result{Mean: stats.Mean(g.Finished(metric.Name)), Horizon: math.NaN()}
+	if metric.Flag {
+		result.Mean = stats.Proportion(g.Finished(metric.Name))
+	}
+	result.Mean = result.Mean.Within(metric.Range())
+	var all []float64
+	for _, run := range g.Runs {
+		value, applies := run.Value(metric)
+		if !applies {
+			continue
 		}
-		s.compareWithBaseline(metric)
-		s.markBest(metric)
+		all = append(all, value)
+		if math.IsInf(value, 1) {
+			result.Unfinished++
+			if horizon := run.Horizon(metric); result.Unfinished == 1 || horizon < result.Horizon {
+				result.Horizon = horizon
+			}
+		}
 	}
-	return s
+	result.Median = stats.Median(all)
+	return result
 }
 
-// Estimate returns the mean or the median, as the options ask.
-func (s *Study) Estimate(values []float64) stats.Estimate {
-	if s.Median {
-		return stats.Median(values)
+// Shown returns the estimate that people read: the median, unless the user asks for means.
+func (s *Study) Shown(result *Result) stats.Estimate {
+	if s.Statistic == Mean {
+		return result.Mean
 	}
-	return stats.Mean(values)
+	return result.Median
 }
 
-// Values returns a metric from each run that has it.
-func (g *Group) Values(metric string) []float64 {
+// Quoted returns the estimate that macros and the tables' CSV files give: the mean, unless the user asks for medians.
+func (s *Study) Quoted(result *Result) stats.Estimate {
+	if s.Statistic == Median {
+		return result.Median
+	}
+	return result.Mean
+}
+
+// Finished returns a metric from each run that has a number for it.
+func (g *Group) Finished(metric string) []float64 {
 	var values []float64
 	for _, run := range g.Runs {
 		if value, ok := run.Metrics[metric]; ok {
@@ -116,6 +161,15 @@ func (g *Group) Values(metric string) []float64 {
 		}
 	}
 	return values
+}
+
+// Typical is the median of a metric over the runs of some groups that have a number for it, or NaN.
+func Typical(groups []*Group, metric string) float64 {
+	var values []float64
+	for _, group := range groups {
+		values = append(values, group.Finished(metric)...)
+	}
+	return stats.Median(values).Value
 }
 
 // Planned counts the runs that the group should have.
@@ -151,9 +205,22 @@ func RunsOf(groups []*Group) []*runs.Run {
 	return all
 }
 
-// IsVerdict reports whether a metric is 0 or 1 in each run, so that tables count it.
-func IsVerdict(metric metrics.Metric) bool {
-	return metric.Name == Converged || metric.Name == "promise_at_end"
+// GroupsAt returns the groups of these points.
+func GroupsAt(points []*Point) []*Group {
+	var groups []*Group
+	for _, point := range points {
+		groups = append(groups, point.Groups...)
+	}
+	return groups
+}
+
+// PointsOf returns the points of these groups, each once.
+func PointsOf(groups []*Group) []*Point {
+	var points []*Point
+	for _, group := range groups {
+		points = AppendNew(points, group.Point)
+	}
+	return points
 }
 
 // Informative keeps the metrics that are other than 0 in some run.

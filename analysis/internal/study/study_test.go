@@ -8,6 +8,7 @@ import (
 
 	"electsim/analysis/internal/logtest"
 	"electsim/analysis/internal/runs"
+	"electsim/election"
 	"electsim/internal/badinput"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
@@ -29,6 +30,7 @@ func onePoint(times ...[]float64) *runs.Set {
 		set.Points[0].Algorithms = append(set.Points[0].Algorithms, scenario.Choice{Label: label})
 		for r, time := range own {
 			run := &runs.Run{PlannedRun: results.PlannedRun{Algorithm: label, Repetition: r + 1}, Record: &results.Record{Status: results.OK}}
+			run.Details.Promise = election.Agreement
 			switch time {
 			case missing:
 				set.Gaps = append(set.Gaps, run.PlannedRun)
@@ -62,8 +64,8 @@ func steps(n int, first float64) []float64 {
 func TestPairsAreByRepetition(t *testing.T) {
 	s := studyOf(t, onePoint([]float64{missing, 10, 20, never, 30, 50}, []float64{1, 2, failed, 4, 8, missing}), scenario.Report{})
 	c := s.Groups[1].Results["agreed_s"].Versus
-	if c.Difference.N != 2 || c.Difference.Value != -15 || c.Ratio != 0.25 || c.P != 0.5 {
-		t.Errorf("got %+v, want the pairs (2, 10) and (8, 30)", c)
+	if c.Difference.N != 2 || c.Difference.Value != -15 || c.MeanRatio != 0.25 || c.Wins != 3 || c.Losses != 1 {
+		t.Errorf("got %+v, want the finished pairs (2, 10) and (8, 30), a win and a loss beside them", c)
 	}
 	want := []string{"2s", "b", "agreed_s", "4", "3.75"}
 	if !slices.ContainsFunc(s.Summary(), func(row []string) bool { return slices.Equal(row[:5], want) && row[7] == "5" }) {
@@ -73,7 +75,7 @@ func TestPairsAreByRepetition(t *testing.T) {
 
 func TestRatioToZeroHasNoValue(t *testing.T) {
 	s := studyOf(t, onePoint([]float64{0, 0}, []float64{1, 2}), scenario.Report{})
-	if ratio := s.Groups[1].Results["agreed_s"].Versus.Ratio; !math.IsNaN(ratio) {
+	if ratio := s.Groups[1].Results["agreed_s"].Versus.MedianRatio(); !math.IsNaN(ratio) {
 		t.Errorf("the ratio is %v", ratio)
 	}
 }
@@ -90,7 +92,8 @@ func TestBestOnlyWhenSignificantlyBest(t *testing.T) {
 		"fast only when it converges": {onePoint(steps(10, 20), append(steps(9, 1), never)), ""},
 		"fast only when it lives":     {onePoint(steps(10, 20), append(steps(9, 1), failed)), ""},
 		"rival sometimes never":       {onePoint(append(steps(9, 20), never), steps(10, 1)), "b"},
-		"mean and ranks disagree":     {onePoint(append(steps(19, 1), 1e6), steps(20, 2)), ""},
+		"one far-off run":             {onePoint(append(steps(19, 1), 1e6), steps(20, 2)), "a"},
+		"rival never finishes":        {onePoint(slices.Repeat([]float64{never}, 8), steps(8, 1)), "b"},
 		"alone":                       {onePoint(steps(10, 1)), ""},
 	} {
 		best := ""
@@ -110,7 +113,7 @@ func TestOptionsAsPeopleTypeThem(t *testing.T) {
 		Lang: "FR", Statistic: "Median", Metrics: units.List{"Agreed_s, frames,", "frames"},
 		Filter: map[string]units.List{"link.hello": {"2.0"}, "Algorithm": {"c, B"}},
 	})
-	if s.Lang != "fr" || !s.Median || len(s.Metrics) != 2 || s.Baseline != "b" || !slices.Equal(s.Algorithms, []string{"b", "c"}) {
+	if s.Lang != "fr" || s.Statistic != Median || len(s.Main) != 2 || s.Baseline != "b" || !slices.Equal(s.Algorithms, []string{"b", "c"}) {
 		t.Errorf("got %+v of %v", s.Options, s.Algorithms)
 	}
 }
@@ -121,6 +124,10 @@ func TestBadOptions(t *testing.T) {
 		`did you mean "agreed_s"`:                               {Metrics: units.List{"agred_s"}},
 		`report.metrics: there is no "messages_ack"`:            {Metrics: units.List{"messages_ack"}},
 		`report.columns: there is no "nodes"`:                   {Columns: "nodes"},
+		`report.compare: there is no "nodes"`:                   {Compare: "nodes"},
+		`report.baseline: there is no "3s"`:                     {Compare: "link.hello", Baseline: "3s"},
+		"density needs a mobility model":                        {Against: "density"},
+		"name two metrics":                                      {Tradeoff: units.List{"links", "agreed_s"}},
 		"algorithm makes the columns":                           {Rows: units.List{"algorithm"}, Columns: "algorithm"},
 		`report.filter: there is no "3s"`:                       {Filter: map[string]units.List{"link.hello": {"3s"}}},
 		`report.baseline: there is no "a"`:                      {Baseline: "a", Filter: map[string]units.List{"algorithm": {"b"}}},

@@ -15,6 +15,8 @@ import (
 type entry struct {
 	group  *study.Group
 	metric metrics.Metric
+	// dataOnly keeps it out of every format but CSV.
+	dataOnly bool
 }
 
 // Layout says which dimensions make a table's rows and columns. Each value of the others gets a table.
@@ -27,6 +29,8 @@ type Layout struct {
 type pivot struct {
 	*wording.Study
 	Layout
+	// counted, if not nil, is the metric whose finished runs are printed in place of those that converged.
+	counted *metrics.Metric
 }
 
 // Chosen returns the user's layout. Rows left open are the swept keys and the algorithm, with a
@@ -36,22 +40,18 @@ func Chosen(s *wording.Study) Layout {
 		return Layout{s.Rows, s.Columns}
 	}
 	rows := slices.Concat(s.Set.SweptKeys, []string{study.AlgorithmKey})
-	if len(s.Algorithms) == 1 {
+	if len(s.Algorithms) == 1 || s.Compare != study.AlgorithmKey {
 		rows = slices.Concat([]string{study.AlgorithmKey}, s.Set.SweptKeys)
 	}
-	if rows = slices.DeleteFunc(rows, func(key string) bool { return key == s.Columns }); len(rows) == 0 {
+	rows = slices.DeleteFunc(rows, func(key string) bool { return key == s.Columns || s.Set.Linked[key] == s.Columns })
+	if len(rows) == 0 {
 		rows = []string{study.MetricKey}
 	}
 	return Layout{rows, s.Columns}
 }
 
-// Whole returns the layout with every other dimension before its rows, which makes a single table.
-func (l Layout) Whole(s *wording.Study) Layout {
-	return Layout{slices.Concat(pivot{s, l}.others(), l.Rows), l.Columns}
-}
-
 func (p pivot) others() []string {
-	return slices.DeleteFunc(slices.Concat([]string{study.MetricKey}, p.Set.SweptKeys, []string{study.AlgorithmKey}),
+	return slices.DeleteFunc(slices.Concat([]string{study.MetricKey}, study.Dimensions(p.Set), []string{study.AlgorithmKey}),
 		func(key string) bool { return key == p.Columns || slices.Contains(p.Rows, key) })
 }
 
@@ -60,19 +60,22 @@ func (p pivot) label(e entry, dimension string) table.Label {
 	case study.AlgorithmKey:
 		return table.Label{Raw: e.group.Label, Text: e.group.Label}
 	case study.MetricKey:
-		if study.IsVerdict(e.metric) {
-			return table.Label{Raw: e.metric.Name, Text: p.Title(e.metric)}
+		if e.metric.Name == study.Converged && p.counted != nil {
+			return table.Label{Raw: e.metric.Name, Text: finishLineHeadings[p.counted.Finish].In(p.Lang)}
 		}
 		return table.Label{Raw: e.metric.Name, Text: p.Heading(e.metric)}
 	}
-	raw := e.group.Point.Labels[slices.Index(p.Set.SweptKeys, dimension)]
-	return table.Label{Raw: raw, Text: p.Label(raw)}
+	return table.Label{Raw: p.Value(e.group, dimension), Text: p.Label(e.group.Point, dimension)}
 }
 
 func (p pivot) labels(e entry, dimensions []string) []table.Label {
 	var labels []table.Label
 	for _, dimension := range dimensions {
-		labels = append(labels, p.label(e, dimension))
+		label := p.label(e, dimension)
+		if dimension == p.Compare && label.Raw == p.Baseline {
+			label.Text = p.Lang.Say("%s (baseline)", label.Text)
+		}
+		labels = append(labels, label)
 	}
 	return labels
 }
@@ -91,37 +94,32 @@ func (p pivot) partition(entries []entry, dimensions []string) [][]entry {
 	if len(dimensions) == 0 {
 		return [][]entry{entries}
 	}
-	var order []string
-	byValue := map[string][]entry{}
-	for _, e := range entries {
-		value := p.label(e, dimensions[0]).Raw
-		if byValue[value] == nil {
-			order = append(order, value)
-		}
-		byValue[value] = append(byValue[value], e)
-	}
 	var parts [][]entry
-	for _, value := range order {
-		parts = append(parts, p.partition(byValue[value], dimensions[1:])...)
+	for _, part := range study.Split(entries, func(e entry) string { return p.label(e, dimensions[0]).Raw }) {
+		parts = append(parts, p.partition(part, dimensions[1:])...)
 	}
 	return parts
 }
 
-func entriesOf(groups []*study.Group, shown []metrics.Metric) []entry {
+// entriesOf has the printed metrics, then those that are only data.
+func entriesOf(groups []*study.Group, printed, data []metrics.Metric) []entry {
 	var entries []entry
+	all := study.Union(printed, data...)
 	for _, group := range groups {
-		for _, metric := range shown {
-			entries = append(entries, entry{group, metric})
+		for i, metric := range all {
+			entries = append(entries, entry{group, metric, i >= len(printed)})
 		}
 	}
 	return entries
 }
 
-// Results tabulates these metrics: in one table, or in one for each value of what the layout leaves out.
-func Results(s *wording.Study, layout Layout, name, title string, shown []metrics.Metric) []*table.Table {
-	p := pivot{s, layout}
+// tables makes one table, or one for each value of what the layout leaves out.
+func (p pivot) tables(name, title string, printed, data []metrics.Metric) []*table.Table {
+	if len(printed) == 0 {
+		return nil
+	}
 	var tables []*table.Table
-	for _, part := range p.partition(entriesOf(s.Groups, shown), p.others()) {
+	for _, part := range p.partition(entriesOf(p.Groups, printed, data), p.others()) {
 		t := p.table(part)
 		t.Name, t.Title = name, title
 		var fixed []string
@@ -129,13 +127,13 @@ func Results(s *wording.Study, layout Layout, name, title string, shown []metric
 			label := p.label(part[0], dimension)
 			t.Name += "-" + label.Raw
 			if dimension == study.MetricKey {
-				t.Title = label.Text
+				t.Title = p.Titled(label.Text)
 			} else {
-				fixed = append(fixed, s.Setting(dimension, label.Text))
+				fixed = append(fixed, p.Setting(dimension, label.Text))
 			}
 		}
 		if fixed != nil {
-			t.Title += " (" + strings.Join(fixed, s.Lang.Semicolon()) + ")"
+			t.Title += " (" + strings.Join(fixed, p.Lang.Semicolon()) + ")"
 		}
 		tables = append(tables, t)
 	}
@@ -148,12 +146,13 @@ func (p pivot) table(entries []entry) *table.Table {
 	for c, part := range p.partition(entries, []string{p.Columns}) {
 		label := p.label(part[0], p.Columns)
 		columnOf[label.Raw] = c
-		t.Columns = append(t.Columns, p.column(label))
+		t.Columns = append(t.Columns, p.column(label, p.Columns == study.MetricKey && part[0].dataOnly))
 	}
 	for _, part := range p.partition(entries, p.Rows) {
 		row := table.Row{Labels: p.labels(part[0], p.Rows), Cells: make([]table.Cell, len(t.Columns))}
+		row.DataOnly = p.Columns != study.MetricKey && part[0].dataOnly
 		for _, e := range part {
-			row.Cells[columnOf[p.label(e, p.Columns).Raw]] = Cell(p.Study, e.group, e.metric)
+			row.Cells[columnOf[p.label(e, p.Columns).Raw]] = p.cell(e)
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -161,8 +160,8 @@ func (p pivot) table(entries []entry) *table.Table {
 	return t
 }
 
-func (p pivot) column(label table.Label) table.Column {
-	column := table.Column{Heading: label.Text}
+func (p pivot) column(label table.Label, dataOnly bool) table.Column {
+	column := table.Column{Heading: label.Text, DataOnly: dataOnly}
 	if p.Columns != study.MetricKey && p.Columns != study.AlgorithmKey {
 		column.Heading = p.Setting(p.Columns, label.Text)
 	}

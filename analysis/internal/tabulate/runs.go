@@ -15,11 +15,11 @@ import (
 // Runs tabulates each run of a group, for readers who follow a cell to its source.
 func Runs(s *wording.Study, group *study.Group, shown []metrics.Metric) *table.Table {
 	t := &table.Table{
-		Lang: s.Lang, Name: Anchor(group), Title: s.Describe(group),
+		Lang: s.Lang, Name: anchor(s, group), Title: s.Titled(s.Describe(group)),
 		Keys: []table.Key{{Heading: s.Lang.Say("Repetition")}, {Heading: s.Lang.Say("Run")}},
 	}
 	for _, metric := range shown {
-		t.Columns = append(t.Columns, table.Column{Heading: pivot{Study: s}.label(entry{group, metric}, study.MetricKey).Text})
+		t.Columns = append(t.Columns, table.Column{Heading: s.Heading(metric)})
 	}
 	for _, run := range group.Runs {
 		row := table.Row{Labels: []table.Label{{Text: strconv.Itoa(run.Repetition)}, {Text: run.Run}}}
@@ -42,15 +42,17 @@ func Runs(s *wording.Study, group *study.Group, shown []metrics.Metric) *table.T
 }
 
 func runValue(s *wording.Study, run *runs.Run, metric metrics.Metric) string {
-	value, ok := run.Metrics[metric.Name]
+	value, ok := run.Value(metric)
 	switch {
 	case !ok:
 		return table.Blank
-	case study.IsVerdict(metric) && value == 0:
+	case math.IsInf(value, 1):
+		return s.Beyond(run.Horizon(metric))
+	case metric.Flag && value == 0:
 		return s.Lang.Say("no")
-	case study.IsVerdict(metric):
+	case metric.Flag:
 		return s.Lang.Say("yes")
 	}
-	text, _ := s.Written(stats.Estimate{N: 1, Value: value, Low: math.NaN(), High: math.NaN()}, wording.Scale(metric), true)
+	text, _ := s.WrittenMean(stats.Mean([]float64{value}), metric)
 	return text
 }

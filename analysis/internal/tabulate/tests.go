@@ -1,8 +1,8 @@
 package tabulate
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 
 	"electsim/analysis/internal/stats"
 	"electsim/analysis/internal/study"
@@ -10,56 +10,55 @@ import (
 	"electsim/internal/table"
 )
 
-// Tests tabulates the paired comparisons behind the comparison table, or returns nil if there are none.
-func Tests(s *wording.Study) *table.Table {
+// Tests tabulates the paired comparisons behind the findings. It makes no table if there are none.
+func Tests(s *wording.Study) []*table.Table {
 	p := pivot{Study: s}
-	entries := slices.DeleteFunc(entriesOf(s.Groups, s.Metrics), func(e entry) bool {
-		return e.group.Results[e.metric.Name].Versus == nil || study.IsVerdict(e.metric)
+	entries := slices.DeleteFunc(entriesOf(s.Groups, study.Union(s.Main, Notes(s)...), Standing(s)), func(e entry) bool {
+		return e.group.Results[e.metric.Name].Versus == nil || e.metric.Flag
 	})
-	if len(entries) == 0 {
+	groups, shown := subjects(entries)
+	if len(groups) == 0 {
 		return nil
 	}
 	dimensions := slices.Concat([]string{study.MetricKey}, s.Set.SweptKeys, []string{study.AlgorithmKey})
 	t := &table.Table{
 		Lang: s.Lang, Name: "paired-tests", Keys: p.keys(dimensions), Headed: 1,
-		Title: s.Lang.Say("Paired comparisons with %s", s.Baseline),
-		Caption: s.Lang.Say(
-			"Mean difference from the baseline ± 95%% confidence interval, over the repetitions in which both have a value, and Wilcoxon's two-sided signed-rank test."),
+		Title: s.Titled(s.Lang.Say("Paired comparisons with %s", s.BaselineName())),
+		Caption: s.Lang.Say("The repetitions in which the value is lower and higher than the baseline's, the ratio of " +
+			"the medians, and Wilcoxon's signed-rank test with Holm's correction."),
 		Columns: []table.Column{
-			{Heading: s.Lang.Say("Pairs"), Fields: []string{"pairs"}},
-			{Heading: s.Lang.Say("Difference"), Fields: []string{"difference", "ci_low", "ci_high"}},
-			{Heading: s.Lang.Say("Ratio"), Fields: []string{"ratio"}},
-			{Heading: "p", Fields: []string{"p"}},
-			{Heading: "p\u00a0(Holm)", Fields: []string{"p_holm"}},
+			{Fields: []string{"pairs", "difference", "ci_low", "ci_high", "ratio", "p"}, DataOnly: true},
+			{Heading: s.Lang.Say("Lower"), Fields: []string{"wins"}},
+			{Heading: s.Lang.Say("Higher"), Fields: []string{"losses", "ties"}},
+			{Heading: s.Lang.Say("Ratio"), Fields: []string{"median_ratio"}},
+			{Heading: "p", Fields: []string{"p_holm"}},
+			{Heading: s.Lang.Say("Verdict"), Fields: []string{"verdict"}, Prose: true},
 		},
+		Warnings: s.Brief(s.Caveats(groups, shown)),
 	}
 	for _, part := range p.partition(entries, dimensions) {
-		t.Rows = append(t.Rows, table.Row{Labels: p.labels(part[0], dimensions), Cells: p.testCells(part[0])})
+		e := part[0]
+		t.Rows = append(t.Rows, table.Row{Labels: p.labels(e, dimensions), Cells: p.testCells(e), DataOnly: e.dataOnly})
 	}
-	if t.Any(func(c table.Cell) bool { return c.Spread == "*" }) {
-		t.Notes = append(t.Notes, s.Lang.Say("*: significant at 5%% after Holm's correction over the metric's comparisons."))
-	}
-	groups, shown := subjects(entries)
-	t.Caption, t.Warnings = t.Caption+" "+s.SharedMotion(groups), s.Warnings(groups, shown)
-	return t
+	return []*table.Table{t}
 }
 
 func (p pivot) testCells(e entry) []table.Cell {
 	c := e.group.Results[e.metric.Name].Versus
 	d := c.Difference
 	cells := []table.Cell{
-		{Value: strconv.Itoa(d.N), Data: table.Data(float64(d.N)), Anchor: Anchor(e.group)},
-		{Data: table.Data(d.Value, d.Low, d.High)},
-		{Value: p.WrittenRatio(c.Ratio), Data: table.Data(c.Ratio)},
-		{Value: p.Lang.P(c.P, stats.Alpha), Data: table.Data(c.P)},
+		{Data: table.Data(float64(d.N), d.Value, d.Low, d.High, p.QuotedRatio(c), c.P)},
+		{Value: fmt.Sprintf("%d/%d", c.Wins, c.Pairs()), Data: table.Data(float64(c.Wins)), Anchor: anchor(p.Study, e.group)},
+		{Value: fmt.Sprintf("%d/%d", c.Losses, c.Pairs()), Data: table.Data(float64(c.Losses), float64(c.Ties))},
+		{Value: p.WrittenRatio(c.MedianRatio()), Data: table.Data(c.MedianRatio())},
 		{Value: p.Lang.P(c.Holm, stats.Alpha), Data: table.Data(c.Holm)},
+		{Value: p.Verdict(c.Verdict), Data: []string{string(c.Verdict)}},
 	}
-	cells[1].Value, cells[1].Spread = p.Written(d, wording.Scale(e.metric), true)
-	if c.Significant() {
-		cells[4].Spread = "*"
+	if p.Voided(e.group.Point, e.metric) {
+		cells[len(cells)-1].Value = p.Lang.Say("see the warning")
 	}
-	for i := range cells {
-		if cells[i].Data[0] == "" {
+	if c.Pairs() == 0 {
+		for i := range cells {
 			cells[i].Value = table.Blank
 		}
 	}

@@ -18,13 +18,23 @@ type Setting struct {
 	Values           []string
 }
 
-// In words the setting for a sentence.
-func (s Setting) In(l lang.Lang) string {
-	values := l.Some(s.Values, MostListed)
-	if len(s.Values) <= MostListed {
-		values = l.List(s.Values)
+// Spelt lists the setting's values, with their unit.
+func (s Setting) Spelt(l lang.Lang) string {
+	const mostInProse = 8
+	if len(s.Values) > mostInProse {
+		return l.Say("%d values, from %s to %s", len(s.Values), s.Values[0], followedBy(s.Values[len(s.Values)-1], s.Unit))
 	}
-	return l.Say("%s: %s", s.Title, followedBy(values, s.Unit))
+	return followedBy(l.List(s.Values), s.Unit)
+}
+
+// Swept returns the values of a swept key.
+func (s *Study) Swept(key string) Setting {
+	setting := Setting{Key: key}
+	setting.Title, setting.Unit = s.KeyTitle(key)
+	for _, point := range s.Points {
+		setting.Values = study.AppendNew(setting.Values, s.Label(point, key))
+	}
+	return setting
 }
 
 func followedBy(value, unit string) string { return strings.TrimSuffix(value+"\u00a0"+unit, "\u00a0") }

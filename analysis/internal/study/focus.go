@@ -1,0 +1,105 @@
+package study
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"electsim/analysis/internal/metrics"
+	"electsim/analysis/internal/runs"
+	"electsim/internal/scenario"
+)
+
+// Converged is the metric that a table of several metrics starts with.
+const Converged = "converged"
+
+// mostMain is how many metrics with intervals fit across a page or a terminal.
+const mostMain = 3
+
+// suitedMetrics chooses the main metrics by what the study does: lifetime for batteries, recovery for crashes,
+// instability and cost for motion and loss, and else the first election.
+func (s *Study) suitedMetrics() []metrics.Metric {
+	finishLine := s.commonFinishLine()
+	var names []string
+	if s.applies("first_death_s") {
+		names = append(names, "first_death_s", "energy_j")
+	}
+	if s.applies("recovery_s") && !s.applies("first_death_s") {
+		names = append(names, "recovery_s")
+	}
+	if finishLine == "" {
+		names = append(names, "messages")
+		for _, key := range s.Set.Notes {
+			names = append(names, "note_"+key+"_last")
+		}
+		names = append(names, "message_rate", "frames")
+	}
+	if names != nil || s.disturbed() {
+		names = append(names, s.instability(), "message_rate")
+	}
+	names = append(names, finishLine+"_s", finishLine+"_messages", "messages")
+
+	var suited []metrics.Metric
+	for _, metric := range Lookup(names...) {
+		// Where every run failed nothing applies, and the table still needs its columns.
+		if len(suited) < mostMain && (s.applies(metric.Name) || !s.applies("messages")) {
+			suited = Union(suited, metric)
+		}
+	}
+	return suited
+}
+
+func (s *Study) applies(metric string) bool {
+	return slices.ContainsFunc(s.Groups, func(group *Group) bool {
+		result := group.Results[metric]
+		return result != nil && result.Median.N > 0 && slices.ContainsFunc(group.Runs, (*runs.Run).OK)
+	})
+}
+
+// commonFinishLine is the strongest one that all the algorithms aim at, leaving aside those that promise nothing.
+// It is empty when all do that.
+func (s *Study) commonFinishLine() string {
+	if s.applies("messages") && !s.applies("converged_s") {
+		return ""
+	}
+	for _, line := range []string{"agreed", "unique"} {
+		lacks := func(group *Group) bool {
+			return group.Results[line+"_s"].Median.N < group.Results["converged_s"].Median.N
+		}
+		if !slices.ContainsFunc(s.Groups, lacks) {
+			return line
+		}
+	}
+	return Converged
+}
+
+// instability prefers the steady state, unless some algorithm lacks one in most of its runs.
+func (s *Study) instability() string {
+	const steady = "steady_instability"
+	lacks := func(group *Group) bool {
+		median := group.Results[steady].Median
+		return median.N < group.Results["instability"].Median.N || math.IsInf(median.Value, 1)
+	}
+	if slices.ContainsFunc(s.Groups, lacks) {
+		return "instability"
+	}
+	return steady
+}
+
+// disturbed reports whether the study is about what happens after the first election.
+func (s *Study) disturbed() bool {
+	for _, axis := range s.Axes {
+		aboutMotion := strings.HasPrefix(axis.Key, "mobility") && axis.Key != "mobility.area"
+		aboutLoss := slices.Contains([]string{"radio.loss", "radio.fading", "radio.shadowing"}, axis.Key)
+		if aboutMotion && !s.Points[0].Static() || aboutLoss {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.Points, func(point *Point) bool { return point.OnTrace() || len(point.LateFaults()) > 0 })
+}
+
+// LateFaults are those that strike while the algorithms run.
+func (p *Point) LateFaults() []scenario.Fault {
+	early := func(fault scenario.Fault) bool { return max(fault.At, fault.Latest) <= p.Settings.Start }
+	return slices.DeleteFunc(slices.Clone(p.Settings.Faults), early)
+}
