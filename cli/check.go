@@ -80,7 +80,8 @@ func (f *checkFlags) run(ctx context.Context, a *app, name string) error {
 		return fmt.Errorf("%s failed its check, and the scenario above could not be saved: %w", algorithm.Name, unsaved)
 	}
 	if report.Failed > 0 {
-		return fmt.Errorf("%s failed its check; `electsim run` on a file above repeats the failure, and `electsim replay` shows that run", algorithm.Name)
+		return fmt.Errorf("%s failed its check; `electsim run` on a file above repeats the failure, "+
+			"and `electsim live` on it shows why", algorithm.Name)
 	}
 	return nil
 }

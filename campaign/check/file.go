@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"strings"
 
 	"electsim/election"
 	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 	"electsim/internal/units"
 )
 
@@ -18,7 +18,7 @@ func (c *checker) scenarioFile(t trial) []byte {
 	var file strings.Builder
 	line := func(when bool, key string, value any) {
 		if when {
-			fmt.Fprintf(&file, "%s: %s\n", key, flow(value))
+			fmt.Fprintf(&file, "%s: %s\n", key, scenariofile.Flow(value))
 		}
 	}
 	summary, _, _ := strings.Cut(t.problem, "\n")
@@ -46,7 +46,7 @@ func (c *checker) scenarioFile(t trial) []byte {
 		file.WriteString("faults:\n")
 	}
 	for _, fault := range s.Faults {
-		fmt.Fprintf(&file, "  - %s\n", flow(fault))
+		fmt.Fprintf(&file, "  - %s\n", scenariofile.Flow(fault))
 	}
 	return []byte(file.String())
 }
@@ -71,23 +71,4 @@ func (c *checker) changedParams() election.Params {
 		}
 	}
 	return changed
-}
-
-var (
-	jsonPunctuation = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[,:]`)
-	plainWord       = regexp.MustCompile(`^"\w[\w.-]*"$`)
-)
-
-// flow writes a value's JSON as people write YAML: with spaces, and without needless quotes.
-func flow(value any) string {
-	data, _ := json.Marshal(value) // Checked settings hold nothing that JSON cannot.
-	return jsonPunctuation.ReplaceAllStringFunc(string(data), func(token string) string {
-		switch {
-		case len(token) == 1:
-			return token + " "
-		case plainWord.MatchString(token) && !strings.EqualFold(token, `"null"`):
-			return strings.Trim(token, `"`)
-		}
-		return token
-	})
 }
