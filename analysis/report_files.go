@@ -109,7 +109,7 @@ func startReplays(workers *errgroup.Group, d *document.Document) [][]byte {
 		}
 		workers.Go(func() error {
 			var err error
-			pages[i], _, err = replay.Page(r.RunDir, replay.Span{})
+			pages[i], _, err = replay.Make(r.RunDir, replay.Options{Lang: d.Lang})
 			if err != nil {
 				r.Page, r.Remark = "", "("+err.Error()+")"
 			}

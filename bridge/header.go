@@ -1,11 +1,11 @@
 package bridge
 
 import (
-	"electsim/bridge/internal/world"
+	"context"
+
 	"electsim/election"
 	"electsim/internal/eventlog"
 	"electsim/internal/mobility"
-	"electsim/internal/scenario"
 )
 
 // header is the log's first line.
@@ -37,35 +37,49 @@ func header(config Config, declared election.Declaration) *eventlog.Header {
 		header.Range = settings.Radio.Range
 		header.SensingRange = settings.Link.SensingRange
 	}
-	if config.Algorithm.Formula == nil {
-		return header
-	}
-	// Every formula assumes one component.
-	if graph, components := graphAtStart(instance); components == 1 {
-		if prediction := config.Algorithm.Formula(graph, config.Params); prediction.Text != "" {
-			header.Prediction = &prediction
-		}
-	}
 	return header
 }
 
-func graphAtStart(instance *scenario.Instance) (graph election.Graph, components int) {
-	start := instance.Settings.Start.Std()
-	var present []bool
-	for _, track := range instance.World.Tracks {
-		present = append(present, track.PresentAt(start))
+// predict works out the algorithm's formula on the true graph at the start. The log's first line holds it, so the
+// motion and the faults up to the start are played through once beforehand.
+func predict(ctx context.Context, config Config) (*election.Prediction, error) {
+	if config.Algorithm.Formula == nil {
+		return nil, nil
 	}
-	linked := map[world.Pair]bool{}
-	for _, change := range instance.World.LinkChanges(instance.Settings.Radio.Range, start) {
-		linked[world.PairOf(change.A, change.B)] = change.Up
+	start := config.Instance.Settings.Start.Std()
+	untilStart := *config.Instance
+	untilStart.Settings.Duration = config.Instance.Settings.Start + 1
+	s, err := prepare(ctx, Config{Instance: &untilStart, Algorithm: config.Algorithm, Params: config.Params, Log: unlogged{}})
+	if err != nil {
+		return nil, err
 	}
-	graph.Initiators = len(instance.Initiators)
-	graph.Nodes, graph.Links, components = mobility.Census(present, func(yield func(a, b int) bool) {
-		for pair, up := range linked {
-			if up && !yield(pair.A, pair.B) {
-				return
-			}
+	for s.clock.NextExact() <= start {
+		s.clock.MoveTo(s.clock.NextExact())
+		s.clock.RunExact()
+	}
+	var live []bool
+	for _, n := range s.nodes {
+		live = append(live, n.on)
+	}
+	var graph election.Graph
+	for _, id := range config.Instance.Initiators {
+		if !s.nodes[id].crashed {
+			graph.Initiators++
 		}
-	})
-	return graph, components
+	}
+	var components int
+	graph.Nodes, graph.Links, components = mobility.Census(live, s.world.Links)
+	// Every formula assumes one component.
+	if components != 1 {
+		return nil, nil
+	}
+	prediction := config.Algorithm.Formula(graph, config.Params)
+	if prediction.Text == "" {
+		return nil, nil
+	}
+	return &prediction, nil
 }
+
+type unlogged struct{}
+
+func (unlogged) Record(*eventlog.Event) {}

@@ -52,6 +52,22 @@ type Simulation struct {
 
 // New writes the log's first line, and stands at time 0 before anything has happened.
 func New(ctx context.Context, config Config) (*Simulation, error) {
+	s, err := prepare(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	s.clock.Exactly(s.settings.Start.Std(), clock.Start, s.startAlgorithms)
+	first := header(config, s.declared)
+	first.Prediction, err = predict(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	s.log.record(eventlog.Event{Type: eventlog.Begin, Header: first})
+	return s, nil
+}
+
+// prepare sets up a run in which no algorithm starts.
+func prepare(ctx context.Context, config Config) (*Simulation, error) {
 	instance := config.Instance
 	s := &Simulation{
 		config:   config,
@@ -82,8 +98,6 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 	if s.measuresEnergy() {
 		s.scheduleSamples()
 	}
-	s.clock.Exactly(s.settings.Start.Std(), clock.Start, s.startAlgorithms)
-	s.log.record(eventlog.Event{Type: eventlog.Begin, Header: header(config, s.declared)})
 	return s, nil
 }
 

@@ -44,6 +44,15 @@ func (w *World) status(p *pairState) Status {
 	return Status{Linked: linked, Blocked: blocked, Sensed: linked && (p.close || w.SensingRange == 0)}
 }
 
+// Links yields the pairs that are linked now, in no order.
+func (w *World) Links(yield func(a, b int) bool) {
+	for pair, state := range w.pairs {
+		if w.status(&state).Linked && !yield(pair.A, pair.B) {
+			return
+		}
+	}
+}
+
 func (w *World) changePair(pair Pair, change func(*pairState)) {
 	state := w.pairs[pair]
 	before := w.status(&state)
