@@ -10,14 +10,23 @@ import (
 
 // page measures in hundredths of an em. Its line is the text of LaTeX's report class in \footnotesize, which is
 // about the same at 10, 11 and 12 points.
-var page = medium{width: typesetWidth, letter: 50, gap: 110, line: 3800, mostNumeric: 5}
+var page = medium{width: typesetWidth, cellWidth: typesetCellWidth, letter: 50, gap: 90, line: 3880, mostNumeric: 5}
 
-const (
-	// smallLine is that same line in \small type.
-	smallLine = 3450
-	// pageLines is how many lines of \small type a float may have, with its caption and notes.
-	pageLines = 37
-)
+// pageLines is how many lines a float may have, with its caption and notes.
+const pageLines = 41
+
+// typesetCellWidth allows for the thin spaces of LaTeXNumber, and for bold digits.
+func typesetCellWidth(c Cell) (value, after int) {
+	const thinner, bolder = 20, 8
+	thin := func(text string) int {
+		return typesetWidth(text) - thinner*(strings.Count(text, " ")+strings.Count(text, "\u00a0"))
+	}
+	value = thin(c.Value)
+	if c.Best {
+		value += bolder * len(c.Value)
+	}
+	return value, thin(strings.TrimRight(" "+c.Spread, " "))
+}
 
 // typesetWidth estimates a text's width in Computer Modern, which is wider than most fonts.
 func typesetWidth(text string) int {
@@ -55,12 +64,8 @@ func (t *Table) LaTeX(prefix string) []string {
 			caption = t.Title + t.Lang.Say(" (continued).")
 			label += fmt.Sprintf(":%d", i+1)
 		}
-		size := `\small`
-		if page.total(part.widths) > smallLine {
-			size = `\footnotesize`
-		}
 		floats = append(floats, fmt.Sprintf(latexFloat,
-			markup.LaTeX(t.Title), markup.LaTeX(caption), label, size, part.tabular(), part.latexNotes()))
+			markup.LaTeX(t.Title), markup.LaTeX(caption), label, part.tabular(), part.latexNotes()))
 	}
 	return floats
 }
@@ -74,7 +79,7 @@ const latexFloat = `\begin{table}[!htbp]
 \caption[{%s}]{%s}
 \label{%s}
 \medskip
-%s\setlength{\tabcolsep}{0.55em}%%
+\footnotesize\setlength{\tabcolsep}{0.45em}%%
 \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
 %s}
 %s\end{table}
@@ -101,7 +106,7 @@ func (t *Table) latexNotes() string {
 	if notes == nil {
 		return ""
 	}
-	return "\\par\\smallskip\n\\parbox{\\linewidth}{\\footnotesize\\raggedright\n" + strings.Join(notes, "\\par\n") + "}\n"
+	return "\\par\\smallskip\n\\parbox{\\linewidth}{\\raggedright\n" + strings.Join(notes, "\\par\n") + "}\n"
 }
 
 // splitRows cuts a long piece into pages, between groups of rows where it can.
@@ -109,7 +114,7 @@ func (p piece) splitRows() []piece {
 	const leastLines = 8
 	room := pageLines
 	for _, text := range append(p.boldFootnotes(), p.fullCaption()) {
-		room -= len(page.wrap(text, smallLine))
+		room -= len(page.wrap(text, page.line))
 	}
 	room = max(room, leastLines)
 	var parts []piece
@@ -143,7 +148,7 @@ func (p piece) height(i int) int {
 		}
 	}
 	if p.shared(i) < p.Headed {
-		height += len(page.wrap(p.heading(p.Rows[i]), smallLine))
+		height += len(page.wrap(p.heading(p.Rows[i]), page.line))
 	}
 	return height
 }
@@ -186,7 +191,7 @@ func (p piece) tabular() string {
 			body = append(body, `\addlinespace`)
 		}
 		if p.shared(i) < p.Headed {
-			heading := latexStack(p.heading(row), smallLine, "t", "l")
+			heading := latexStack(p.heading(row), page.line, "t", "l")
 			body = append(body, fmt.Sprintf(`\multicolumn{%d}{@{}l}{\itshape %s} \\`, len(spec), heading))
 		}
 		body = append(body, latexRow(p.latexCells(i)))

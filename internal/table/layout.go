@@ -11,6 +11,8 @@ import (
 // medium is a terminal or a page. Its lengths are in the unit of its width function.
 type medium struct {
 	width func(text string) int
+	// cellWidth measures a number, and what follows it.
+	cellWidth func(Cell) (value, after int)
 	// letter is the width of an ordinary letter, and gap the space between two columns.
 	letter, gap int
 	line        int
@@ -93,19 +95,13 @@ func (m medium) contentWidth(t *Table, place int) int {
 			continue
 		}
 		cell := row.Cells[place-len(t.Keys)]
-		values = max(values, min(m.line, m.width(cell.Value)))
-		spreads = max(spreads, m.width(cell.afterValue()))
+		value, after := min(m.line, m.width(cell.Value)), 0
+		if t.isNumeric(place) {
+			value, after = m.cellWidth(cell)
+		}
+		values, spreads = max(values, value), max(spreads, after)
 	}
 	return values + spreads
-}
-
-// afterValue leaves room for the mark of the best, or for its bold type.
-func (c Cell) afterValue() string {
-	after := strings.TrimRight(" "+c.Spread, " ")
-	if c.Best {
-		after += textBestMark
-	}
-	return after
 }
 
 // cuts returns the column before which each piece ends.

@@ -19,8 +19,19 @@ const Width = 100
 const textBestMark = "◄"
 
 var terminal = medium{
-	width:  func(text string) int { return twwidth.Width(markup.Plain(text)) },
-	letter: 1, gap: 2, line: Width, mostNumeric: math.MaxInt,
+	width:     textWidth,
+	cellWidth: func(c Cell) (value, after int) { return textWidth(c.Value), textWidth(c.afterValue()) },
+	letter:    1, gap: 2, line: Width, mostNumeric: math.MaxInt,
+}
+
+func textWidth(text string) int { return twwidth.Width(markup.Plain(text)) }
+
+func (c Cell) afterValue() string {
+	after := strings.TrimRight(" "+c.Spread, " ")
+	if c.Best {
+		after += textBestMark
+	}
+	return after
 }
 
 // Wrap breaks a paragraph into lines for a terminal, and ends the last.

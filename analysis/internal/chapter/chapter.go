@@ -56,7 +56,7 @@ func Alone(s *wording.Study) (*document.Document, []lang.Message) {
 	l, further := s.Lang, tabulate.Themes(s)
 	album := illustrate.DrawAll(s, tabulate.Standing(s), further.Drawn)
 	results, spare := c.results(s, album)
-	results.Title, results.NewPage = l.Say("Results"), true
+	results.Title = l.Say("Results")
 	c.add(results, document.Section{Title: l.Say("Robustness"), Items: robustness(s), Tables: tabulate.Robustness(s)})
 	c.conclude(nil)
 
@@ -99,7 +99,7 @@ func Bind(l lang.Lang, name, title string, parts []Part) (*document.Document, []
 	var caveats, failures []lang.Message
 	tests := document.Section{Title: l.Say("Appendix: statistical tests"), Place: document.Appendix}
 	further := document.Section{Title: l.Say("Further figures"), Place: document.ScreenOnly}
-	for i, part := range parts {
+	for _, part := range parts {
 		var section document.Section
 		partTitle := cmp.Or(l.Translate(part.Title), part.Name)
 		if s := part.Study; s != nil {
@@ -121,7 +121,7 @@ func Bind(l lang.Lang, name, title string, parts []Part) (*document.Document, []
 			section.Paragraphs = slices.Insert(section.Paragraphs, 0, document.Plain(failure.In(l)))
 			c.Briefs = append(c.Briefs, document.Brief{Findings: []string{failure.In(l)}})
 		}
-		section.Title, section.Name, section.NewPage = partTitle, markup.Slug(part.Name), i == 0
+		section.Title, section.Name = partTitle, markup.Slug(part.Name)
 		c.add(section)
 	}
 	c.conclude(failures)

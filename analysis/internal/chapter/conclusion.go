@@ -15,7 +15,7 @@ import (
 
 // conclude adds the summary, which also opens the page, and the threats to validity.
 func (c *chapter) conclude(failures []lang.Message) {
-	summary := document.Section{Title: c.Lang.Say("Summary"), Name: "summary", Place: document.Opening, NewPage: true}
+	summary := document.Section{Title: c.Lang.Say("Summary"), Name: "chapter:summary", Place: document.Opening, NewPage: true}
 	summary.Items = c.listed(failures)
 	for _, s := range c.studies {
 		points := summarise(s)
@@ -27,7 +27,7 @@ func (c *chapter) conclude(failures []lang.Message) {
 			summary.Items = append(summary.Items, document.Item{Text: document.Plain(point)})
 		}
 	}
-	c.add(summary, document.Section{Title: c.Lang.Say("Threats to validity"), Name: "threats", Items: c.threats()})
+	c.add(summary, document.Section{Title: c.Lang.Say("Threats to validity"), Name: "chapter:threats", Items: c.threats()})
 }
 
 // summarise gives a study's first metric in full, the others in brief, and whatever overturns them.
@@ -48,7 +48,10 @@ func balance(s *wording.Study, others []metrics.Metric) string {
 		for _, metric := range slices.DeleteFunc(slices.Clone(others), func(m metrics.Metric) bool { return m.Better == metrics.Neither }) {
 			decided := withVerdict(s, own, metric, study.Lower, study.Higher)
 			favourable := withVerdict(s, own, metric, study.Favourable(metric))
-			title := wording.Words(l.Say("“%s”", s.Title(metric)), where(s, decided))
+			title := l.Say("“%s”", s.Title(metric))
+			if len(decided) < len(own) {
+				title = l.Say("%s in some configurations", title)
+			}
 			switch {
 			case len(decided) == 0:
 			case len(favourable) == len(decided):
@@ -92,32 +95,48 @@ func (c *chapter) threats() []document.Item {
 	}
 	add(l.Say("The model"), c.radioThreat(),
 		l.Say("Each algorithm is one implementation, with the parameters listed; other choices may rank them otherwise."))
-	var tested, untested []string
+	var tested []string
 	for _, s := range c.studies {
 		switch {
 		case len(s.Tried()) > 0 && c.bound():
 			tested = append(tested, s.Titled(tally(s)))
 		case len(s.Tried()) > 0:
 			tested = append(tested, tally(s))
-		default:
-			untested = append(untested, l.Say("“%s”", s.StudyTitle()))
 		}
 	}
-	if untested != nil {
-		tested = append(tested, l.Say("The conclusions of %s were not tried under other assumptions.", l.List(untested)))
+	if tested == nil {
+		tested = []string{l.Say("The conclusions were not tried under other assumptions.")}
+	} else if len(tested) < len(c.studies) {
+		tested = append(tested, l.Say("The other studies were not tried under other assumptions."))
 	}
 	add(l.Say("Other assumptions"), tested...)
 	add(l.Say("Statistics"), l.Say("Holm's correction holds for each metric of each study, not across them. "+
 		"A test that does not decide is no proof that two algorithms are equal."), c.precision())
+	add(l.Say("Warnings"), c.warnings()...)
+	return items
+}
+
+// warnings gives each caveat once. A bound chapter leaves those that only count a study's runs under its table.
+func (c *chapter) warnings() []string {
+	if s := c.studies[0]; !c.bound() {
+		return s.Brief(s.Caveats(s.Groups, s.Main))
+	}
+	var texts []string
+	studies := map[string][]string{}
 	for _, s := range c.studies {
-		caveats := wording.Words(s.Brief(s.Caveats(s.Groups, s.Main))...)
-		if c.bound() {
-			add(s.StudyTitle(), caveats)
-		} else {
-			add(l.Say("Warnings"), caveats)
+		counts := func(m lang.Message) bool {
+			return slices.Contains([]string{"unfinished", "agreement-touched", "partitioned"}, m.Code)
+		}
+		for _, text := range s.Brief(slices.DeleteFunc(s.Caveats(s.Groups, s.Main), counts)) {
+			texts, studies[text] = study.AppendNew(texts, text), append(studies[text], s.StudyTitle())
 		}
 	}
-	return items
+	for i, text := range texts {
+		if len(studies[text]) < len(c.studies) {
+			texts[i] = wording.WithUnit(strings.TrimSuffix(text, "."), strings.Join(studies[text], c.Lang.Semicolon())) + "."
+		}
+	}
+	return append(texts, c.Lang.Say("Each table has the warnings that concern its values."))
 }
 
 func (c *chapter) radioThreat() string {

@@ -118,12 +118,10 @@ func comparison(s *wording.Study, groups []*study.Group, metric metrics.Metric) 
 	undecided := withVerdict(s, groups, metric, study.Undecided)
 	differs := func(g *study.Group) bool { c := g.Results[metric.Name].Versus; return c.Ties < c.Pairs() }
 	switch {
-	case len(undecided) == 0:
+	case len(undecided) == 0 || decided:
 	case !slices.ContainsFunc(undecided, differs):
 		sentences = append(sentences, wording.Words(
 			l.Say("On “%s”, every world gave %s the same value as %s", s.Title(metric), subject, baseline), where(s, undecided))+".")
-	case decided:
-		sentences = append(sentences, wording.Words(l.Say("The test does not decide"), where(s, undecided))+".")
 	default:
 		sentences = append(sentences, wording.Words(
 			l.Say("On “%s”, the test does not tell %s from %s", s.Title(metric), subject, baseline), where(s, undecided))+".")
@@ -278,7 +276,12 @@ func factorWords(l lang.Lang, least, most float64, verdict study.Verdict) string
 	return l.Say("%s times higher", span(same, digits))
 }
 
+// unfinished counts the runs that missed a finish line, once for all its metrics.
 func unfinished(s *wording.Study, metric metrics.Metric) string {
+	first := slices.IndexFunc(s.Main, func(other metrics.Metric) bool { return other.Finish == metric.Finish })
+	if s.Main[first].Name != metric.Name || metric.Finish == metrics.SteadyState {
+		return ""
+	}
 	var parts []string
 	for _, groups := range study.ByLabel(s.Groups) {
 		never, all := 0, 0

@@ -1,12 +1,15 @@
 package chapter
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/study"
 	"electsim/analysis/internal/wording"
+	"electsim/internal/lang"
 )
 
 // trends says how each algorithm's median goes along the main axis. Where other keys are swept too, it speaks only
@@ -28,11 +31,7 @@ func trends(s *wording.Study, metric metrics.Metric) string {
 	}
 	var clauses []string
 	for _, alike := range study.Split(steady, func(t *study.Trend) string { return string(t.Shape) }) {
-		var names []string
-		for _, trend := range alike {
-			names = append(names, wording.WithUnit(trend.Groups[0].Label, extent(s, axis, trend, metric)))
-		}
-		clauses = append(clauses, shapeWords(s, alike[0].Shape, s.Lang.List(names)))
+		clauses = append(clauses, shapeWords(s, alike[0].Shape, trending(s, axis, alike, metric)))
 	}
 	line := axis.Lines[0]
 	title, _, _ := s.AxisWords(axis)
@@ -62,25 +61,47 @@ func shapeWords(s *wording.Study, shape study.Shape, names string) string {
 	return s.Lang.Say("shows no clear trend for %s", names)
 }
 
-// extent gives the ends of a trend that rises or falls along the only line.
-func extent(s *wording.Study, axis *study.Axis, trend *study.Trend, metric metrics.Metric) string {
-	if len(axis.Lines) > 1 || trend.Shape != study.Rises && trend.Shape != study.Falls {
-		return ""
+// trending names the algorithms whose trends have one shape. Where those rise or fall along the only line, it gives
+// the ends of each or, for many that grow by no whole power, the range of their factors.
+func trending(s *wording.Study, axis *study.Axis, alike []*study.Trend, metric metrics.Metric) string {
+	const mostInFull = 2
+	measurable := len(axis.Lines) == 1 && (alike[0].Shape == study.Rises || alike[0].Shape == study.Falls)
+	var names []string
+	for _, same := range study.Split(alike, func(t *study.Trend) string { return strconv.Itoa(t.Power) }) {
+		var labels, inFull []string
+		var factors []float64
+		for _, trend := range same {
+			first, last := trend.Groups[0].Results[metric.Name], trend.Groups[len(trend.Groups)-1].Results[metric.Name]
+			ends := s.Lang.Say("from %s to %s", s.Amount(first.Median, metric, first.Horizon), s.Amount(last.Median, metric, last.Horizon))
+			label, factor := trend.Groups[0].Label, max(last.Median.Value/first.Median.Value, first.Median.Value/last.Median.Value)
+			switch {
+			case !measurable:
+				names = append(names, label)
+			case len(same) <= mostInFull || math.IsInf(factor, 0) || factor < 1:
+				inFull = append(inFull, wording.WithUnit(label, withPower(s.Lang, ends, trend.Power)))
+			default:
+				labels, factors = append(labels, label), append(factors, factor)
+			}
+		}
+		if labels != nil {
+			span := wording.Span(s.Lang, s.Lang.Digits(slices.Min(factors), 3), s.Lang.Digits(slices.Max(factors), 3))
+			names = append(names, wording.WithUnit(s.Lang.List(labels), withPower(s.Lang, s.Lang.Say("by a factor of %s", span), same[0].Power)))
+		}
+		names = append(names, inFull...)
 	}
-	amount := func(group *study.Group) string {
-		result := group.Results[metric.Name]
-		return s.Amount(result.Median, metric, result.Horizon)
-	}
-	ends := s.Lang.Say("from %s to %s", amount(trend.Groups[0]), amount(trend.Groups[len(trend.Groups)-1]))
-	switch trend.Power {
+	return s.Lang.List(names)
+}
+
+func withPower(l lang.Lang, extent string, power int) string {
+	switch power {
 	case 1:
-		return s.Lang.Say("%s, about in proportion", ends)
+		return l.Say("%s, about in proportion", extent)
 	case 2:
-		return s.Lang.Say("%s, about as the square", ends)
+		return l.Say("%s, about as the square", extent)
 	case 3:
-		return s.Lang.Say("%s, about as the cube", ends)
+		return l.Say("%s, about as the cube", extent)
 	}
-	return ends
+	return extent
 }
 
 // tradeoff names the settings that no other beats on both metrics.

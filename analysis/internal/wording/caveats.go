@@ -124,7 +124,9 @@ func (s *Study) touched(groups []*study.Group, shown []metrics.Metric) lang.Mess
 	if !study.Among(shown, "agreed_s") && !study.Among(shown, "agreed_messages") || !slices.ContainsFunc(groups, often) {
 		return lang.Message{}
 	}
-	return lang.Warning("agreement-touched", "The first agreement did not last in %s.", s.tally(groups, brief))
+	all := study.RunsOf(groups)
+	return lang.Warning("agreement-touched", "The first agreement did not last in %d runs of %d.",
+		len(all)-len(slices.DeleteFunc(slices.Clone(all), brief)), len(all))
 }
 
 func (s *Study) partitioned(groups []*study.Group, shown []metrics.Metric) lang.Message {

@@ -109,7 +109,7 @@ func (s *Study) Beyond(horizon float64) string {
 
 // WrittenMedian returns a median and its interval, each number with the digits that tell the interval's ends apart.
 func (s *Study) WrittenMedian(e stats.Estimate, metric metrics.Metric, horizon float64) (value, spread string) {
-	const leastDigits, mostDigits = 2, 4
+	const leastDigits, mostDigits, leastPercent = 2, 4, 0.01
 	if e.N == 0 {
 		return table.Blank, ""
 	}
@@ -120,6 +120,8 @@ func (s *Study) WrittenMedian(e stats.Estimate, metric metrics.Metric, horizon f
 		switch {
 		case math.IsInf(x, 1):
 			return s.Beyond(horizon)
+		case metric.Share && x > 0 && x*Scale(metric) < leastPercent:
+			return "<" + s.Lang.Exact(leastPercent)
 		case whole:
 			return s.Lang.Fixed(x*Scale(metric), 0)
 		}
