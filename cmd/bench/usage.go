@@ -13,7 +13,19 @@ import (
 )
 
 // usage is what a command and its children cost. Times are seconds.
-type usage struct{ wall, cpu, megabytes float64 }
+type usage struct {
+	wall, cpu, megabytes float64
+	// rounds is the number of measurements behind a median.
+	rounds int
+}
+
+// command runs once, and says what it used.
+type command func(context.Context) (usage, error)
+
+func compare(a, b usage) string {
+	return fmt.Sprintf("wall %.2f / %.2f s = %.2f   CPU %.2f / %.2f s = %.2f   memory %.0f / %.0f MB   (medians of %d / %d)",
+		a.wall, b.wall, a.wall/b.wall, a.cpu, b.cpu, a.cpu/b.cpu, a.megabytes, b.megabytes, a.rounds, b.rounds)
+}
 
 func median(all []usage) usage {
 	of := func(field func(usage) float64) float64 {
@@ -28,6 +40,7 @@ func median(all []usage) usage {
 		of(func(u usage) float64 { return u.wall }),
 		of(func(u usage) float64 { return u.cpu }),
 		of(func(u usage) float64 { return u.megabytes }),
+		len(all),
 	}
 }
 
