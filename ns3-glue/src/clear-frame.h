@@ -1,8 +1,9 @@
 // Works out, once for each transmission, what clear-receptions.h has to know of it.
 #pragma once
 
-#include "setup.h"
+#include "label.h"
 
+#include <ns3/llc-snap-header.h>
 #include <ns3/table-based-error-rate-model.h>
 #include <ns3/wifi-phy.h>
 #include <ns3/wifi-ppdu.h>
@@ -22,6 +23,11 @@ struct ClearFrame : ns3::SimpleRefCount<ClearFrame>
     ns3::Ptr<const ns3::WifiPsdu> psdu;
     ns3::Mac48Address addressee;
     ns3::WifiTxVector txVector;
+    // Whether it keeps those who overhear it off the air until its ACK has come.
+    bool setsNav;
+    // These are set for a broadcast.
+    std::optional<Label> label;
+    std::string data;
     // From this ratio of signal to noise and interference, a reception cannot fail.
     double sureSnr;
     // After the arrival, the times of a PHY's events: the arrival itself, and the ends of preamble
@@ -38,6 +44,11 @@ class ClearFrames
         frame->psdu = ppdu.GetPsdu();
         frame->addressee = frame->psdu->GetAddr1();
         frame->txVector = ppdu.GetTxVector();
+        frame->setsNav = !frame->psdu->GetDuration().IsZero();
+        if (frame->addressee.IsBroadcast())
+        {
+            ReadBroadcast(*frame);
+        }
         auto [known, isNew] = m_modes.try_emplace(frame->txVector.GetMode().GetUid());
         if (isNew)
         {
@@ -56,6 +67,15 @@ class ClearFrames
         Nanos preamble;
         Nanos preambleAndHeader;
     };
+
+    static void ReadBroadcast(ClearFrame& frame)
+    {
+        ns3::Ptr<const ns3::Packet> packet = frame.psdu->GetPayload(0);
+        frame.label = LabelTag::Of(*packet);
+        frame.data.resize(packet->GetSize());
+        packet->CopyData(reinterpret_cast<uint8_t*>(frame.data.data()), frame.data.size());
+        frame.data.erase(0, ns3::LLC_SNAP_HEADER_LENGTH);
+    }
 
     static Mode Study(const ns3::WifiTxVector& txVector)
     {

@@ -1,5 +1,5 @@
-// A trick: a reception that cannot fail skips the PHY, and goes to the MAC at the time at which the
-// PHY would have passed it on.
+// A trick: a reception that cannot fail skips the PHY, and is passed on at the time at which the
+// PHY would have done so: a unicast to the MAC, and a broadcast straight to the station.
 //
 // A reception is clear if only faint signals are beside it, ns-3's own error model gives it a
 // chance of exactly 1, and the MAC has nothing to send and no backoff to count down. The PHY's work
@@ -7,8 +7,9 @@
 // receiving and hands over the frame. If anything else happens at the node before the frame ends,
 // the PHY is given the reception after all, with ns-3's clock turned back to the frame's arrival.
 //
-// It halves ns-3's work for 20 nodes (docs/performance.md). It rests on how ns-3's PHY and channel
-// access work inside, so it is on only in the versions on which exact_test.go has passed.
+// It more than halves ns-3's work for 20 nodes (docs/performance.md). It rests on how ns-3's PHY
+// and channel access work inside, so it is on only in the versions on which exact_test.go has
+// passed.
 // --stock-ns3 turns it off.
 #pragma once
 
@@ -211,19 +212,32 @@ class Receiver
 
     void Finish()
     {
-        constexpr uint16_t SINGLE_USER = 65535;
-        static const std::vector<bool> ONE_GOOD_FRAME = {true};
         ns3::Ptr<const ClearFrame> frame = m_frame;
         m_frame = nullptr;
         m_held.Withdraw(m_signal);
         m_random->GetValue(); // for the header
         m_random->GetValue(); // for the payload
         m_station.CountClearReception(m_signal.arrival.at, m_signal.end);
+        // An idle MAC only passes a broadcast on, and makes nothing of another node's ACK.
+        if (frame->label)
+        {
+            m_station.ReceiveBroadcast(*frame->label, frame->data);
+        }
+        else if (frame->setsNav || frame->addressee == m_address)
+        {
+            HandToMac(*frame);
+        }
+    }
+
+    void HandToMac(const ClearFrame& frame)
+    {
+        constexpr uint16_t SINGLE_USER = 65535;
+        static const std::vector<bool> ONE_GOOD_FRAME = {true};
         // At a constant rate, nothing uses the SNR.
         ns3::RxSignalInfo strength = {m_signal.watts / NOISE_WATTS, m_signal.dbm};
-        m_state->NotifyRxPsduSucceeded(frame->psdu,
+        m_state->NotifyRxPsduSucceeded(frame.psdu,
                                        strength,
-                                       frame->txVector,
+                                       frame.txVector,
                                        SINGLE_USER,
                                        ONE_GOOD_FRAME);
     }

@@ -235,6 +235,16 @@ class Station : public RouterHost
         }
     }
 
+    // Takes a broadcast that has arrived without the MAC's help.
+    void ReceiveBroadcast(const Label& label, std::string_view data)
+    {
+        if (label.frameClass != FrameClass::BACKGROUND)
+        {
+            m_air.losses.Delivered(label);
+            m_reporter.Add(Report::RECEIVED, m_id, label, data.size(), data);
+        }
+    }
+
     void WriteSample(Pipe& pipe) const
     {
         ns3::Vector position = m_air.places[m_id].mobility->GetPosition();
