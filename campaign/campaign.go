@@ -20,7 +20,9 @@ type Options struct {
 	Out   string
 	Fleet *fleet.Fleet
 	Jobs  int
-	Shard Shard
+	// JobsAreCores says that the user gave no Jobs, so that more may be run where that fills the cores.
+	JobsAreCores bool
+	Shard        Shard
 	// NS3Program is the user's own C++ file, or empty.
 	NS3Program string
 	// StockNS3 turns off the speed-ups inside ns-3.
@@ -67,6 +69,7 @@ func New(ctx context.Context, sc *scenariofile.Scenario, options Options) (*Camp
 
 func (c *Campaign) planRuns(ctx context.Context) error {
 	c.extents = slices.Repeat([]extent{{repetitions: c.scenario.Repetitions}}, len(c.scenario.Points))
+	c.fillCores(c.scenario.Points)
 	if err := c.checkRealNetworks(ctx, c.scenario.Points); err != nil {
 		return err
 	}
@@ -92,6 +95,18 @@ func (c *Campaign) prepare(ctx context.Context, points []*scenariofile.Point) (e
 		return badinput.Errorf("--pcap needs ns-3: no other radio writes a capture")
 	}
 	return nil
+}
+
+// fillCores doubles the jobs of small networks. Their runs often wait for ns-3 or the broker, and each wait would
+// leave a core idle. A large network waits little, and needs its memory.
+func (c *Campaign) fillCores(points []*scenariofile.Point) {
+	const smallNetwork = 200
+	waitsLittle := func(point *scenariofile.Point) bool {
+		return !point.Settings.Radio.Can().NS3 || point.Settings.Nodes > smallNetwork
+	}
+	if c.JobsAreCores && !slices.ContainsFunc(points, waitsLittle) {
+		c.Jobs *= 2
+	}
 }
 
 func (c *Campaign) buildRadio(ctx context.Context, points []*scenariofile.Point) (err error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,7 +65,7 @@ func elapsedTime(groups []campaign.Group, jobs int) time.Duration {
 			busyUntil[firstFree] += group.Time / time.Duration(group.Missing)
 		}
 	}
-	return slices.Max(busyUntil) + simulated/time.Duration(len(busyUntil))
+	return slices.Max(busyUntil) + simulated/time.Duration(min(len(busyUntil), runtime.GOMAXPROCS(0)))
 }
 
 var costHeadings = []string{"runs", "to do", "time", "disk"}

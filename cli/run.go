@@ -21,6 +21,7 @@ type runFlags struct {
 	experiment
 	shard                     string
 	dryRun, noReport, noBatch bool
+	jobsGiven                 bool
 }
 
 func runCommand(a *app) *cobra.Command {
@@ -34,7 +35,10 @@ func runCommand(a *app) *cobra.Command {
 			"  electsim run thesis --trace city.fcd.xml --set repetitions=30\n" +
 			"  electsim run my.yaml --set radio.range=200 --dry-run",
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), a, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.jobsGiven = cmd.Flags().Changed("jobs")
+			return f.run(cmd.Context(), a, args[0])
+		},
 	}
 	f.machinery.addFlags(cmd, "embedded")
 	f.experiment.addFlags(cmd)
@@ -58,6 +62,7 @@ func (f *runFlags) run(ctx context.Context, a *app, source string) error {
 		}
 	}
 	options.Unbatched = f.noBatch
+	options.JobsAreCores = !f.jobsGiven
 	c, err := f.plan(ctx, a, source, options)
 	if err != nil {
 		return err
