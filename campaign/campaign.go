@@ -97,18 +97,6 @@ func (c *Campaign) prepare(ctx context.Context, points []*scenariofile.Point) (e
 	return nil
 }
 
-// fillCores doubles the jobs of small networks. Their runs often wait for ns-3 or the broker, and each wait would
-// leave a core idle. A large network waits little, and needs its memory.
-func (c *Campaign) fillCores(points []*scenariofile.Point) {
-	const smallNetwork = 200
-	waitsLittle := func(point *scenariofile.Point) bool {
-		return !point.Settings.Radio.Can().NS3 || point.Settings.Nodes > smallNetwork
-	}
-	if c.JobsAreCores && !slices.ContainsFunc(points, waitsLittle) {
-		c.Jobs *= 2
-	}
-}
-
 func (c *Campaign) buildRadio(ctx context.Context, points []*scenariofile.Point) (err error) {
 	c.program, err = ns3glue.Build(ctx, ns3glue.BuildOptions{
 		Program: c.NS3Program, Stock: c.StockNS3, Notify: func(text string) { c.notef("%s", text) },

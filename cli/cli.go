@@ -29,12 +29,21 @@ func Main(extra ...election.Algorithm) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal a second one ends the process the usual way.
 	context.AfterFunc(ctx, stop)
-	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr, extra...))
+	a := newApp(os.Stdout, os.Stderr, extra)
+	a.ownsProcess = true
+	os.Exit(a.execute(ctx, os.Args[1:]))
 }
 
 // Run is Main for tests: it takes the arguments and writers, and returns the exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer, extra ...election.Algorithm) int {
-	a := &app{algorithms: slices.Concat(builtin.All(), extra), stdout: stdout, stderr: stderr}
+	return newApp(stdout, stderr, extra).execute(ctx, args)
+}
+
+func newApp(stdout, stderr io.Writer, extra []election.Algorithm) *app {
+	return &app{algorithms: slices.Concat(builtin.All(), extra), stdout: stdout, stderr: stderr}
+}
+
+func (a *app) execute(ctx context.Context, args []string) int {
 	// Whatever cobra refuses before a command begins is a mistake in the arguments.
 	began := false
 	root := &cobra.Command{
@@ -55,8 +64,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, extra ...
 		algorithmsCommand(a), metricsCommand(a), doctorCommand(a), versionCommand(a),
 	)
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return exitDone
@@ -72,6 +81,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, extra ...
 type app struct {
 	algorithms     []election.Algorithm
 	stdout, stderr io.Writer
+	// ownsProcess allows a command to change how the whole process is run.
+	ownsProcess bool
 }
 
 // notef writes a line to standard error, where a failure to write has nowhere to go.

@@ -73,9 +73,14 @@ func (f *runFlags) run(ctx context.Context, a *app, source string) error {
 	if f.dryRun {
 		return printPlan(ctx, a, c)
 	}
+	restoreProcessors := func() {}
+	if c.TakesTurns() {
+		restoreProcessors = a.useOneProcessor()
+	}
 	var report func() error
 	if !f.noReport && f.shard == "" {
 		report = func() error {
+			restoreProcessors()
 			_, err := interrupt.Abandon(ctx, func() (any, error) {
 				return nil, analysis.Report([]string{c.Out}, analysis.ReportOptions{}, a.stdout, a.stderr)
 			})
