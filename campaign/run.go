@@ -31,6 +31,11 @@ func (s *Summary) add(j job, record *results.Record) {
 // Run does the runs that the folder lacks and writes runs.csv. It then calls report, if that is
 // not nil, while no other command can change the folder's plan or write its tables.
 func (c *Campaign) Run(ctx context.Context, report func() error) (Summary, error) {
+	if c.scenario.Until != nil {
+		if summary, err := c.runUntilNarrow(ctx); err != nil {
+			return summary, err
+		}
+	}
 	return c.runPlan(ctx, report)
 }
 

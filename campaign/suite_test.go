@@ -2,10 +2,12 @@ package campaign
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"electsim/election/builtin"
@@ -109,5 +111,37 @@ func TestAFolderCanGainAndLoseStudies(t *testing.T) {
 	finishSuite(t, suite(t, onIdealRadio, Options{Out: out}))
 	if exists(filepath.Join(out, results.StudiesFile)) {
 		t.Error("the folder still lists studies")
+	}
+}
+
+func TestUntilAddsWholePairsWhereTheyAreNeededAndResumes(t *testing.T) {
+	// With a fixed delay every run is the same; with a drawn one no 14 runs give the median within 0.1%.
+	const text = "algorithms: [vkt, flooding]\nduration: 10s\nnodes: 3\ntopology: {shape: line}\nradio: {model: ideal}\n" +
+		"sweep: {radio.delay: [5ms, [2ms, 90ms]]}\nrepetitions: {until: agreed_s, within: 0.1%, min: 6, max: 14}"
+	out, notes := t.TempDir(), ""
+	options := Options{Out: out, Notify: func(text string) { notes += text + "\n" }}
+	finishSuite(t, suite(t, text, options))
+	plan, err := results.ReadPlan(out)
+	must(t, err)
+	counts := map[string]int{}
+	for _, run := range plan.Runs {
+		counts[fmt.Sprint(plan.Points[run.Point].Stopped, " ", run.Algorithm)]++
+	}
+	if want := "map[max flooding:14 max vkt:14 narrow flooding:6 narrow vkt:6]"; fmt.Sprint(counts) != want {
+		t.Errorf("got %v, want %s", counts, want)
+	}
+	if !strings.Contains(notes, "max stopped the repetitions at [2ms, 90ms] after 14") {
+		t.Errorf("notes:\n%s", notes)
+	}
+	first := read(t, out, results.PlanFile)
+	stored := files(t, out, results.LogFile)
+	kept, err := os.Stat(stored[1])
+	must(t, err)
+	must(t, os.RemoveAll(filepath.Dir(stored[0])))
+	finishSuite(t, suite(t, text, options))
+	again, err := os.Stat(stored[1])
+	must(t, err)
+	if !bytes.Equal(first, read(t, out, results.PlanFile)) || !exists(stored[0]) || !os.SameFile(kept, again) {
+		t.Error("the second command did not come to the same plan over the stored runs")
 	}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,9 +74,6 @@ func (e *experiment) plan(ctx context.Context, a *app, source string, options ca
 
 // checkMetrics refuses what only the analysis can judge.
 func checkMetrics(sc *scenariofile.Scenario, algorithms []election.Algorithm) error {
-	if sc.Until != nil {
-		return sc.KeyError("repetitions", errors.New("give a number"))
-	}
 	for _, v := range sc.Variations {
 		if v.Scenario == nil {
 			continue
@@ -113,6 +109,9 @@ func notices(sc *scenariofile.Scenario) []string {
 	lines := slices.Clone(sc.Notes)
 	for _, warning := range sc.Warnings {
 		lines = append(lines, "warning: "+warning)
+	}
+	for _, warning := range analysis.Forecast(sc) {
+		lines = append(lines, "warning: "+warning.String())
 	}
 	for _, v := range sc.Variations {
 		if v.Scenario == nil {

@@ -33,6 +33,7 @@ studies:
   - name: density
     title: Density of the network
     sweep: {mobility.area: [350, 500, 700, 1000]}
+    report: {against: degree}
 
   - name: loss
     title: Loss of frames
@@ -47,6 +48,7 @@ studies:
     algorithms: [vkt, *opt]
     faults: *crash
     sweep: {params.heartbeat: [500ms, 1s, 2s, 5s]}
+    report: {compare: params.heartbeat, baseline: 2s, tradeoff: [message_rate, recovery_s]}
 
   - name: lifetime
     title: Lifetime on batteries
