@@ -78,6 +78,8 @@ var csvExamples = []example{
 	{name: "numbered columns", text: "my first big walk\n" + bareNumbers, spec: mobility.Spec{Columns: map[string]string{"node": "1", "time": "2", "x": "3", "y": "4"}}, at: map[float64]string{5: "1 15 5, 2 9 9"}},
 	{name: "unknown headings", text: "when,who,x,y\n0,a,1,1\n", refusal: `trace:1: no heading in "when,who,x,y" is known to mean the time`},
 	{name: "named columns", text: "when,who,x,y\n0,a,1,1\n", spec: mobility.Spec{Columns: map[string]string{"time": "When", "node": "2"}}, at: map[float64]string{0: "a 1 1"}},
+	{name: "one line of words", text: "A,0A,0", refusal: "trace:1: no heading"},
+	{name: "one line with empty cells", text: ",,0", refusal: "trace:1: "},
 	{name: "no such column", text: cleanCSV, spec: mobility.Spec{Columns: map[string]string{"node": "car"}}, refusal: "no such column"},
 	{name: "no such role", text: cleanCSV, spec: mobility.Spec{Columns: map[string]string{"nod": "2"}}, refusal: `did you mean "node"`},
 	{name: "two candidates", text: "t,user,device,x,y\n0,a,b,1,1\n", refusal: `both "user" and "device"`},

@@ -122,6 +122,9 @@ func (t *table) split(line string) []string {
 	if edgeData.MatchString(line) {
 		return nil
 	}
+	if !strings.Contains(line, `"`) {
+		return trimCells(strings.Split(line, string(t.separator)))
+	}
 	cells, _ := t.newReader(strings.NewReader(line)).Read()
 	return trimCells(cells)
 }

@@ -22,6 +22,9 @@ const edgeMeaning = "an edge of a fixed graph"
 
 // guessLayouts tries the orders of columns that public data sets have, and returns those that fit, the likeliest first.
 func guessLayouts(s sample) []guess {
+	if len(s) == 0 {
+		return nil
+	}
 	var guesses []guess
 	for _, c := range [][4]int{{0, 1, 2, 3}, {2, 3, 0, 1}} {
 		if s.arePairs(c[0], c[1]) && s.areIntervals(c[2], c[3]) {
