@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -117,6 +118,9 @@ func (f *csvFile) fixedRow(cells []string) error {
 	name := strconv.Itoa(len(f.nodes))
 	if f.columns.has("node") {
 		name = nodeName(f.cell(cells, "node"))
+	}
+	if slices.Contains([]string{"total", "sum", "mean", "average"}, strings.ToLower(name)) {
+		return fmt.Errorf("%s looks like a spreadsheet's summary and not a node; remove the row, or rename the node", quote(name))
 	}
 	if f.nodes[name] != nil {
 		return fmt.Errorf("node %s is placed twice; if the nodes move, give the time's column in mobility.columns", name)

@@ -116,7 +116,7 @@ func nodeName(cell string) string {
 		return bare
 	}
 	// NumPy and MATLAB write 12 as 1.2000000e+01.
-	if strings.Contains(name, "e+") && strings.Contains(name, ".") {
+	if strings.Contains(name, ".") && (strings.Contains(name, "e+") || strings.Contains(name, "E+")) {
 		value, err := strconv.ParseFloat(name, 64)
 		if err == nil && value == math.Trunc(value) && math.Abs(value) < 1e7 {
 			return strconv.Itoa(int(value))

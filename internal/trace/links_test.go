@@ -45,6 +45,7 @@ var contactListExamples = []example{
 		links: map[float64]string{6: "1-2 1-3", 8: "1-3"}},
 	{name: "milliseconds", text: "a,b,start,end\n1,2,0,120000\n", hinted: true, length: 120},
 	{name: "as contacts", text: "a,b,start,end\n1,2,0,9\n", spec: mobility.Spec{Format: "contacts"}, length: 9},
+	{name: "a bad first cell", text: "a,b,start,end\n1,2,soon,9\n1,2,5,9\n", refusal: `trace:2: the time "soon"`},
 	{name: "backwards", text: "a,b,start,end\n1,2,50,9\n", refusal: "trace:2: the contact ends before it starts"},
 	{name: "cut short", text: "a,b,start,end\n1,2,5,9\n1,2,15", refusal: "trace:3: the row has 3 cells"},
 	{name: "mixed roles", text: oneObserver, spec: mobility.Spec{Columns: mobility.Columns{"a": "1", "x": "2"}}, refusal: "x is for a table of positions"},
@@ -70,6 +71,8 @@ var placementExamples = []example{
 	{name: "degrees", text: "name,lat,lon\nA,48,11\nB,48.001,11\n", at: map[float64]string{0: "A 0 0, B 0 111.19"}},
 	{name: "no headings", text: "1 21.5 23\n2 24.5 20\n3 19.5 19\n", hinted: true, at: map[float64]string{0: "1 21.5 23, 2 24.5 20, 3 19.5 19"}},
 	{name: "a log with an unknown time", text: "id,when,x,y\na,0,0,0\na,10,20,0\n", hinted: true, at: map[float64]string{5: "a 10 0"}},
+	{name: "a bad first cell", text: "id,x,y\n1,n/a,5\n2,6,6\n", refusal: `trace:2: x is "n/a"`},
+	{name: "a total", text: "id,x,y\n1,5,5\n2,6,6\nTotal,11,11\n", refusal: "trace:4: \"Total\" looks like"},
 	{name: "placed twice", text: "id,x,y\n1,5,5\n1,6,6\n", spec: mobility.Spec{Columns: mobility.Columns{"time": "none"}}, refusal: "trace:3: node 1 is placed twice"},
 }
 

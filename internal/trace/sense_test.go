@@ -61,6 +61,7 @@ var senseExamples = []example{
 
 	{name: "clock digits", text: "date,time,x,y\n2021-03-04,235950,500,0\n2021-03-05,10,540,0\n", length: 20},
 	{name: "clock digits with no date", text: "time,x,y\n95958,500,0\n95959,502,0\n100000,504,0\n", hinted: true, length: 2},
+	{name: "clock digits with exponents", text: "date,time,x,y\n2021-03-04,1.0595E+05,500,0\n2021-03-04,1.1E+05,540,0\n", length: 10},
 	{name: "seconds beside a date", text: "date,time,x,y\n2021-03-04,0,500,0\n2021-03-04,130,640,0\n", length: 130},
 
 	{name: "feet", text: walk("t,x,y", 1, 10), spec: mobility.Spec{LengthUnit: "ft"}, at: map[float64]string{0: "trace 1524 914.4"}},
@@ -77,6 +78,10 @@ var senseExamples = []example{
 		at: map[float64]string{10: "a 0 55.595"}, warnings: []string{"no GPS fix, and is left out (node a at 0 s and 2 more)"}},
 
 	{name: "points", text: "7;0;POINT(48.0001 11.0001)\n7;10;POINT(48.0011 11.0001)\n", hinted: true, at: map[float64]string{10: "7 0 111.19"}},
+	{name: "a bad first row is no title", text: "7;0;lost\n7;10;POINT(48.1 11.1)\n", refusal: `trace:1: "lost" is not a point`,
+		spec: mobility.Spec{Columns: mobility.Columns{"node": "1", "time": "2", "latlon": "3"}}},
+	{name: "a bad first number is no title", text: "1 0 n/a 5\n1 10 25 5\n", refusal: `trace:1: x is "n/a"`,
+		spec: mobility.Spec{Columns: mobility.Columns{"node": "1", "time": "2", "x": "3", "y": "4"}}},
 	{name: "points in either order", text: "t,place\n0,POINT(48.0001 11.0001)\n", refusal: "latitude first, set mobility.columns to latlon=2; if"},
 	{name: "well-known text", text: "t,geometry\n0,POINT (11.0001 48.0001)\n10,POINT (11.0001 48.0011)\n", at: map[float64]string{10: "trace 0 111.19"}},
 	{name: "well-known text in metres", text: "t,wkt\n0,POINT (500 300)\n10,POINT (520 300)\n", at: walked},

@@ -82,6 +82,24 @@ func (t *table) beginsWithData() bool {
 	return countValues(t.headings) == countValues(t.sample[0])
 }
 
+// beginsWithDamagedRow reports whether the first line is a row like the next, but for at most one cell.
+func (t *table) beginsWithDamagedRow() bool {
+	first, below := t.headings, t.sample
+	if first == nil && len(below) > 0 {
+		first, below = below[0], below[1:]
+	}
+	if len(below) == 0 || len(below[0]) != t.width || len(first) != t.width || isComment(t.lines[0]) {
+		return false
+	}
+	unlike := 0
+	for i := range first {
+		if countValues(first[i:i+1]) != countValues(below[0][i:i+1]) {
+			unlike++
+		}
+	}
+	return unlike <= 1 && countValues(first) > 0
+}
+
 // holdsData reports whether a row has numbers where the position and the time should be.
 func (t *table) holdsData(cells []string) bool {
 	for role, c := range t.columns {

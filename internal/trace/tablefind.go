@@ -108,15 +108,24 @@ func (s *tableSearch) accepts(t *table, headings vocabulary) bool {
 	if headings == positionHeadings && !numbered {
 		return t.columns.has("time")
 	}
-	if numbered && t.beginsWithData() && !t.hasKnownHeadings() {
+	if numbered && (t.beginsWithData() && !t.hasKnownHeadings() || t.beginsWithDamagedRow()) {
 		t.headings = nil
 		_ = t.findColumns(headings, s.spec)
 		t.takeSample()
 	}
-	if len(t.sample) == 0 || t.separator == ' ' && t.headings != nil && t.width != len(t.sample[0]) {
+	if len(t.sample) == 0 {
+		return t.separator != ' ' && !numbered
+	}
+	if t.separator == ' ' && t.headings != nil && t.width != len(t.sample[0]) {
 		return false
 	}
-	return t.holdsData(t.sample[0]) && (t.columns.has("time") || t.columns.has("start") || s.isFixed(t))
+	// A bad cell is to be refused with its line, and must not make the rows above it a title.
+	rows := t.sample
+	if numbered && !t.beginsWithDamagedRow() {
+		rows = rows[:1]
+	}
+	timed := t.columns.has("time") || t.columns.has("start")
+	return slices.ContainsFunc(rows, t.holdsData) && (timed || s.isFixed(t))
 }
 
 // isFixed reports whether a table with no time column is meant to have none.

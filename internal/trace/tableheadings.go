@@ -149,7 +149,7 @@ func (t *table) guessByHeadings(spec mobility.Spec) []guess {
 		if x, y := t.unusedWith(likelyWords["x"]), t.unusedWith(likelyWords["y"]); t.columns.missing() != "" && x != nil && y != nil {
 			take("x", x[0])
 			take("y", y[0])
-		} else if t.columns.has("lat") {
+		} else if !t.columns.has("x") && !t.columns.has("xy") {
 			meaning = "a position at a time"
 		}
 	}

@@ -76,7 +76,7 @@ func (t *tableTimes) parseNumeric(text, date string, c column) (time.Duration, e
 		t.digits.add(text, date != "")
 	}
 	at, err := parseTimeIn(text, unit)
-	if err != nil && isNumber(text) && t.reading.assumedTimeUnit != 0 {
+	if _, notANumber := parseNumber("", text); err != nil && notANumber == nil && t.reading.assumedTimeUnit != 0 {
 		return 0, fmt.Errorf("%w; if it is not in seconds, set mobility.time_unit to ms, us or ns", err)
 	}
 	if err != nil || at >= unixFrom {
@@ -151,8 +151,11 @@ func (e *digitEvidence) likely() bool {
 	return !e.refuted && e.severalMinutes && (e.late || e.notSeconds) && (e.uneven || e.dated)
 }
 
-// padClockDigits puts back the leading zeros that a spreadsheet drops.
+// padClockDigits puts back the leading zeros that a spreadsheet drops, and undoes its exponent.
 func padClockDigits(text string) string {
+	if value, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, "eE") {
+		text = strconv.FormatFloat(value, 'f', -1, 64)
+	}
 	whole, _, _ := strings.Cut(text, ".")
 	return strings.Repeat("0", max(len(clockDigits)-len(whole), 0)) + text
 }
