@@ -11,7 +11,7 @@ GOLANGCI_LINT = bin/golangci-lint-v2.15.0
 # These three are older than the checks on Python, and stay out of them.
 UNCHECKED_PYTHON = ':!agent/python/electsim_agent.py' ':!agent/python/flooding.py' ':!analysis/testdata/check_with_scipy.py'
 
-.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-trixie test-hwsim test-dist lint bench bench-udp dist
+.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-trixie test-hwsim test-dist fuzz lint bench bench-udp dist
 
 run: build
 	@$(NEED) $(RUN_PACKAGES)
@@ -31,6 +31,10 @@ test: go
 test-long: go
 	@$(NEED) $(TEST_PACKAGES)
 	ELECTSIM_LONG=1 go test -timeout 3h ./...
+
+# make fuzz [FUZZTIME=10s]
+fuzz: go
+	@bash scripts/fuzz.sh $(FUZZTIME)
 
 test-compose: go
 	@bash scripts/test-compose.sh
