@@ -1,4 +1,4 @@
-# The VKT paper's study of range, shortened; docs/validation.md compares the results.
+# The VKT paper's study of range, shortened and without routing; see vkt-paper-aodv.
 # Its third range, 200 m, is the first speed of vkt-paper.
 name: vkt-paper-range
 duration: 3600s

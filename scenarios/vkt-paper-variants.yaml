@@ -1,4 +1,4 @@
-# The VKT paper's comparison of its variants (its figure 5) at 120 nodes, shortened; see docs/validation.md.
+# The VKT paper's comparison of its variants (its figure 5) at 120 nodes, shortened and without routing; see vkt-paper-aodv.
 # vkt with link.reliable true stands for the paper's TCP, and with false for its UDP.
 name: vkt-paper-variants
 duration: 1500s

@@ -1,4 +1,4 @@
-# The VKT paper's study of speed (its figures 8 to 10), shortened; docs/validation.md compares the results.
+# The VKT paper's study of speed (its figures 8 to 10), shortened and without routing; see vkt-paper-aodv.
 # Its best variant needs no neighbour table, so hellos are off and unicasts have only 802.11's retries.
 name: vkt-paper
 duration: 3600s
