@@ -7,7 +7,7 @@
 // receiving and hands over the frame. If anything else happens at the node before the frame ends,
 // the PHY is given the reception after all, with ns-3's clock turned back to the frame's arrival.
 //
-// It more than halves ns-3's work for 20 nodes (docs/performance.md). It rests on how ns-3's PHY
+// It buys a fifth of a run of 20 or 120 nodes (docs/performance.md). It rests on how ns-3's PHY
 // and channel access work inside, so it is on only in the versions on which exact_test.go has
 // passed.
 // --stock-ns3 turns it off.

@@ -1,9 +1,9 @@
 // Does the work of YansWifiChannel::Send with the same outcome, but visits only the nodes that a
 // signal can reach. A PHY ignores a signal below RxSensitivity, so that one is not sent at all.
 //
-// It buys 5% of a run of 20 nodes and most of one of 1,000 (docs/performance.md). It would break if
-// the stock channel came to do more than add delay and loss; TestNoSpeedUpChangesAnEvent compares
-// the two. --stock-ns3 turns it off.
+// It buys an eighth of a run of 120 nodes, and more of larger ones (docs/performance.md). It would
+// break if the stock channel came to do more than add delay and loss; TestNoSpeedUpChangesAnEvent
+// compares the two. --stock-ns3 turns it off.
 #pragma once
 
 #include "clear-receptions.h"

@@ -7,9 +7,9 @@
 // matter, those still on the air are first played to the PHY at their true times, and it is then in
 // the state that it would have reached anyway.
 //
-// It buys a third of a run of 120 nodes (docs/performance.md). It would break if a PHY came to draw
-// a random number for a faint signal, or to tell its MAC of one; TestNoSpeedUpChangesAnEvent would
-// notice. --stock-ns3 turns it off.
+// It buys a quarter of a run of 120 nodes (docs/performance.md). It would break if a PHY came to
+// draw a random number for a faint signal, or to tell its MAC of one; TestNoSpeedUpChangesAnEvent
+// would notice. --stock-ns3 turns it off.
 #pragma once
 
 #include "lockstep-simulator.h"

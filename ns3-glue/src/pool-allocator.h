@@ -2,7 +2,7 @@
 // dozens of small objects for each reception; here each costs a push or a pop on a list of its
 // size.
 //
-// It buys a fifth of a run of 120 nodes (docs/performance.md). It would break if ns-3 started a
+// It buys 7% of a run of 120 nodes (docs/performance.md). It would break if ns-3 started a
 // thread, and it hides misuse of memory from valgrind. Under --stock-ns3 the pool is never opened,
 // and malloc serves everything.
 //
