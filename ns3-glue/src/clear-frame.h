@@ -4,6 +4,7 @@
 #include "label.h"
 
 #include <ns3/llc-snap-header.h>
+#include <ns3/phy-entity.h>
 #include <ns3/table-based-error-rate-model.h>
 #include <ns3/wifi-phy.h>
 #include <ns3/wifi-ppdu.h>
