@@ -54,7 +54,7 @@ func BenchmarkLive(b *testing.B) {
 
 		// Nodes that have been dropped stand still, so that the later clicks cannot miss them.
 		for id := 1; id <= 3; id++ {
-			legs := browsertest.Evaluate[int](tab, "lab.state.page && lab.lanes[0].film.legs.rows")
+			legs := browsertest.Evaluate[int](tab, "lab.lanes[0].film.legs.rows")
 			timed("drag", fmt.Sprintf("!lab.held && lab.lanes[0].film.legs.rows > %d", legs), func() {
 				p.Drag(p.node(id), p.onStage(0.03, 0.25*float64(id)))
 			})
@@ -66,7 +66,8 @@ func BenchmarkLive(b *testing.B) {
 		timed("restart", "!"+has(2, "crashed"), click(p.node(2)))
 		p.tool("remove")
 		timed("remove", has(3, "absent"), click(p.node(3)))
-		p.tool("add")
+		// Any time spent on making room for the node counts too.
+		p.Click("label:has([value=add])")
 		timed("add", has(50, "node")+" && !"+has(50, "absent"), click(p.onStage(0.5, 0.5)))
 	}
 	slices.Sort(latencies)

@@ -12,10 +12,8 @@ import (
 
 const (
 	// patience is the real time after which an advance answers with what it has, so that an action need not wait.
-	patience = 50 * time.Millisecond
-	// sparesAtOnce is how many nodes are made room for, since making room takes a new session.
-	sparesAtOnce = 10
-	mostResults  = 500
+	patience    = 50 * time.Millisecond
+	mostResults = 500
 )
 
 // lab is what one server holds. Its methods are called with the mutex held.
@@ -25,6 +23,9 @@ type lab struct {
 	machinery *Machinery
 	// logOf, which tests set, gives a further sink for each new run.
 	logOf func() eventlog.Sink
+
+	// closing holds the sessions whose ns-3 is still ending, which the page need not wait for.
+	closing sync.WaitGroup
 
 	mutex   sync.Mutex
 	session *session
@@ -57,6 +58,7 @@ func (l *lab) close() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.session.close()
+	l.closing.Wait()
 	l.page = -1
 }
 
@@ -66,7 +68,7 @@ func (l *lab) adopt(next *session) {
 		return
 	}
 	if l.session != nil {
-		l.session.close()
+		l.closing.Go(l.session.close)
 	}
 	l.session = next
 	l.news.session = true
@@ -150,24 +152,24 @@ func (l *lab) act(a action, at time.Duration) error {
 		}
 	}
 	fault, err := s.faultFor(a)
-	switch {
-	case err != nil:
-	case s.arranging():
-		err = replay(s.script.arranged(fault), 0)
-	default:
-		err = s.script.with(fault).check(l.machinery.Fleet.Algorithms())
-		if err == nil {
-			err = s.inject(fault)
-		}
-		if err == nil {
-			// The nodes answer one tick after the action, and a second tick brings that into the film.
-			s.advance(s.now+2*tick, tick, func() bool { return false })
-		}
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		l.adopt(s)
+	algorithms, arranging := l.machinery.Fleet.Algorithms(), s.arranging()
+	if arranging {
+		err = replay(s.script.arranged(fault, algorithms), 0)
+	} else {
+		err = s.inject(fault, algorithms)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if !arranging || a.Do == "elect" {
+		// The nodes answer one tick after the action, and a second tick brings that into the film.
+		s.advance(s.now+2*tick, tick, func() bool { return false })
+	}
+	l.adopt(s)
+	return nil
 }
 
 // discard closes a session unless it is the lab's own.

@@ -18,6 +18,8 @@ const (
 	mostNodes = 200
 	// mostActions keeps a saved file within the loader's limits.
 	mostActions = 1000
+	// sparesAtOnce is how many nodes are made room for, since making room takes a new session.
+	sparesAtOnce = 10
 	// tick is the grain of the times at which runs stop and actions happen.
 	tick = time.Millisecond
 )
@@ -80,9 +82,14 @@ func (s script) with(action scenario.Fault) script {
 }
 
 // arranged returns the script after an action before the start, where only a node's last move counts.
-func (s script) arranged(action scenario.Fault) script {
+func (s script) arranged(action scenario.Fault, algorithms []election.Algorithm) script {
 	if action.Elect != "" {
 		s.source = action.Elect
+		// Later on, making room would hold the page up while a large run is made again.
+		large := s.setup.Settings.Nodes >= 2*sparesAtOnce && s.setup.Settings.SpareNodes == 0
+		if large && s.withSpares().check(algorithms) == nil {
+			return s.withSpares()
+		}
 		return s
 	}
 	s.actions = slices.DeleteFunc(slices.Clone(s.actions), func(earlier scenario.Fault) bool {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"electsim/analysis"
+	"electsim/election"
 	"electsim/internal/eventlog"
 	"electsim/internal/inspect"
 	"electsim/internal/lang"
@@ -111,7 +112,10 @@ func (s *session) count(of func(*lane) int) int {
 // arranging reports whether the algorithms have yet to start, so that an action belongs at time 0.
 func (s *session) arranging() bool { return s.now <= s.script.opening() }
 
-func (s *session) inject(fault scenario.Fault) error {
+func (s *session) inject(fault scenario.Fault, algorithms []election.Algorithm) error {
+	if err := s.script.with(fault).check(algorithms); err != nil {
+		return err
+	}
 	for _, ln := range s.lanes {
 		if err := ln.Inject(fault); err != nil {
 			return err
