@@ -106,7 +106,7 @@ faults:
 	})
 }
 
-func TestPlacingsBeforeTheStartDecideTheInitiators(t *testing.T) {
+func TestPlacingsBeforeTheStartDecideTheInitiatorsAndTheFormula(t *testing.T) {
 	const text = `
 algorithms: [vkt]
 repetitions: 1
@@ -118,6 +118,10 @@ faults: [{at: 0s, remove: 0}, {at: 0s, add: {node: 4, to: [300, 0]}}]
 `
 	if got := simtest.Run(t, text)[0].Header.Initiators; !slices.Equal(got, []int{1, 2, 4}) {
 		t.Errorf("the initiators are %v", got)
+	}
+	// Nodes 1, 2 and 4 make a triangle, on which one source costs 6m-3n+3 messages.
+	if got := simtest.Run(t, text+"initiators: one")[0].Header.Prediction; got == nil || got.Messages != 12 {
+		t.Errorf("the prediction is %+v", got)
 	}
 }
 

@@ -53,10 +53,10 @@ var sampler = election.Algorithm{
 		s := &sample{
 			env: env, random: rand.New(rand.NewPCG(1, 1)), handler: func() {}, count: 0.5, wait: 1500 * time.Millisecond,
 			heard: map[election.ID]struct{ best election.ID }{10: {election.None}, 2: {0}},
-			loop:  &chain{}, many: make([]int, 1e6),
+			loop:  &chain{&chain{}}, many: make([]int, 1e6), missing: nil,
 		}
 		s.shared = &shared{leader: election.None, count: 3, owner: s}
-		s.loop.next = s.loop
+		s.loop.next.next = s.loop.next
 		return s
 	},
 }
@@ -85,7 +85,7 @@ func TestATapReadsVariablesTimersAndFields(t *testing.T) {
 	changes, _ := step(wire.Input{T: time.Second, Type: wire.Start, Boot: &wire.Boot{}})
 	want := []string{
 		"tick due 2s", "leader=none", "count=3", "count'=0.5", "wait=1.5s", "heard={cy: {best: ann}, 10: {best: none}}",
-		"loop=" + strings.Repeat("{next: ", deepest+1) + "…" + strings.Repeat("}", deepest+1),
+		"loop.next=" + strings.Repeat("{next: ", deepest+1) + "…" + strings.Repeat("}", deepest+1),
 		"many=[" + strings.Repeat("0, ", 99) + "0,…", "missing=nil",
 	}
 	if !slices.Equal(changes, want) {

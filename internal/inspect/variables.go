@@ -45,13 +45,13 @@ var (
 	randomType   = reflect.TypeFor[*rand.Rand]()
 )
 
-// variables lists the fields of a node's struct, with those of the structs that it embeds.
+// variables lists the fields of a node's struct, with those of the structs that it embeds or points to.
 func (p *printer) variables(machine election.Node) []Variable {
 	p.seen = p.seen[:0]
-	return p.appendFields(nil, reflect.ValueOf(machine))
+	return p.appendFields(nil, "", reflect.ValueOf(machine))
 }
 
-func (p *printer) appendFields(variables []Variable, value reflect.Value) []Variable {
+func (p *printer) appendFields(variables []Variable, prefix string, value reflect.Value) []Variable {
 	value = follow(value)
 	if value.Kind() != reflect.Struct || p.isSeen(value) {
 		return variables
@@ -64,9 +64,11 @@ func (p *printer) appendFields(variables []Variable, value reflect.Value) []Vari
 		switch {
 		case isPlumbing(inner) || p.isSeen(follow(inner)):
 		case field.Anonymous && follow(inner).Kind() == reflect.Struct:
-			variables = p.appendFields(variables, inner)
+			variables = p.appendFields(variables, prefix, inner)
+		case prefix == "" && inner.Kind() != reflect.Struct && follow(inner).Kind() == reflect.Struct:
+			variables = p.appendFields(variables, field.Name+".", inner)
 		default:
-			variables = append(variables, Variable{unusedName(variables, field.Name), p.print(inner)})
+			variables = append(variables, Variable{unusedName(variables, prefix+field.Name), p.print(inner)})
 		}
 	}
 	return variables

@@ -46,10 +46,17 @@ class Clock {
     this.time = Math.min(this.time + elapsed * speed, stop, this.reached);
     this.trail = Math.min(speed, 1) * 0.1 * SECOND;
     if (this.ended && this.time === this.reached) this.play(false);
-    if (this.ended || this.asking || this.time + speed * LEAD * 0.7 < this.reached || stop < this.reached) return;
+    if (stop >= this.reached) this.keepAhead(speed);
+  }
+
+  /** @param {number} speed */
+  async keepAhead(speed) {
+    if (this.ended || this.asking || this.time + speed * LEAD * 0.7 < this.reached) return;
     this.rewound = false;
     const unsettled = this.speed === "auto" && this.lanes.some(lane => !lane.settled());
-    this.ask(this.time + speed * LEAD, unsettled ? "election" : "");
+    await this.ask(this.time + speed * LEAD, unsettled ? "election" : "");
+    // A run that is falling behind does not wait for the next frame.
+    if (this.playing && this.speed !== "auto") this.keepAhead(Number(this.speed));
   }
 
   /**

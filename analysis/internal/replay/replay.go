@@ -36,11 +36,6 @@ type Options struct {
 // Rerun makes a stored run again. It passes the run's tap to watch before the first event goes to the log.
 type Rerun func(runDir string, record *results.Record, watch func(*inspect.Tap), log eventlog.Sink) error
 
-// Page is Make for a part of a run, in English.
-func Page(runDir string, span Span) ([]byte, []lang.Message, error) {
-	return Make(runDir, Options{Span: span})
-}
-
 // Make returns the replay of the run in a folder, and notices of what it lacks.
 func Make(runDir string, options Options) (html []byte, notices []lang.Message, err error) {
 	span := options.Span

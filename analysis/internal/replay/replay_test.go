@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"electsim/analysis/internal/logtest"
+	"electsim/election"
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
 	"electsim/internal/inspect"
@@ -112,6 +113,23 @@ func TestARerunThatDiffersIsNotShown(t *testing.T) {
 	const film = `<script id="film"`
 	if !bytes.Equal(page[bytes.Index(page, []byte(film)):], want[bytes.Index(want, []byte(film)):]) {
 		t.Error("the page does not play the stored log")
+	}
+}
+
+func TestAFeedSaysWhenItIsFull(t *testing.T) {
+	header := logtest.Header(1)
+	feed := NewFeed(inspect.NewTap(election.Algorithm{}, header.Names))
+	feed.Record(&eventlog.Event{Type: eventlog.Begin, Header: header})
+	note := eventlog.Event{Type: eventlog.Note, Text: "count"}
+	for range mostFeedRows - 1 {
+		feed.Record(&note)
+	}
+	if feed.Full() {
+		t.Error("it is full too soon")
+	}
+	feed.Record(&note)
+	if !feed.Full() {
+		t.Error("it goes on past its limit")
 	}
 }
 
