@@ -111,23 +111,25 @@ func TestReport(t *testing.T) {
 	})
 }
 
-// TestLargeReports compiles the default experiment in both languages, and a sweep that no page could hold.
+// TestLargeReports compiles a sweep that no page could hold. With ELECTSIM_LONG=1 that has 20 algorithms at 8 points,
+// and the default experiment is compiled too.
 func TestLargeReports(t *testing.T) {
-	if os.Getenv("ELECTSIM_LONG") != "1" {
-		t.Skip("set ELECTSIM_LONG=1")
-	}
-	thesis := campaign(t, "thesis")
-	for _, lang := range []string{"en", "fr"} {
-		out := report(t, thesis, analysis.ReportOptions{Lang: lang})
-		compile(t, out)
-		checkWithSciPy(t, out)
+	count, sweep, options := 8, "{nodes: [3, 4, 5], radio.range: [200, 250]}", analysis.ReportOptions{Metrics: []string{"messages"}}
+	if os.Getenv("ELECTSIM_LONG") == "1" {
+		count, sweep, options = 20, "{nodes: [5, 10], radio.range: [200, 250], values: [id, random]}", analysis.ReportOptions{}
+		thesis := campaign(t, "thesis")
+		for _, lang := range []string{"en", "fr"} {
+			out := report(t, thesis, analysis.ReportOptions{Lang: lang})
+			compile(t, out)
+			checkWithSciPy(t, out)
+		}
 	}
 	var algorithms []string
-	for i := range 20 {
+	for i := range count {
 		algorithms = append(algorithms, fmt.Sprintf("{use: vkt, label: vkt-with-a-heartbeat-of-%[1]ds, params: {heartbeat: %[1]ds}}", i+1))
 	}
-	compile(t, report(t, campaign(t, awkward, "--set", "repetitions=2", "--set", "baseline=null", "--set", "algorithms=["+strings.Join(algorithms, ",")+"]",
-		"--set", "sweep={nodes: [5, 10], radio.range: [200, 250], values: [id, random]}"), analysis.ReportOptions{}))
+	compile(t, report(t, campaign(t, awkward, "--set", "repetitions=1", "--set", "duration=8s", "--set", "baseline=null",
+		"--set", "algorithms=["+strings.Join(algorithms, ",")+"]", "--set", "sweep="+sweep), options))
 }
 
 func checkWithSciPy(t *testing.T, out string) {

@@ -165,6 +165,8 @@ func (k *key) state(l lang.Lang, s *Settings) Stated {
 		stated.Value = spell(l, value.Index(0)) + " × " + spell(l, value.Index(1))
 	case k.name == "mobility.trace":
 		stated.Value = cmp.Or(s.Mobility.Label, path.Base(s.Mobility.Trace[0]))
+	case strings.HasPrefix(k.name, "limits.") && stated.Numeric:
+		stated.Value = l.Exact(stated.Number)
 	default:
 		stated.Value = spell(l, value)
 	}

@@ -59,13 +59,12 @@ func (t *Table) LaTeX(prefix string) []string {
 	}
 	var floats []string
 	for i, part := range parts {
-		caption, label := t.fullCaption(), t.Label(prefix)
+		caption := t.fullCaption()
 		if i > 0 {
 			caption = t.Title + t.Lang.Say(" (continued).")
-			label += fmt.Sprintf(":%d", i+1)
 		}
 		floats = append(floats, fmt.Sprintf(latexFloat,
-			markup.LaTeX(t.Title), markup.LaTeX(caption), label, part.tabular(), part.latexNotes()))
+			markup.LaTeX(t.Title), markup.LaTeX(caption), t.labels(prefix, i+1, len(parts)), part.tabular(), part.latexNotes()))
 	}
 	return floats
 }
@@ -73,11 +72,26 @@ func (t *Table) LaTeX(prefix string) []string {
 // Label is the table's name in LaTeX.
 func (t *Table) Label(prefix string) string { return "tab:" + prefix + ":" + t.Name }
 
+// labels numbers the floats after the first. The last float answers to some further numbers too, so that a thesis
+// still finds a table that an earlier report cut into more parts.
+func (t *Table) labels(prefix string, part, parts int) string {
+	const leastNumbers = 6
+	last := part
+	if part == parts {
+		last = max(part, leastNumbers)
+	}
+	labels := ""
+	for number := part; number <= last; number++ {
+		labels += `\label{` + strings.TrimSuffix(fmt.Sprintf("%s:%d", t.Label(prefix), number), ":1") + `}`
+	}
+	return labels
+}
+
 // latexFloat shrinks the table only where a document's text is narrower than the report class's.
 const latexFloat = `\begin{table}[!htbp]
 \centering
 \caption[{%s}]{%s}
-\label{%s}
+%s
 \medskip
 \footnotesize\setlength{\tabcolsep}{0.45em}%%
 \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%

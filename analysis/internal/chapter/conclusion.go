@@ -99,7 +99,7 @@ func (c *chapter) threats() []document.Item {
 	for _, s := range c.studies {
 		switch {
 		case len(s.Tried()) > 0 && c.bound():
-			tested = append(tested, s.Titled(tally(s)))
+			tested = append(tested, l.Say("%s: %s", l.Say("“%s”", s.StudyTitle()), l.Uncapitalised(tally(s))))
 		case len(s.Tried()) > 0:
 			tested = append(tested, tally(s))
 		}
@@ -167,30 +167,34 @@ func (c *chapter) precision() string {
 		}
 		name := c.Lang.Say("“%s”", s.Title(metric))
 		if c.bound() {
-			name = wording.WithUnit(name, s.StudyTitle())
+			name = c.Lang.Say("“%s”", s.StudyTitle())
 		}
 		switch {
 		case !applies || metric.Flag || s.Set.Until != nil:
 		case math.IsNaN(needed):
 			unknown = append(unknown, name)
 		default:
-			estimates = append(estimates, c.Lang.Say("%s for %s", c.Lang.Exact(roundedUp(needed)), name))
+			estimates = append(estimates, c.Lang.Say("%s for %s", roughly(c.Lang, needed), name))
 		}
 	}
 	var sentences []string
 	if estimates != nil {
-		sentences = append(sentences, c.Lang.Say("To know every median within ±%.0f%%, the repetitions needed are about %s.",
+		sentences = append(sentences, c.Lang.Say("To know each median of the first metric within ±%.0f%%, the repetitions needed are %s.",
 			100*study.WantedWidth, c.Lang.List(estimates)))
 	}
 	if unknown != nil {
-		sentences = append(sentences, c.Lang.Say("The runs do not tell how many repetitions would give ±%.0f%% on %s, "+
+		sentences = append(sentences, c.Lang.Say("The runs do not tell how many repetitions would give ±%.0f%% for %s, "+
 			"where a median is 0 or its interval has no end.", 100*study.WantedWidth, c.Lang.List(unknown)))
 	}
 	return wording.Words(sentences...)
 }
 
-// roundedUp keeps the two digits that a rough estimate deserves.
-func roundedUp(count float64) float64 {
+// roughly keeps the two digits that an estimate deserves. One far beyond the runs done says only that they are many.
+func roughly(l lang.Lang, count float64) string {
+	const most = 1000
+	if count > most {
+		return l.Say("more than %d", most)
+	}
 	unit := math.Pow10(max(0, int(math.Log10(count))-1))
-	return math.Ceil(count/unit) * unit
+	return l.Say("about %.0f", math.Ceil(count/unit)*unit)
 }

@@ -194,7 +194,7 @@ func difference(s *wording.Study, groups []*study.Group, metric metrics.Metric, 
 	if slices.Min(pairs) != slices.Max(pairs) {
 		often = l.Say("in %s%% of the worlds", spanOf(l, percents))
 	}
-	text := claim(s, groups, metric, verdict)
+	text := s.Sentence(claim(s, groups, metric, verdict))
 	if s.At(groups, s.Compare) != "" {
 		text += ","
 	}

@@ -112,12 +112,16 @@ func (c *chapter) design(s *wording.Study) string {
 	}
 	for _, setting := range s.Settings() {
 		swept := slices.Contains(s.Set.SweptKeys, setting.Key) && len(setting.Values) > 1
-		if c.bound() && !swept && !c.isCommon(setting.Key, setting.Values...) {
+		switch {
+		case !c.bound() || swept || c.isCommon(setting.Key, setting.Values...):
+		case strings.HasPrefix(setting.Key, "faults.") && len(setting.Values) == 1:
+			sentences = append(sentences, setting.Values[0]+".")
+		default:
 			own = append(own, l.Say("%s: %s", l.Uncapitalised(setting.Title), setting.Spelt(l)))
 		}
 	}
 	if own != nil {
-		sentences = append(sentences, l.Say("It has settings of its own (%s).", strings.Join(own, l.Semicolon())))
+		sentences = append(sentences, l.Say("The study has settings of its own (%s).", strings.Join(own, l.Semicolon())))
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.Filter)) {
 		sentences = append(sentences, l.Say("Only a part of the experiment is reported (%s).", s.Setting(key, strings.Join(s.Filter[key], ", "))))

@@ -45,8 +45,8 @@ func tally(s *wording.Study) string {
 			faded++
 		}
 	}
-	return s.Lang.Say("The study was run again under %s. Of the differences found, all variations keep %d, "+
-		"some leave %d undecided, and some reverse %d.",
+	return s.Lang.Say("The study was run again under %s. Differences that hold under all of them: %d; "+
+		"that can no longer be told under some: %d; that reverse under some: %d.",
 		s.Lang.Say("%d variations", len(s.Tried())), len(conclusions)-reversed-faded, faded, reversed)
 }
 

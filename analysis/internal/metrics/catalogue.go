@@ -6,8 +6,8 @@ import "electsim/internal/lang"
 var Terms = lang.Text(
 	"A node is live while it is present and not crashed. The true graph joins live nodes that are within " +
 		"range, or whose link is given, unless a fault has cut the link; its connected parts are the components. " +
-		"The start is when the algorithms start. The measured period runs from the later of start and warmup to " +
-		"the end of the run, and time averages cover it. A figure for a moment that never came is left empty.")
+		"The start is when the algorithms start. The measured period runs from the start or the end of the warm-up, " +
+		"whichever is later, to the end of the run, and time averages cover it.")
 
 // catalogue is the one definition of each metric; docs/metrics.md is generated from it.
 var catalogue = []Metric{

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -73,12 +72,12 @@ func (s *Study) commonFinishLine() string {
 	return Converged
 }
 
-// instability prefers the steady state, unless some algorithm lacks one in most of its runs.
+// instability prefers the steady state, unless some run never reaches one.
 func (s *Study) instability() string {
 	const steady = "steady_instability"
 	lacks := func(group *Group) bool {
-		median := group.Results[steady].Median
-		return median.N < group.Results["instability"].Median.N || math.IsInf(median.Value, 1)
+		result := group.Results[steady]
+		return result.Median.N < group.Results["instability"].Median.N || result.Unfinished > 0
 	}
 	if slices.ContainsFunc(s.Groups, lacks) {
 		return "instability"

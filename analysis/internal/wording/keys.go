@@ -152,9 +152,14 @@ func (s *Study) Named(group *study.Group, dimension string) string {
 	return followedBy(s.Label(group.Point, dimension), unit)
 }
 
+const mostContendersNamed = 3
+
 // Contenders names what these groups stand for in the comparison: algorithms, or values of a key.
 func (s *Study) Contenders(groups ...*study.Group) string {
 	names := s.values(groups, s.Compare)
+	if count := len(s.names(groups, s.Compare)); s.Compare == study.AlgorithmKey && count > mostContendersNamed && count == len(s.Algorithms)-1 {
+		return s.Lang.Say("all the others")
+	}
 	if s.Compare == study.AlgorithmKey {
 		return names
 	}
@@ -235,6 +240,14 @@ func (s *Study) atValues(dimension string, groups []*study.Group) string {
 	}
 	title, _ := s.KeyTitle(dimension)
 	return s.Lang.Say("with “%s” at %s", title, values)
+}
+
+// Sentence capitalises a sentence that begins with Contenders, unless that is an algorithm's label.
+func (s *Study) Sentence(text string) string {
+	if rest, found := strings.CutPrefix(text, s.Lang.Say("all the others")); found {
+		return s.Lang.Say("All the others") + rest
+	}
+	return text
 }
 
 // Words joins the parts of a sentence that are not empty.

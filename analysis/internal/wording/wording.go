@@ -134,8 +134,11 @@ func (s *Study) WrittenMedian(e stats.Estimate, metric metrics.Metric, horizon f
 	if math.IsInf(e.Low, 1) {
 		return write(e.Value), ""
 	}
-	for digits < mostDigits && e.Low < e.High && write(e.Low) == write(e.High) {
+	for digits <= mostDigits && write(e.Low) == write(e.High) {
 		digits++
+	}
+	if digits > mostDigits {
+		digits = leastDigits
 	}
 	return write(e.Value), s.interval(write(e.Low), write(e.High))
 }
@@ -176,7 +179,7 @@ func (s *Study) Amount(e stats.Estimate, metric metrics.Metric, horizon float64)
 	value, _ := s.WrittenMedian(e, metric, horizon)
 	switch {
 	case value == Never:
-		return s.Lang.Say("never")
+		return value
 	case metric.Share:
 		return s.Lang.Say("%s%%", value)
 	case strings.HasPrefix(metric.Unit, "1/"):
