@@ -69,7 +69,7 @@ Voir \ref{sec:essai:beat} : \electsimFinished{essai/beat/vkt/1s/recovery_s}.
 func TestAThesisOfTheFirstReleaseStillCompiles(t *testing.T) {
 	out := report(t, "testdata/format-1", analysis.ReportOptions{})
 	text := typeset(t, out, "pdflatex", contents(t, "testdata", "format-1-thesis.tex"))
-	if want := "Quoted: 0.03345, 29.34 %, 1/1, 1.000,"; !strings.Contains(text, want) {
+	if want := "Quoted: 0.03345, 29.34 %, 1/1, –, –."; !strings.Contains(text, want) {
 		t.Errorf("the PDF lacks %q: %.900s", want, text)
 	}
 	const columns = "radio.model,algorithm,converged,converged_ci_low,"
