@@ -47,7 +47,8 @@ type stations struct {
 func (s *stations) placeAt(id int, at time.Duration) mininet.Place {
 	if s.config.World.LinksGiven {
 		// All within a tenth of the range, and no two at one point.
-		return mininet.Place{Node: id, Point: mobility.Point{X: 0.1 * float64(id) / mininet.MaxNodes}}
+		x := 0.1 * float64(id) / float64(len(s.config.World.Tracks))
+		return mininet.Place{Node: id, Point: mobility.Point{X: x}}
 	}
 	return mininet.Place{Node: id, Point: s.config.World.Tracks[id].PositionAt(at).Times(1 / s.config.Range)}
 }

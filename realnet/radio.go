@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"electsim/election"
@@ -50,8 +51,8 @@ type Radio struct {
 	endpoints []*Endpoint
 	inbox     *Inbox
 	lag       lagMeter
-	// epoch is time 0. It is set by the first Advance that goes further, before any frame is sent.
-	epoch time.Time
+	// origin is time 0. It is set by the first Advance that goes further, before any frame is sent.
+	origin atomic.Pointer[time.Time]
 	// commands are in time order.
 	commands []command
 	alarm    *time.Timer
@@ -83,7 +84,13 @@ func newRadio(ctx context.Context, config Config, m medium, sockets []*net.UDPCo
 	return r
 }
 
-func (r *Radio) now() time.Duration { return time.Since(r.epoch) }
+func (r *Radio) now() time.Duration {
+	origin := r.origin.Load()
+	if origin == nil {
+		return 0
+	}
+	return time.Since(*origin)
+}
 
 func (r *Radio) loses() bool {
 	r.lossMutex.Lock()
@@ -130,7 +137,7 @@ func (r *Radio) Advance(deadline time.Duration) (time.Duration, []radio.Report, 
 	if deadline == 0 {
 		return 0, nil, nil
 	}
-	if r.epoch.IsZero() {
+	if r.origin.Load() == nil {
 		if err := r.startClock(); err != nil {
 			return 0, nil, err
 		}
@@ -169,7 +176,7 @@ func (r *Radio) startClock() error {
 	if err := r.medium.commit(); err != nil {
 		return err
 	}
-	r.epoch = time.Now()
+	r.origin.Store(new(time.Now()))
 	r.medium.start(r.now, &r.lag)
 	return nil
 }

@@ -71,7 +71,7 @@ func Run(ctx context.Context, config Config) error {
 	}
 	d.inbox = realnet.NewInbox(d.storage.now)
 	d.endpoint, err = realnet.Listen(config.Interface, config.Port, realnet.EndpointConfig{
-		ID: config.ID, Network: fmt.Sprint(d.declared.Name, d.declared.Kinds), Key: config.Key, Inbox: d.inbox,
+		ID: config.ID, Network: networkOf(d.declared), Key: config.Key, Inbox: d.inbox,
 	})
 	if err != nil {
 		return err
@@ -85,6 +85,15 @@ func Run(ctx context.Context, config Config) error {
 	d.host = agent.NewHost(config.Algorithm, wire.Setup{Algorithm: d.declared.Name, Params: config.Params, Nodes: d.ids()})
 	err = d.host.Guard(func() error { return d.loop(ctx) })
 	return errors.Join(err, d.endpoint.Close())
+}
+
+// networkOf names what nodes must share to read each other's messages. Kinds travel as their places in the list.
+func networkOf(declared election.Declaration) string {
+	network := declared.Name
+	for _, kind := range declared.Kinds {
+		network += " " + kind.Name
+	}
+	return network
 }
 
 // ids is how many ids there may be.

@@ -147,9 +147,9 @@ func (r *Retained) publishUntilLost(ctx context.Context, published func()) error
 	}
 }
 
-// clientID follows from the topic, so that a new connection replaces one that the broker still takes
+// clientID follows from the topic and the will, so that a new connection replaces one that the broker still takes
 // for alive. The will of the old one could otherwise come late, and overwrite a message of the new.
 func (r *Retained) clientID() string {
-	sum := sha256.Sum256([]byte(r.Topic))
+	sum := sha256.Sum256(append([]byte(r.Topic), r.Will...))
 	return "electsim" + hex.EncodeToString(sum[:7])
 }

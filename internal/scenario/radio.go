@@ -158,9 +158,9 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 		clause: lang.Text("is IEEE %s in ad hoc mode"),
 		words: map[string]word{
 			"ideal": {lang.Text("ideal"), lang.Text("is an ideal one without collisions")},
-			"udp":   {lang.Verbatim("UDP"), lang.Text("is UDP between Linux network namespaces, without collisions")},
+			"udp":   {lang.Verbatim("UDP"), lang.Text("is collision-free UDP between Linux network namespaces")},
 			"mininet-wifi": {
-				lang.Verbatim("Mininet-WiFi"), lang.Text("is Linux's IEEE 802.11g in ad hoc mode, emulated by Mininet-WiFi"),
+				lang.Verbatim("Mininet-WiFi"), lang.Text("is Mininet-WiFi's emulation of IEEE 802.11g in ad hoc mode"),
 			},
 		},
 		check: func(d *Description) error {
@@ -198,7 +198,8 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 	{
 		name: "radio.max_lag", title: lang.Text("Lag allowed"), zeroMeans: usualMaxLag,
 		min: time.Millisecond, max: maxDuration, when: []condition{onRealNetwork},
-		doc: "Real networks: a run that falls further behind the wall clock fails",
+		clause: lang.Text("follows the wall clock to within %s, so that runs do not repeat byte for byte"),
+		doc:    "Real networks: a run that falls further behind the wall clock fails",
 	},
 	{
 		name: "radio.propagation", title: lang.Text("Propagation"),

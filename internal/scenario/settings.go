@@ -89,7 +89,7 @@ var runKeys = block{name: "run", sentence: lang.Text("A run %s."), keys: []key{
 			return Require(s.Start < s.Duration, "duration",
 				"the run ends at %v, but the algorithms only start at %v", s.Duration, s.Start)
 		},
-		clause: lang.Text("lasts %s of simulated time"),
+		clause: lang.Text("lasts %s"),
 		doc:    "Simulated time, from 0", docDefault: "`300s`, or the trace's length",
 	},
 	{

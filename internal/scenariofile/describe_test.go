@@ -50,7 +50,7 @@ func TestEverySettingThatActsIsListedAndNoOther(t *testing.T) {
 
 func TestMethodSaysWhatIsFixed(t *testing.T) {
 	sc := parse(t, moving+"faults: {at: [50s, 60s], crash: leader}\nsweep: {mobility.speed: [1, 2]}")
-	want := "A run lasts 300 s of simulated time, starts the algorithms at 5 s, has 20 nodes, ranks the nodes by their ids " +
+	want := "A run lasts 300 s, starts the algorithms at 5 s, has 20 nodes, ranks the nodes by their ids " +
 		"and has every node begin the election. " +
 		"The nodes move by the random waypoint model and are spread over 500 × 500 m. " +
 		"The radio is IEEE 802.11b in ad hoc mode, has a range of 250 m, follows two-ray ground propagation and sends at 2 Mb/s. " +

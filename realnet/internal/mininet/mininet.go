@@ -18,9 +18,6 @@ import (
 	"electsim/realnet/internal/socket"
 )
 
-// MaxNodes is how many radios Mininet-WiFi can name.
-const MaxNodes = 100
-
 //go:embed driver.py
 var driver string
 

@@ -24,13 +24,12 @@ func init() {
 		fmt.Fprintf(os.Stderr, "%s is set, which only electsim itself may do: %v\n", nodesVariable, err)
 		os.Exit(1)
 	}
-	if err := serve(control, nodes); err != nil {
-		_, _ = io.WriteString(control, err.Error()) // a parent that has ended needs no answer
-	}
+	cause := serve(control, nodes)
+	_, _ = io.WriteString(control, cause.Error()) // a parent that has ended needs no answer
 	os.Exit(0)
 }
 
-// serve builds the network, and changes its filter until the parent ends.
+// serve builds the network, and changes its filter until the parent ends. It returns why it stopped.
 func serve(control *net.UnixConn, nodes int) error {
 	runtime.LockOSThread() // a namespace is entered by one thread
 	hub, err := newHub()
