@@ -1,0 +1,2 @@
+adhoc = "adhoc"
+wmediumd = "wmediumd"
