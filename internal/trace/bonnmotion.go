@@ -9,6 +9,8 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // vadereMark begins the files of the Vadere crowd simulator, whose pedestrians come and go.
@@ -30,10 +32,10 @@ type layout struct {
 	misfit error
 }
 
-func (r bonnMotionReader) read(in *input) error {
+func (r bonnMotionReader) read(in *scan.Input) error {
 	params := map[string]string{}
-	err := r.readCompanion(in.path, paramsName(in.path), func(in *input) error {
-		return in.eachLine(func(line string) error {
+	err := r.readCompanion(in.Path, paramsName(in.Path), func(in *scan.Input) error {
+		return in.EachLine(func(line string) error {
 			key, value, _ := strings.Cut(line, "=")
 			params[strings.TrimSpace(key)] = strings.TrimSpace(value)
 			return nil
@@ -43,26 +45,26 @@ func (r bonnMotionReader) read(in *input) error {
 		return err
 	}
 	if params["model"] == "DisasterArea" {
-		return in.fileErrorf("BonnMotion's DisasterArea model has a format of its own; export it with bm NSFile, and give that file")
+		return in.FileErrorf("BonnMotion's DisasterArea model has a format of its own; export it with bm NSFile, and give that file")
 	}
 	chosen, err := r.chooseLayout(in, params["J"])
 	if err != nil {
 		return err
 	}
 	if r.spec.Format == "" && !hasBonnMotionMark(in) && chosen.isLongTable() {
-		return in.fileErrorf("its lines are all of one length and begin differently, as a table's rows do; " +
+		return in.FileErrorf("its lines are all of one length and begin differently, as a table's rows do; " +
 			"set mobility.columns to their numbers, as in node=1,time=2,x=3,y=4")
 	}
 	for _, path := range chosen.paths {
 		n, err := r.node(strconv.Itoa(len(r.nodes)))
 		if err != nil {
-			return in.fileErrorf("%w", err)
+			return in.FileErrorf("%w", err)
 		}
 		n.samples = path
 	}
 	r.samples += chosen.samples
 	r.notef("waypoints are read as %s", map[int]string{2: "t x y", 3: "t x y z"}[chosen.dimensions])
-	if strings.HasPrefix(in.head, vadereMark) {
+	if strings.HasPrefix(in.Head, vadereMark) {
 		r.sampled = true
 	}
 	r.compareWithParams(params, chosen.paths)
@@ -70,14 +72,14 @@ func (r bonnMotionReader) read(in *input) error {
 }
 
 // chooseLayout reads the file in both layouts at once, unless it is told which, and returns the one that fits.
-func (r bonnMotionReader) chooseLayout(in *input, stated string) (*layout, error) {
+func (r bonnMotionReader) chooseLayout(in *scan.Input, stated string) (*layout, error) {
 	layouts := []*layout{{dimensions: 2}, {dimensions: 3}}
 	if r.spec.Dimensions != 0 {
 		layouts = []*layout{{dimensions: r.spec.Dimensions}}
-	} else if marked3D.MatchString(in.head) {
+	} else if marked3D.MatchString(in.Head) {
 		layouts = layouts[1:]
 	}
-	err := in.eachStatement(func(line string) error {
+	err := in.EachStatement(func(line string) error {
 		words := strings.Fields(line)
 		for _, l := range layouts {
 			l.misfit = l.add(words, mobility.MaxWaypoints-r.samples)
@@ -96,35 +98,35 @@ func (r bonnMotionReader) chooseLayout(in *input, stated string) (*layout, error
 	case stated == "3D":
 		return layouts[1], nil
 	}
-	return nil, in.fileErrorf("its lines fit both t x y and t x y z; set mobility.dimensions to 2 or 3")
+	return nil, in.FileErrorf("its lines fit both t x y and t x y z; set mobility.dimensions to 2 or 3")
 }
 
 // isLongTable catches a table whose first column changes only after the rows that its format was chosen by.
 func (l *layout) isLongTable() bool {
 	uneven := slices.ContainsFunc(l.paths, func(path []mobility.Waypoint) bool { return len(path) != len(l.paths[0]) })
 	otherStart := slices.ContainsFunc(l.paths, func(path []mobility.Waypoint) bool { return path[0].At != l.paths[0][0].At })
-	return len(l.paths) > sampleRows && !uneven && otherStart
+	return len(l.paths) > tabular.SampleRows && !uneven && otherStart
 }
 
 // add reads one node's line. Two waypoints at one time are a jump.
 func (l *layout) add(words []string, room int) error {
 	width := l.dimensions + 1
 	if len(words)%width != 0 {
-		return fmt.Errorf("%s do not make waypoints of a time and %d coordinates; is the line cut short?", count(len(words), "value"), l.dimensions)
+		return fmt.Errorf("%s do not make waypoints of a time and %d coordinates; is the line cut short?", scan.Count(len(words), "value"), l.dimensions)
 	}
 	if l.samples += len(words) / width; l.samples > room || len(l.paths) == maxNodes {
 		return fmt.Errorf("the trace has more than the limits of %d nodes or %d samples", maxNodes, mobility.MaxWaypoints)
 	}
 	path := make([]mobility.Waypoint, 0, len(words)/width)
 	for waypoint := range slices.Chunk(words, width) {
-		at, err := parseTime(waypoint[0])
+		at, err := scan.ParseTime(waypoint[0])
 		if err != nil {
 			return err
 		}
 		if len(path) > 0 && at < path[len(path)-1].At {
 			return fmt.Errorf("time goes back from %s to %s at waypoint %d", seconds(path[len(path)-1].At), seconds(at), len(path)+1)
 		}
-		position, err := parsePoint(waypoint[1:]...)
+		position, err := scan.ParsePoint(waypoint[1:]...)
 		if err != nil {
 			return err
 		}
@@ -143,7 +145,7 @@ func (r bonnMotionReader) compareWithParams(params map[string]string, paths [][]
 		last = max(last, path[len(path)-1].At)
 	}
 	// A static scenario has only time 0, and so no duration of its own to disagree with.
-	if stated, err := parseTime(params["duration"]); err == nil && last == 0 {
+	if stated, err := scan.ParseTime(params["duration"]); err == nil && last == 0 {
 		r.end = max(r.end, stated)
 	} else if err == nil && (stated-last).Abs() > stated/10 {
 		r.warn(lang.Text("its parameters say duration=%s, but its last waypoint is at %s", FormatSeconds(stated), seconds(last)))

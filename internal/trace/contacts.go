@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 // contactsReader reads the ONE simulator's connection events: time CONN a b up|down.
@@ -30,10 +31,10 @@ var (
 	hostAddress    = regexp.MustCompile(`^[^\d-]*0*(\d+)$`)
 )
 
-func (r *contactsReader) read(in *input) error {
-	return in.eachStatement(func(line string) error {
+func (r *contactsReader) read(in *scan.Input) error {
+	return in.EachStatement(func(line string) error {
 		words := strings.Fields(line)
-		at, err := parseTime(words[0])
+		at, err := scan.ParseTime(words[0])
 		switch {
 		case err != nil:
 			return err
@@ -41,7 +42,7 @@ func (r *contactsReader) read(in *input) error {
 			r.messages++
 			return nil
 		case len(words) < 5 || !strings.EqualFold(words[1], "CONN") || !strings.EqualFold(words[4], "up") && !strings.EqualFold(words[4], "down"):
-			return fmt.Errorf("%s is not a contact, such as 10 CONN 0 1 up or 20 CONN 0 1 down", quote(line))
+			return fmt.Errorf("%s is not a contact, such as 10 CONN 0 1 up or 20 CONN 0 1 down", scan.Quote(line))
 		}
 		event := contact{at: at, up: strings.EqualFold(words[4], "up")}
 		if event.a, err = r.host(words[2]); err != nil {
@@ -62,7 +63,7 @@ func (r *contactsReader) read(in *input) error {
 func (r *contactsReader) host(word string) (*node, error) {
 	match := hostAddress.FindStringSubmatch(word)
 	if match == nil {
-		return nil, fmt.Errorf("%s is not a host, such as 3 or p3", quote(word))
+		return nil, fmt.Errorf("%s is not a host, such as 3 or p3", scan.Quote(word))
 	}
 	return r.node(match[1])
 }
@@ -80,10 +81,10 @@ func (r *contactsReader) finish() error {
 	r.links = netChanges(r.links)
 	r.notef("it gives links and no positions, so the radio's range has no effect; hosts that it never names are not nodes")
 	if idle := len(r.events) - len(r.links); idle > 0 {
-		r.notef("no effect on the links: %s (a contact of no length, a second up or a second down); the first down ends a link", count(idle, "event"))
+		r.notef("no effect on the links: %s (a contact of no length, a second up or a second down); the first down ends a link", scan.Count(idle, "event"))
 	}
 	if r.messages > 0 {
-		r.notef("left out: %s", count(r.messages, "message event"))
+		r.notef("left out: %s", scan.Count(r.messages, "message event"))
 	}
 	return nil
 }

@@ -11,6 +11,8 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // csvReader reads tables with one position to a row: logs, and placements, which have no times.
@@ -35,8 +37,8 @@ func newCSVReader(r *reading) reader {
 // csvFile is the state of one file.
 type csvFile struct {
 	*csvReader
-	*table
-	in   *input
+	*tabular.Table
+	in   *scan.Input
 	axes []axis
 	sumo bool
 	// only is the node of a file that has no node column.
@@ -46,21 +48,21 @@ type csvFile struct {
 	merges mergeWatch
 }
 
-func (r *csvReader) read(in *input) error {
-	f := &csvFile{csvReader: r, table: in.table, in: in, spare: in.table.unused(), sumo: in.table.isSUMO()}
-	in.line = f.firstLine
+func (r *csvReader) read(in *scan.Input) error {
+	f := &csvFile{csvReader: r, Table: r.table, in: in, spare: r.table.Unused(), sumo: isSUMO(r.table)}
+	in.Line = f.FirstLine
 	if err := f.findAxes(); err != nil {
-		return in.at(err)
+		return in.At(err)
 	}
 	if r.spec.Columns["node"] == "" {
-		r.nodeHeading = f.columns["node"].heading
+		r.nodeHeading = f.Columns["node"].Heading
 	}
 	if f.sumo {
 		r.sampled = true
 		r.notef("it is SUMO's, so a node is present while it is listed")
 	}
 	row := f.row
-	if !f.columns.has("time") {
+	if !f.Columns.Has("time") {
 		row, r.knownStill = f.fixedRow, true
 	}
 	if err := r.readRows(in, row); err != nil {
@@ -70,7 +72,7 @@ func (r *csvReader) read(in *input) error {
 }
 
 func (f *csvFile) row(cells []string) error {
-	at, err := f.times.parseCell(f.cell(cells, "time"), f.cell(cells, "date"), f.columns["time"], &f.decimals)
+	at, err := f.times.parseCell(f.Cell(cells, "time"), f.Cell(cells, "date"), f.Columns["time"], &f.Decimals)
 	if err != nil {
 		return err
 	}
@@ -84,7 +86,7 @@ func (f *csvFile) row(cells []string) error {
 	if !placed {
 		// SUMO writes such a row for a time at which nobody is about.
 		if !f.sumo || len(cells) > 1 {
-			f.unplaced.add(f.in.place())
+			f.unplaced.add(f.in.Place())
 		}
 		return nil
 	}
@@ -93,21 +95,21 @@ func (f *csvFile) row(cells []string) error {
 		return err
 	}
 	last := len(n.samples) - 1
-	if f.times.timeKind == clockTime && last >= 0 && n.samples[last].At-at > 12*time.Hour {
+	if f.times.timeKind == scan.ClockTime && last >= 0 && n.samples[last].At-at > 12*time.Hour {
 		return errors.New("the time of day goes back by more than 12 hours; if the log passes midnight, add the date")
 	}
-	speed, _ := parseNumber("", strings.Replace(cmp.Or(f.cell(cells, "speed"), "0"), ",", ".", 1))
+	speed, _ := scan.ParseNumber("", strings.Replace(cmp.Or(f.Cell(cells, "speed"), "0"), ",", ".", 1))
 	f.evidence.addSpeed(speed)
 	f.watch(n, cells, mobility.Waypoint{At: at, Point: position})
 	return f.add(n, at, position)
 }
 
 func (f *csvFile) rowNode(cells []string) (n *node, err error) {
-	if f.columns.has("node") {
-		return f.node(nodeName(f.cell(cells, "node")))
+	if f.Columns.Has("node") {
+		return f.node(nodeName(f.Cell(cells, "node")))
 	}
 	if f.only == nil {
-		f.only, err = f.newNode(stem(f.in.path))
+		f.only, err = f.newNode(stem(f.in.Path))
 		f.notef("there is no node column, so each file is one node; mobility.columns can name one")
 	}
 	return f.only, err
@@ -116,11 +118,11 @@ func (f *csvFile) rowNode(cells []string) (n *node, err error) {
 // fixedRow places a node. With no node column, the rows are numbered from 0.
 func (f *csvFile) fixedRow(cells []string) error {
 	name := strconv.Itoa(len(f.nodes))
-	if f.columns.has("node") {
-		name = nodeName(f.cell(cells, "node"))
+	if f.Columns.Has("node") {
+		name = nodeName(f.Cell(cells, "node"))
 	}
 	if slices.Contains([]string{"total", "sum", "mean", "average"}, strings.ToLower(name)) {
-		return fmt.Errorf("%s looks like a spreadsheet's summary and not a node; remove the row, or rename the node", quote(name))
+		return fmt.Errorf("%s looks like a spreadsheet's summary and not a node; remove the row, or rename the node", scan.Quote(name))
 	}
 	if f.nodes[name] != nil {
 		return fmt.Errorf("node %s is placed twice; if the nodes move, give the time's column in mobility.columns", name)
@@ -141,7 +143,7 @@ func (f *csvFile) fixedRow(cells []string) error {
 
 func (r *csvReader) finish() error {
 	kind := r.times.timeKind
-	r.calendar = kind != "" && kind != numericTime && (kind != clockTime || r.snapshots == nil)
+	r.calendar = kind != "" && kind != scan.NumericTime && (kind != scan.ClockTime || r.snapshots == nil)
 	if err := cmp.Or(r.times.settle(), r.checkNodeColumn()); err != nil {
 		return err
 	}

@@ -9,12 +9,14 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // checkNodeColumn refuses a node column that numbers the rows.
 func (r *csvReader) checkNodeColumn() error {
 	times := map[time.Duration]bool{}
-	if name, _ := splitHeading(r.nodeHeading); r.samples == len(r.nodes) && (name == "id" || name == "name") {
+	if name, _ := tabular.SplitHeading(r.nodeHeading); r.samples == len(r.nodes) && (name == "id" || name == "name") {
 		for _, n := range r.nodes {
 			times[n.samples[0].At] = true
 		}
@@ -22,7 +24,7 @@ func (r *csvReader) checkNodeColumn() error {
 	if len(times) > 1 {
 		return r.errorf("the column %s differs in every row, so it seems to number rows and not nodes; "+
 			"set mobility.columns to %s with the node's column, or to %s for one node",
-			quote(r.nodeHeading), hint(r.spec.Columns, "node", "N"), hint(r.spec.Columns, "node", noColumn))
+			scan.Quote(r.nodeHeading), tabular.Hint(r.spec.Columns, "node", "N"), tabular.Hint(r.spec.Columns, "node", tabular.NoColumn))
 	}
 	return nil
 }
@@ -69,7 +71,7 @@ func (r *csvReader) warnOfSimilarNames() {
 		plain := strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(n.name)), ""))
 		plain = strings.TrimLeft(strings.TrimRight(strings.TrimSuffix(plain, ".0"), ".,;"), "0")
 		if other, taken := names[plain]; taken {
-			similar.add(lang.Text("%s and %s", quote(other), quote(n.name)))
+			similar.add(lang.Text("%s and %s", scan.Quote(other), scan.Quote(n.name)))
 		}
 		names[plain] = n.name
 	}

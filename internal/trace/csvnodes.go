@@ -13,6 +13,7 @@ import (
 
 	"electsim/internal/mobility"
 	"electsim/internal/spreadsheet"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // mergeWatch looks for signs that the rows which are read as one node are those of several.
@@ -33,11 +34,11 @@ func (f *csvFile) watch(n *node, cells []string, sample mobility.Waypoint) {
 	if f.spec.Columns["node"] != "" || f.sumo || len(f.spare) == 0 {
 		return
 	}
-	breaks := f.merges.brokenAt == 0 && !f.columns.has("node") && breaksOrder(n.samples, sample.At)
+	breaks := f.merges.brokenAt == 0 && !f.Columns.Has("node") && breaksOrder(n.samples, sample.At)
 	if breaks {
-		f.merges.brokenAt = f.in.line
+		f.merges.brokenAt = f.in.Line
 	}
-	if breaks || len(f.merges.rows) < 5*sampleRows {
+	if breaks || len(f.merges.rows) < 5*tabular.SampleRows {
 		f.merges.rows = append(f.merges.rows, watchedRow{n, slices.Clone(cells), sample})
 	}
 }
@@ -62,19 +63,19 @@ func (f *csvFile) checkMerges() error {
 		}
 	}
 	given := f.spec.Columns
-	asItIs := noColumn
-	if f.columns.has("node") {
-		asItIs = f.spell(f.columns["node"].index)
+	asItIs := tabular.NoColumn
+	if f.Columns.Has("node") {
+		asItIs = f.Spell(f.Columns["node"].Index)
 	}
 	switch {
 	case best >= 0 && (f.merges.brokenAt > 0 || shortest < whole/3):
-		f.in.line = cmp.Or(f.merges.brokenAt, f.firstLine)
-		return f.in.at(fmt.Errorf("the rows look like those of several nodes, told apart by column %s; set mobility.columns to %s, or to %s if not",
-			f.spell(best), hint(given, "node", f.spell(best)), hint(given, "node", asItIs)))
+		f.in.Line = cmp.Or(f.merges.brokenAt, f.FirstLine)
+		return f.in.At(fmt.Errorf("the rows look like those of several nodes, told apart by column %s; set mobility.columns to %s, or to %s if not",
+			f.Spell(best), tabular.Hint(given, "node", f.Spell(best)), tabular.Hint(given, "node", asItIs)))
 	case f.merges.brokenAt > 0:
-		f.in.line = f.merges.brokenAt
-		return f.in.at(fmt.Errorf("the times look like those of several nodes, but no column is known to name them; "+
-			"set mobility.columns to %s with that column, or to %s for one node", hint(given, "node", "N"), hint(given, "node", noColumn)))
+		f.in.Line = f.merges.brokenAt
+		return f.in.At(fmt.Errorf("the times look like those of several nodes, but no column is known to name them; "+
+			"set mobility.columns to %s with that column, or to %s for one node", tabular.Hint(given, "node", "N"), tabular.Hint(given, "node", tabular.NoColumn)))
 	}
 	return nil
 }
@@ -94,7 +95,7 @@ func (w *mergeWatch) split(column int) (length float64, sound bool) {
 		if column >= 0 && column < len(row.cells) {
 			k.id = row.cells[column]
 		}
-		if !ids[k.id] && !isID(k.id) && column >= 0 {
+		if !ids[k.id] && !tabular.IsID(k.id) && column >= 0 {
 			return 0, false
 		}
 		ids[k.id] = true

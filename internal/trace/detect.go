@@ -11,7 +11,8 @@ import (
 	"strings"
 
 	"electsim/internal/badinput"
-	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
+	"electsim/internal/trace/internal/tabular"
 )
 
 var (
@@ -26,11 +27,13 @@ var xmlRoots = map[string]string{
 }
 
 // tableFormats are told apart by their columns.
-var tableFormats = []string{csvFormat, placementFormat, contactListFormat, edgesFormat}
+var tableFormats = []string{tabular.CSVFormat, tabular.PlacementFormat, tabular.ContactListFormat, tabular.EdgesFormat}
 
-func chooseFormat(spec mobility.Spec, in *input) (format, error) {
+// chooseFormat leaves a table's layout in r.table.
+func (r *reading) chooseFormat(in *scan.Input) (format, error) {
+	spec := r.spec
 	if err := refuseUnreadable(in); err != nil {
-		return format{}, in.fileErrorf("%w", err)
+		return format{}, in.FileErrorf("%w", err)
 	}
 	stated, known := formatCalled(spec.Format)
 	name := stated.name
@@ -38,41 +41,45 @@ func chooseFormat(spec mobility.Spec, in *input) (format, error) {
 	switch {
 	case !known && spec.Format != "":
 		return format{}, fmt.Errorf("mobility.format: unknown format %q; %s", spec.Format, badinput.Suggest(spec.Format, Formats()))
-	case name == contactsFormat && !contactLine.MatchString(in.head):
-		name = contactListFormat
+	case name == contactsFormat && !contactLine.MatchString(in.Head):
+		name = tabular.ContactListFormat
 	case name == "" && spec.Columns != nil:
-		name = csvFormat
+		name = tabular.CSVFormat
 	case name == "":
 		name, err = detect(in)
 	}
 	if err != nil {
-		return format{}, in.fileErrorf("%w", err)
+		return format{}, in.FileErrorf("%w", err)
 	}
 	if slices.Contains(tableFormats, name) {
-		in.table, err = findTable(in, spec, name)
+		r.table, err = tabular.Find(in, spec, name)
+		if errors.Is(err, tabular.ErrNoTable) {
+			err = in.FileErrorf("this is not a trace in any known format (%s); it begins %s",
+				strings.Join(Formats(), ", "), scan.Quote(strings.TrimSpace(in.Head)))
+		}
 		if err != nil {
 			return format{}, err
 		}
-		name = in.table.columns.format()
+		name = r.table.Columns.Format()
 	}
 	chosen, _ := formatCalled(name)
 	return chosen, nil
 }
 
 // detect names the format that a file's start looks like. What looks like nothing else is taken for a table.
-func detect(in *input) (string, error) {
-	if strings.HasPrefix(strings.TrimSpace(in.head), "<") {
+func detect(in *scan.Input) (string, error) {
+	if strings.HasPrefix(strings.TrimSpace(in.Head), "<") {
 		return detectXML(in)
 	}
-	rows := in.firstRows()
+	rows := firstRows(in)
 	if len(rows) == 0 {
 		return "", errors.New("the file holds nothing but comments")
 	}
 	first := strings.Join(rows[0], " ")
 	switch {
-	case dotStart.MatchString(in.head):
+	case dotStart.MatchString(in.Head):
 		return dotFormat, nil
-	case pltHeader.MatchString(in.head):
+	case pltHeader.MatchString(in.Head):
 		return pltFormat, nil
 	case strings.HasPrefix(first, "now="):
 		return ns3Format, nil
@@ -82,27 +89,27 @@ func detect(in *input) (string, error) {
 		return qualNetFormat, nil
 	case jBotSimRange.MatchString(first) || jBotSimNode.MatchString(first):
 		return jBotSimFormat, nil
-	case ns2Line.MatchString(in.head):
+	case ns2Line.MatchString(in.Head):
 		return ns2Format, nil
-	case isNumber(rows[0][0]) && contactLine.MatchString(in.head):
+	case scan.IsNumber(rows[0][0]) && contactLine.MatchString(in.Head):
 		return contactsFormat, nil
-	case marked3D.MatchString(in.head) && allNumbers(rows[0]):
+	case marked3D.MatchString(in.Head) && allNumbers(rows[0]):
 		return bonnMotionFormat, nil
 	case len(rows[0]) < 3 && !hasBonnMotionMark(in) || !allNumbers(rows[0][:min(3, len(rows[0]))]):
-		return csvFormat, nil
+		return tabular.CSVFormat, nil
 	}
 	return detectNumbers(in, rows)
 }
 
 // firstRows returns the words of the first lines that are neither blank nor comments.
-func (in *input) firstRows() (rows [][]string) {
-	for line := range strings.Lines(in.head) {
-		cut := !in.whole && !strings.HasSuffix(line, "\n") && len(rows) > 0
+func firstRows(in *scan.Input) (rows [][]string) {
+	for line := range strings.Lines(in.Head) {
+		cut := !in.Whole && !strings.HasSuffix(line, "\n") && len(rows) > 0
 		words := strings.Fields(line)
 		if len(words) > 0 && words[0][0] != '#' && !cut {
 			rows = append(rows, words)
 		}
-		if len(rows) == sampleRows {
+		if len(rows) == tabular.SampleRows {
 			break
 		}
 	}
@@ -110,11 +117,11 @@ func (in *input) firstRows() (rows [][]string) {
 }
 
 func allNumbers(words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !isNumber(word) })
+	return !slices.ContainsFunc(words, func(word string) bool { return !scan.IsNumber(word) })
 }
 
-func detectXML(in *input) (string, error) {
-	decoder := newXMLDecoder(strings.NewReader(in.head))
+func detectXML(in *scan.Input) (string, error) {
+	decoder := scan.NewXMLDecoder(strings.NewReader(in.Head))
 	for {
 		token, err := decoder.Token()
 		if err != nil {
@@ -125,29 +132,29 @@ func detectXML(in *input) (string, error) {
 				return name, nil
 			}
 			return "", fmt.Errorf("this XML file holds %s; a trace holds <%s> (from sumo --fcd-output), <%s>, <%s> or <%s>",
-				quote("<"+root.Name.Local+">"), fcdRoot, gpxRoot, netAnimRoot, graphMLRoot)
+				scan.Quote("<"+root.Name.Local+">"), fcdRoot, gpxRoot, netAnimRoot, graphMLRoot)
 		}
 	}
 }
 
-func hasBonnMotionMark(in *input) bool {
-	return marked3D.MatchString(in.head) || strings.HasPrefix(in.head, vadereMark) || exists(filepath.Join(filepath.Dir(in.path), paramsName(in.path)))
+func hasBonnMotionMark(in *scan.Input) bool {
+	return marked3D.MatchString(in.Head) || strings.HasPrefix(in.Head, vadereMark) || exists(filepath.Join(filepath.Dir(in.Path), paramsName(in.Path)))
 }
 
 // detectNumbers tells apart the three formats that are bare numbers.
-func detectNumbers(in *input, rows [][]string) (string, error) {
+func detectNumbers(in *scan.Input, rows [][]string) (string, error) {
 	switch {
-	case len(rows) > 1 && isONEHeader(rows[0]) && (len(rows[1]) == 4 || len(rows[1]) == 5 || len(rows[1]) > 5 && !isNumber(rows[1][1])):
+	case len(rows) > 1 && isONEHeader(rows[0]) && (len(rows[1]) == 4 || len(rows[1]) == 5 || len(rows[1]) > 5 && !scan.IsNumber(rows[1][1])):
 		if !could3DBonnMotion(rows) {
 			return oneFormat, nil
 		} else if !hasBonnMotionMark(in) {
 			return "", fmt.Errorf("this could be a ONE movement file or a 3D BonnMotion file; set mobility.format to %s or %s", oneFormat, bonnMotionFormat)
 		}
 	case hasBonnMotionMark(in):
-	case len(rows) == 1 && isONEHeader(rows[0]) && strings.EqualFold(filepath.Ext(baseName(in.path)), ".one"):
+	case len(rows) == 1 && isONEHeader(rows[0]) && strings.EqualFold(filepath.Ext(scan.BaseName(in.Path)), ".one"):
 		return oneFormat, nil
 	case looksLikeTable(rows):
-		return csvFormat, nil
+		return tabular.CSVFormat, nil
 	}
 	return bonnMotionFormat, nil
 }
@@ -167,14 +174,14 @@ func looksLikeTable(rows [][]string) bool {
 	case len(rows) < 3 || width < 3:
 		return false
 	case !even:
-		return !sameStart && width <= narrow && len(rows) >= manyRows && len(guessLayouts(rows)) > 0
+		return !sameStart && width <= narrow && len(rows) >= manyRows && len(tabular.GuessLayouts(rows)) > 0
 	case !sameStart:
 		return width <= narrow || len(rows) >= manyRows
 	}
 	// The first column of a long table may be its first node. BonnMotion's lines would also end at one time.
-	grid := sample(rows)
-	sameEnd := grid.constant(width-3) || width%4 == 0 && grid.constant(width-4)
-	return !sameEnd && len(rows) >= manyRows && len(guessLayouts(rows)) > 0
+	grid := tabular.Sample(rows)
+	sameEnd := grid.Constant(width-3) || width%4 == 0 && grid.Constant(width-4)
+	return !sameEnd && len(rows) >= manyRows && len(tabular.GuessLayouts(rows)) > 0
 }
 
 // could3DBonnMotion reports whether what looks like a ONE file may be a node of two waypoints and others of one.

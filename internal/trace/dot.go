@@ -10,6 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
+
+	"electsim/internal/trace/internal/scan"
 )
 
 var (
@@ -26,13 +28,13 @@ type dotReader struct {
 
 func newDOTReader(r *reading) reader { return &dotReader{meetings: meetings{reading: r}} }
 
-func (r *dotReader) read(in *input) error {
+func (r *dotReader) read(in *scan.Input) error {
 	text, err := io.ReadAll(io.LimitReader(in, maxDOTBytes+1))
 	if err != nil {
-		return in.fileErrorf("%w", err)
+		return in.FileErrorf("%w", err)
 	}
 	if len(text) > maxDOTBytes {
-		return in.fileErrorf("it is larger than the limit of %d MB for DOT; write it as an edge list", maxDOTBytes>>20)
+		return in.FileErrorf("it is larger than the limit of %d MB for DOT; write it as an edge list", maxDOTBytes>>20)
 	}
 	// The parser needs a line end after a last comment.
 	file, err := dot.ParseBytes(append(text, '\n'))
@@ -40,32 +42,32 @@ func (r *dotReader) read(in *input) error {
 		return explainDOT(in, err)
 	}
 	if len(file.Graphs) != 1 {
-		return in.fileErrorf("it holds %d graphs; keep one in each file", len(file.Graphs))
+		return in.FileErrorf("it holds %d graphs; keep one in each file", len(file.Graphs))
 	}
 	r.knownStill = true
 	r.directed = r.directed || file.Graphs[0].Directed
 	if _, err := r.statements(file.Graphs[0].Stmts, 0); err != nil {
-		return in.fileErrorf("%w", err)
+		return in.FileErrorf("%w", err)
 	}
 	return nil
 }
 
-func explainDOT(in *input, err error) error {
+func explainDOT(in *scan.Input, err error) error {
 	match := dotFault.FindStringSubmatch(err.Error())
 	if match == nil {
-		return in.fileErrorf("the DOT is malformed: %.200s", err)
+		return in.FileErrorf("the DOT is malformed: %.200s", err)
 	}
-	in.line, _ = strconv.Atoi(match[1])
+	in.Line, _ = strconv.Atoi(match[1])
 	if match[2] == "end-of-file" {
-		return in.at(errors.New("the file is cut short: it ends before the graph's closing }"))
+		return in.At(errors.New("the file is cut short: it ends before the graph's closing }"))
 	}
-	return in.at(fmt.Errorf("the DOT is malformed at %.60s", match[2]))
+	return in.At(fmt.Errorf("the DOT is malformed at %.60s", match[2]))
 }
 
 // statements reads a graph or subgraph, and returns the nodes that it names.
 func (r *dotReader) statements(statements []ast.Stmt, depth int) ([]string, error) {
-	if depth > maxDepth {
-		return nil, fmt.Errorf("subgraphs nest deeper than the limit of %d", maxDepth)
+	if depth > scan.MaxDepth {
+		return nil, fmt.Errorf("subgraphs nest deeper than the limit of %d", scan.MaxDepth)
 	}
 	var all []string
 	for _, statement := range statements {

@@ -8,6 +8,7 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 var emaneLine = regexp.MustCompile(`(?i)^\S+\s+nem:\d+\s+[a-z]+\s`)
@@ -27,17 +28,17 @@ func newEMANEReader(r *reading) reader {
 	return &emaneReader{reading: r}
 }
 
-func (r *emaneReader) read(in *input) error {
-	return in.eachStatement(func(line string) error {
+func (r *emaneReader) read(in *scan.Input) error {
+	return in.EachStatement(func(line string) error {
 		words := strings.Fields(line)
 		if len(words) < 4 {
-			return fmt.Errorf("%s is not an event, such as 0.0 nem:1 location gps 40.03,-74.52,3.0", quote(line))
+			return fmt.Errorf("%s is not an event, such as 0.0 nem:1 location gps 40.03,-74.52,3.0", scan.Quote(line))
 		}
 		// Events at -Inf set the scene.
 		if strings.EqualFold(words[0], "-inf") {
 			words[0] = "0"
 		}
-		at, err := parseTime(words[0])
+		at, err := scan.ParseTime(words[0])
 		if err != nil {
 			return err
 		}
@@ -46,7 +47,7 @@ func (r *emaneReader) read(in *input) error {
 		case "location":
 			return r.location(at, words[1], words[3], strings.Join(words[4:], ""))
 		case "pathloss", "commeffect":
-			r.pathLosses.add(in.place())
+			r.pathLosses.add(in.Place())
 		}
 		return nil
 	})
@@ -55,7 +56,7 @@ func (r *emaneReader) read(in *input) error {
 func (r *emaneReader) location(at time.Duration, name, system, values string) error {
 	parts := strings.Split(values, ",")
 	if !strings.EqualFold(system, "gps") || len(parts) < 3 {
-		return fmt.Errorf("the location %s is not gps latitude,longitude,altitude", quote(system+" "+values))
+		return fmt.Errorf("the location %s is not gps latitude,longitude,altitude", scan.Quote(system+" "+values))
 	}
 	position, err := r.parseFix(parts[1], parts[0], parts[2])
 	if err != nil {

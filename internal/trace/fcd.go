@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"electsim/internal/lang"
+	"electsim/internal/trace/internal/scan"
 )
 
 const fcdRoot = "fcd-export"
@@ -34,8 +35,8 @@ func newFCDReader(r *reading) reader {
 	return &fcdReader{reading: r, movers: map[[2]string]*node{}}
 }
 
-func (r *fcdReader) read(in *input) error {
-	return in.eachToken(fcdRoot, func(token xml.Token, path []string) error {
+func (r *fcdReader) read(in *scan.Input) error {
+	return in.EachToken(fcdRoot, func(token xml.Token, path []string) error {
 		switch token := token.(type) {
 		case xml.Comment:
 			r.evidence.markedDegrees = r.evidence.markedDegrees || len(path) == 0 && geoOption.Match(token)
@@ -43,13 +44,13 @@ func (r *fcdReader) read(in *input) error {
 			name := token.Name.Local
 			switch {
 			case name == "timestep" && len(path) == 2:
-				return r.timestep(attribute(token, "time"))
+				return r.timestep(scan.Attribute(token, "time"))
 			case (name == "vehicle" || name == "person") && path[1] != "timestep":
 				return fmt.Errorf("a <%s> is outside any <timestep>", name)
 			case name == "vehicle" || name == "person":
 				return r.mover(token)
 			case len(path) > 1 && path[1] != "metadata":
-				r.others.add(lang.Text("<%s> on %v", name, in.place()))
+				r.others.add(lang.Text("<%s> on %v", name, in.Place()))
 			}
 		}
 		return nil
@@ -67,30 +68,30 @@ func (r *fcdReader) timestep(text string) error {
 func parseSUMOTime(text string) (time.Duration, error) {
 	parts := strings.Split(text, ":")
 	if len(parts) != 3 && len(parts) != 4 {
-		return parseTime(text)
+		return scan.ParseTime(text)
 	}
 	slices.Reverse(parts)
 	total := 0.0
 	for i, part := range parts {
-		value, err := parseNumber("a part of the time", part)
+		value, err := scan.ParseNumber("a part of the time", part)
 		if err != nil {
 			return 0, err
 		}
 		total += value * []float64{1, 60, 3600, 86400}[i]
 	}
-	return parseTime(strconv.FormatFloat(total, 'f', -1, 64))
+	return scan.ParseTime(strconv.FormatFloat(total, 'f', -1, 64))
 }
 
 func (r *fcdReader) mover(tag xml.StartElement) error {
-	coordinates := []string{attribute(tag, "x"), attribute(tag, "y"), attribute(tag, "z")}
+	coordinates := []string{scan.Attribute(tag, "x"), scan.Attribute(tag, "y"), scan.Attribute(tag, "z")}
 	if coordinates[2] == "" || r.spec.Dimensions == 2 {
 		coordinates = coordinates[:2]
 	}
-	position, err := parsePoint(coordinates...)
+	position, err := scan.ParsePoint(coordinates...)
 	if err != nil {
 		return err
 	}
-	key := [2]string{tag.Name.Local, attribute(tag, "id")}
+	key := [2]string{tag.Name.Local, scan.Attribute(tag, "id")}
 	n := r.movers[key]
 	if n == nil {
 		name := key[1]
@@ -105,7 +106,7 @@ func (r *fcdReader) mover(tag xml.StartElement) error {
 	}
 	// The speed only helps to tell degrees from metres, so one that cannot be read does no harm.
 	if couldBeDegrees(position) {
-		speed, _ := parseNumber("", attribute(tag, "speed"))
+		speed, _ := scan.ParseNumber("", scan.Attribute(tag, "speed"))
 		r.evidence.addSpeed(speed)
 	}
 	return r.add(n, r.steps[len(r.steps)-1], position)

@@ -1,7 +1,12 @@
 package trace
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,6 +14,7 @@ import (
 	"strings"
 
 	"electsim/internal/lang"
+	"electsim/internal/trace/internal/scan"
 )
 
 // file is one file that a trace was read from.
@@ -78,7 +84,7 @@ func (r *reading) listFolder(folder string) ([]string, error) {
 }
 
 // readCompanion reads the file of a name beside another, if there is one that has not been read.
-func (r *reading) readCompanion(beside, name string, read func(*input) error) error {
+func (r *reading) readCompanion(beside, name string, read func(*scan.Input) error) error {
 	path := filepath.Join(filepath.Dir(beside), name)
 	if !exists(path) || slices.ContainsFunc(r.files, func(f file) bool { return filepath.Clean(f.path) == path }) {
 		return nil
@@ -92,11 +98,8 @@ func exists(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// baseName is a file's name without .gz.
-func baseName(path string) string { return strings.TrimSuffix(filepath.Base(path), ".gz") }
-
 func stem(path string) string {
-	return strings.TrimSuffix(baseName(path), filepath.Ext(baseName(path)))
+	return strings.TrimSuffix(scan.BaseName(path), filepath.Ext(scan.BaseName(path)))
 }
 
 // newNode returns a node that the files do not name themselves, numbering it if the name is taken.
@@ -117,4 +120,41 @@ func (t *Trace) Includes(other os.FileInfo) bool {
 		info, err := os.Stat(f.path)
 		return err == nil && os.SameFile(info, other)
 	})
+}
+
+// withFile hands a file to read, and adds it to the trace's files.
+func (r *reading) withFile(path string, companion bool, read func(*scan.Input) error) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return pathError(path, err)
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s: a trace must be an ordinary file, since a copy is kept with the results", path)
+	case info.Size() > scan.MaxFileBytes:
+		return fmt.Errorf("%s: %w", path, scan.ErrTooLarge)
+	}
+	raw, err := os.Open(path)
+	if err != nil {
+		return pathError(path, err)
+	}
+	defer func() { _ = raw.Close() }()
+	hash := sha256.New()
+	in, err := scan.NewInput(path, io.TeeReader(raw, hash), info.Size())
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	index := len(r.files)
+	r.files = append(r.files, file{path: path, companion: companion})
+	if err := read(in); err != nil {
+		return err
+	}
+	r.files[index].digest = hex.EncodeToString(hash.Sum(nil))
+	return nil
+}
+
+func pathError(path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: there is no such trace file", path)
+	}
+	return fmt.Errorf("cannot read the trace: %w", err)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"electsim/internal/trace/internal/scan"
 )
 
 // foreignFormats are not read. Each is known by how its text begins, where bytes that are not UTF-8 are U+FFFD.
@@ -28,17 +30,17 @@ var foreignFormats = []struct {
 }
 
 // refuseUnreadable names what a file is, if that is nothing that any reader takes.
-func refuseUnreadable(in *input) error {
+func refuseUnreadable(in *scan.Input) error {
 	const enough = 4096
-	if in.whole && strings.TrimSpace(in.head) == "" {
+	if in.Whole && strings.TrimSpace(in.Head) == "" {
 		return errors.New("the file is empty")
 	}
 	for _, foreign := range foreignFormats {
-		if foreign.start.MatchString(in.head[:min(len(in.head), enough)]) {
+		if foreign.start.MatchString(in.Head[:min(len(in.Head), enough)]) {
 			return fmt.Errorf("this is %s", foreign.advice)
 		}
 	}
-	if strings.ContainsRune(in.head, 0) {
+	if strings.ContainsRune(in.Head, 0) {
 		return errors.New("this is not a text file in UTF-8, nor a gzipped one")
 	}
 	return nil

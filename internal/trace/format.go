@@ -6,33 +6,31 @@ import (
 	"strings"
 
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
+	"electsim/internal/trace/internal/tabular"
 )
 
-// The values of the key format.
+// The values of the key format, beside those of tables.
 const (
-	ns2Format         = "ns2"
-	ns3Format         = "ns3"
-	netAnimFormat     = "netanim"
-	bonnMotionFormat  = "bonnmotion"
-	fcdFormat         = "fcd"
-	oneFormat         = "one"
-	qualNetFormat     = "qualnet"
-	emaneFormat       = "emane"
-	csvFormat         = "csv"
-	gpxFormat         = "gpx"
-	pltFormat         = "plt"
-	placementFormat   = "placement"
-	jBotSimFormat     = "jbotsim"
-	contactsFormat    = "contacts"
-	contactListFormat = "contact-list"
-	edgesFormat       = "edges"
-	dotFormat         = "dot"
-	graphMLFormat     = "graphml"
+	ns2Format        = "ns2"
+	ns3Format        = "ns3"
+	netAnimFormat    = "netanim"
+	bonnMotionFormat = "bonnmotion"
+	fcdFormat        = "fcd"
+	oneFormat        = "one"
+	qualNetFormat    = "qualnet"
+	emaneFormat      = "emane"
+	gpxFormat        = "gpx"
+	pltFormat        = "plt"
+	jBotSimFormat    = "jbotsim"
+	contactsFormat   = "contacts"
+	dotFormat        = "dot"
+	graphMLFormat    = "graphml"
 )
 
 // reader reads the files of one trace into a reading.
 type reader interface {
-	read(in *input) error
+	read(in *scan.Input) error
 	// finish is called after the last file. It leaves every node's samples in time order.
 	finish() error
 }
@@ -73,14 +71,14 @@ var formats = []format{
 	{oneFormat, "a ONE movement file", newONEReader, paths, pathKeys + " degrees"},
 	{qualNetFormat, "a GloMoSim or QualNet file", newQualNetReader, waypoints, pathKeys + " degrees"},
 	{emaneFormat, "an EMANE event log", newEMANEReader, waypoints, "dimensions presence align"},
-	{csvFormat, "a CSV position log", newCSVReader, recordings, pathKeys + " degrees columns dates time_unit length_unit"},
-	{gpxFormat, "a GPX track", newGPXReader, recordings, pathKeys},
+	{tabular.CSVFormat, "a CSV position log", newCSVReader, recordings, pathKeys + " degrees columns dates time_unit length_unit"},
+	{gpxFormat, "a GPX track", newGPXReader, recordings, pathKeys + " dates"},
 	{pltFormat, "a GeoLife track", newPLTReader, recordings, pathKeys + " dates"},
-	{placementFormat, "a table of fixed positions", newCSVReader, waypoints, "dimensions degrees columns length_unit"},
+	{tabular.PlacementFormat, "a table of fixed positions", newCSVReader, waypoints, "dimensions degrees columns length_unit"},
 	{jBotSimFormat, "a JBotSim placement", newJBotSimReader, waypoints, ""},
 	{contactsFormat, "a ONE contact trace", newContactsReader, links, ""},
-	{contactListFormat, "a contact list", newLinkTableReader, links, "columns dates time_unit contact_step"},
-	{edgesFormat, "an edge list", newLinkTableReader, links, "columns"},
+	{tabular.ContactListFormat, "a contact list", newLinkTableReader, links, "columns dates time_unit contact_step"},
+	{tabular.EdgesFormat, "an edge list", newLinkTableReader, links, "columns"},
 	{dotFormat, "a DOT graph", newDOTReader, links, ""},
 	{graphMLFormat, "a GraphML graph", newGraphMLReader, links, ""},
 }
@@ -96,7 +94,7 @@ func Formats() []string {
 
 // formatCalled takes no notice of letter case and hyphens.
 func formatCalled(name string) (format, bool) {
-	plain := strings.NewReplacer("-", "", "glomosim", qualNetFormat, "geolife", pltFormat, "edgelist", edgesFormat)
+	plain := strings.NewReplacer("-", "", "glomosim", qualNetFormat, "geolife", pltFormat, "edgelist", tabular.EdgesFormat)
 	i := slices.IndexFunc(formats, func(f format) bool {
 		return plain.Replace(f.name) == plain.Replace(strings.ToLower(name))
 	})

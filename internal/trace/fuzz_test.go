@@ -7,6 +7,7 @@ import (
 
 	"electsim/internal/badinput"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // fuzzReader checks that any text is either refused as bad input or gives a sound world that every command can use.
@@ -50,12 +51,14 @@ func fuzzReader(f *testing.F, format string, seeds ...[]example) {
 	})
 }
 
-func FuzzNS2(f *testing.F)         { fuzzReader(f, ns2Format, ns2Examples) }
-func FuzzBonnMotion(f *testing.F)  { fuzzReader(f, bonnMotionFormat, bonnMotionExamples) }
-func FuzzFCD(f *testing.F)         { fuzzReader(f, fcdFormat, fcdExamples) }
-func FuzzONE(f *testing.F)         { fuzzReader(f, oneFormat, oneExamples) }
-func FuzzContacts(f *testing.F)    { fuzzReader(f, contactsFormat, contactExamples) }
-func FuzzCSV(f *testing.F)         { fuzzReader(f, csvFormat, csvExamples, senseExamples, placementExamples) }
+func FuzzNS2(f *testing.F)        { fuzzReader(f, ns2Format, ns2Examples) }
+func FuzzBonnMotion(f *testing.F) { fuzzReader(f, bonnMotionFormat, bonnMotionExamples) }
+func FuzzFCD(f *testing.F)        { fuzzReader(f, fcdFormat, fcdExamples) }
+func FuzzONE(f *testing.F)        { fuzzReader(f, oneFormat, oneExamples) }
+func FuzzContacts(f *testing.F)   { fuzzReader(f, contactsFormat, contactExamples) }
+func FuzzCSV(f *testing.F) {
+	fuzzReader(f, tabular.CSVFormat, csvExamples, senseExamples, placementExamples)
+}
 func FuzzGPX(f *testing.F)         { fuzzReader(f, gpxFormat, gpxExamples) }
 func FuzzPLT(f *testing.F)         { fuzzReader(f, pltFormat, pltExamples) }
 func FuzzNS3(f *testing.F)         { fuzzReader(f, ns3Format, ns3Examples) }
@@ -63,8 +66,8 @@ func FuzzNetAnim(f *testing.F)     { fuzzReader(f, netAnimFormat, netAnimExample
 func FuzzEMANE(f *testing.F)       { fuzzReader(f, emaneFormat, emaneExamples) }
 func FuzzQualNet(f *testing.F)     { fuzzReader(f, qualNetFormat, qualNetExamples) }
 func FuzzJBotSim(f *testing.F)     { fuzzReader(f, jBotSimFormat, jBotSimExamples) }
-func FuzzContactList(f *testing.F) { fuzzReader(f, contactListFormat, contactListExamples) }
-func FuzzEdges(f *testing.F)       { fuzzReader(f, edgesFormat, edgeExamples) }
+func FuzzContactList(f *testing.F) { fuzzReader(f, tabular.ContactListFormat, contactListExamples) }
+func FuzzEdges(f *testing.F)       { fuzzReader(f, tabular.EdgesFormat, edgeExamples) }
 func FuzzDOT(f *testing.F)         { fuzzReader(f, dotFormat, dotExamples) }
 func FuzzGraphML(f *testing.F)     { fuzzReader(f, graphMLFormat, graphMLExamples) }
 

@@ -7,14 +7,15 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 func parseDegrees(longitude, latitude string) (position mobility.Point, err error) {
-	if position.X, err = parseNumber("the longitude", longitude); err != nil {
+	if position.X, err = scan.ParseNumber("the longitude", longitude); err != nil {
 		return position, err
 	}
-	if position.Y, err = parseNumber("the latitude", latitude); err == nil && !couldBeDegrees(position) {
-		err = fmt.Errorf("longitude %s and latitude %s are not degrees", quote(longitude), quote(latitude))
+	if position.Y, err = scan.ParseNumber("the latitude", latitude); err == nil && !couldBeDegrees(position) {
+		err = fmt.Errorf("longitude %s and latitude %s are not degrees", scan.Quote(longitude), scan.Quote(latitude))
 	}
 	return position, err
 }
@@ -23,7 +24,7 @@ func parseDegrees(longitude, latitude string) (position mobility.Point, err erro
 func (r *reading) parseFix(longitude, latitude, elevation string) (mobility.Point, error) {
 	position, err := parseDegrees(longitude, latitude)
 	if err == nil && r.spec.Dimensions == 3 {
-		position.Z, err = parseCoordinate("the elevation", elevation)
+		position.Z, err = scan.ParseCoordinate("the elevation", elevation)
 	}
 	return position, err
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"electsim/internal/lang"
+	"electsim/internal/trace/internal/scan"
 )
 
 const gpxRoot = "gpx"
@@ -34,9 +35,9 @@ func newGPXReader(r *reading) reader {
 	return &gpxReader{reading: r}
 }
 
-func (r *gpxReader) read(in *input) error {
+func (r *gpxReader) read(in *scan.Input) error {
 	r.tracks = nil
-	err := in.eachToken(gpxRoot, func(token xml.Token, path []string) error {
+	err := in.EachToken(gpxRoot, func(token xml.Token, path []string) error {
 		if len(path) < 2 || path[1] != "trk" {
 			return nil
 		}
@@ -44,7 +45,7 @@ func (r *gpxReader) read(in *input) error {
 		case xml.StartElement:
 			return r.open(strings.Join(path[1:], "/"), token)
 		case xml.CharData:
-			if len(r.text) <= headBytes {
+			if len(r.text) <= scan.HeadBytes {
 				r.text = append(r.text, token...)
 			}
 		case xml.EndElement:
@@ -67,14 +68,14 @@ func (r *gpxReader) open(element string, tag xml.StartElement) error {
 	case element == "trk/trkseg":
 		r.newSegment = true
 	case element == "trk/trkseg/trkpt":
-		r.point = gpxPoint{lon: attribute(tag, "lon"), lat: attribute(tag, "lat")}
+		r.point = gpxPoint{lon: scan.Attribute(tag, "lon"), lat: scan.Attribute(tag, "lat")}
 	case tag.Name.Local == "trkpt":
 		return fmt.Errorf("a <trkpt> is not directly inside a <trkseg>")
 	}
 	return nil
 }
 
-func (r *gpxReader) close(in *input, element string) error {
+func (r *gpxReader) close(in *scan.Input, element string) error {
 	track := r.tracks[len(r.tracks)-1]
 	switch element {
 	case "trk/name":
@@ -85,7 +86,7 @@ func (r *gpxReader) close(in *input, element string) error {
 		r.point.time = strings.TrimSpace(string(r.text))
 	case "trk/trkseg/trkpt":
 		if r.point.time == "" {
-			r.untimed.add(in.place())
+			r.untimed.add(in.Place())
 			return nil
 		}
 		return r.addPoint(track)
@@ -99,7 +100,7 @@ func (r *gpxReader) addPoint(track *node) error {
 		return err
 	}
 	// GPX times are UTC unless they say otherwise, so those with and without a zone can mix.
-	at, _, err := r.dates.parse(r.point.time)
+	at, _, err := r.dates.Parse(r.point.time)
 	if err != nil {
 		return err
 	}
@@ -110,19 +111,19 @@ func (r *gpxReader) addPoint(track *node) error {
 }
 
 // nameTracks calls a file's only track by the file's name, since devices give every track the same.
-func (r *gpxReader) nameTracks(in *input) error {
+func (r *gpxReader) nameTracks(in *scan.Input) error {
 	tracks := slices.DeleteFunc(r.tracks, func(track *node) bool { return len(track.samples) == 0 })
 	if len(tracks) == 0 {
-		return in.fileErrorf("it has no track points with times; waypoints and routes are not movement")
+		return in.FileErrorf("it has no track points with times; waypoints and routes are not movement")
 	}
 	for i, track := range tracks {
-		name := stem(in.path)
+		name := stem(in.Path)
 		if len(tracks) > 1 {
 			name = cmp.Or(track.name, name+"-"+strconv.Itoa(i+1))
 		}
 		n, err := r.newNode(name)
 		if err != nil {
-			return in.fileErrorf("%w", err)
+			return in.FileErrorf("%w", err)
 		}
 		n.samples, n.gaps = track.samples, track.gaps
 	}
@@ -133,5 +134,5 @@ func (r *gpxReader) finish() error {
 	r.sortSamples()
 	r.warnOf(r.untimed, lang.Text("a track point has no time, and is left out (%v)"))
 	r.warnIfTracksNeverOverlap()
-	return r.dates.settled(r.reading)
+	return r.checkDates()
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"electsim/internal/trace/internal/scan"
 )
 
 const graphMLRoot = "graphml"
@@ -17,12 +19,12 @@ type graphMLReader struct {
 
 func newGraphMLReader(r *reading) reader { return &graphMLReader{meetings: meetings{reading: r}} }
 
-func (r *graphMLReader) read(in *input) error {
+func (r *graphMLReader) read(in *scan.Input) error {
 	r.knownStill = true
 	graphs := 0
 	// open is the <node> being read, unless a graph inside it has shown it to be a group of nodes.
 	var open *string
-	return in.eachToken(graphMLRoot, func(token xml.Token, path []string) error {
+	return in.EachToken(graphMLRoot, func(token xml.Token, path []string) error {
 		if slices.Contains(path, "data") {
 			return nil
 		}
@@ -38,7 +40,7 @@ func (r *graphMLReader) read(in *input) error {
 		switch tag.Name.Local {
 		case "graph":
 			open = nil
-			r.directed = r.directed || attribute(tag, "edgedefault") == "directed"
+			r.directed = r.directed || scan.Attribute(tag, "edgedefault") == "directed"
 			if len(path) == 2 {
 				graphs++
 			}
@@ -46,7 +48,7 @@ func (r *graphMLReader) read(in *input) error {
 				return errors.New("here begins a second graph; keep one in each file")
 			}
 		case "node":
-			open = new(attribute(tag, "id"))
+			open = new(scan.Attribute(tag, "id"))
 		case "edge":
 			return r.edge(tag)
 		case "hyperedge":
@@ -58,11 +60,11 @@ func (r *graphMLReader) read(in *input) error {
 
 func (r *graphMLReader) edge(tag xml.StartElement) error {
 	for _, end := range []string{"source", "target"} {
-		if attribute(tag, end) == "" {
+		if scan.Attribute(tag, end) == "" {
 			return fmt.Errorf("the <edge> has no %s", end)
 		}
 	}
-	return r.link(attribute(tag, "source"), attribute(tag, "target"))
+	return r.link(scan.Attribute(tag, "source"), scan.Attribute(tag, "target"))
 }
 
 func (r *graphMLReader) finish() error {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"electsim/internal/lang"
+	"electsim/internal/trace/internal/scan"
 )
 
 var (
@@ -24,8 +25,8 @@ func newJBotSimReader(r *reading) reader {
 	return &jBotSimReader{reading: r}
 }
 
-func (r *jBotSimReader) read(in *input) error {
-	return in.eachStatement(func(line string) error {
+func (r *jBotSimReader) read(in *scan.Input) error {
+	return in.EachStatement(func(line string) error {
 		if match := jBotSimNode.FindStringSubmatch(line); match != nil {
 			return r.place(match[1], match[2:])
 		}
@@ -35,9 +36,9 @@ func (r *jBotSimReader) read(in *input) error {
 			r.notef("its communication range of %.20s is not taken over; set radio.range to that for the same links", radius[2])
 		case radius != nil:
 		case jBotSimWire.MatchString(line):
-			r.wires.add(in.place())
+			r.wires.add(in.Place())
 		default:
-			return fmt.Errorf("%s is not a node, such as 0 [x = 10.0, y = 20.0]", quote(line))
+			return fmt.Errorf("%s is not a node, such as 0 [x = 10.0, y = 20.0]", scan.Quote(line))
 		}
 		return nil
 	})
@@ -47,7 +48,7 @@ func (r *jBotSimReader) place(name string, coordinates []string) error {
 	if coordinates[2] == "" {
 		coordinates = coordinates[:2]
 	}
-	position, err := parsePoint(coordinates...)
+	position, err := scan.ParsePoint(coordinates...)
 	if err != nil {
 		return err
 	}

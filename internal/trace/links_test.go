@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // repeat joins what a function writes for 0, 1, 2 and so on.
@@ -25,7 +26,7 @@ func repeat(times int, row func(i int) string) string {
 var oneObserver = repeat(12, func(i int) string { return fmt.Sprintf("1 %d %d %d 1 0", 2+i%3, 100*i, 100*i+50) })
 
 var contactListExamples = []example{
-	{name: "both ends report", text: "src,dst,start,end\nb,a,10,30\na,b,20,40\na,b,40,45\nb,c,0,-1\n", format: contactListFormat,
+	{name: "both ends report", text: "src,dst,start,end\nb,a,10,30\na,b,20,40\na,b,40,45\nb,c,0,-1\n", format: tabular.ContactListFormat,
 		length: 45, links: map[float64]string{5: "b-c", 35: "a-b b-c", 40: "a-b b-c", 45: "b-c"}},
 	{name: "no headings", text: oneObserver, hinted: true, links: map[float64]string{120: "1-3", 170: ""}},
 	{name: "no headings, times first", text: "0.5;9.5;ann;bob\n3.5;4.5;bob;cy\n", hinted: true, links: map[float64]string{4: "ann-bob bob-cy"}},
@@ -54,19 +55,19 @@ var contactListExamples = []example{
 const triangle = "0-1 0-2 1-2"
 
 var edgeExamples = []example{
-	{name: "numbers", text: "% a triangle\n0 1\n1 2\n2 0\n", format: edgesFormat, links: map[float64]string{0: triangle, 99: triangle}},
+	{name: "numbers", text: "% a triangle\n0 1\n1 2\n2 0\n", format: tabular.EdgesFormat, links: map[float64]string{0: triangle, 99: triangle}},
 	{name: "names", text: "a b\nb c\nc a\n", links: map[float64]string{0: "a-b a-c b-c"}},
 	{name: "NetworkX", text: "0 1 {}\n1 2 {'weight': 4, 'kind': 1}\n0 2 {}\n", links: map[float64]string{0: triangle}},
 	{name: "weights", text: "0 1 0.5\n1 2 0.25\n0 2 0.5\n", links: map[float64]string{0: triangle}},
 	{name: "headings", text: "Source;Target;Weight\n0;1;3\n1;0;3\n1;2;4\n0;2;5\n2;2;1\n", links: map[float64]string{0: triangle}, warnings: []string{"to itself"}},
 	{name: "headings over names", text: "from,to\nann,bob\nbob,cy\n", links: map[float64]string{0: "ann-bob bob-cy"}},
 	{name: "unknown headings", text: "left,right\n0,1\n1,2\n0,2\n", hinted: true, links: map[float64]string{0: triangle}},
-	{name: "a column of times", text: "source,target,when\n0,1,20\n1,2,40\n", hinted: true, format: contactListFormat, links: map[float64]string{30: "1-2"}},
-	{name: "coordinates", text: "100 250\n310 40\n75 90\n", hinted: true, format: placementFormat},
+	{name: "a column of times", text: "source,target,when\n0,1,20\n1,2,40\n", hinted: true, format: tabular.ContactListFormat, links: map[float64]string{30: "1-2"}},
+	{name: "coordinates", text: "100 250\n310 40\n75 90\n", hinted: true, format: tabular.PlacementFormat},
 }
 
 var placementExamples = []example{
-	{name: "headings", text: "id,x,y,energy\n1,5,5,3\n2,300,9,7\n", format: placementFormat, at: map[float64]string{50: "1 5 5, 2 300 9"}},
+	{name: "headings", text: "id,x,y,energy\n1,5,5,3\n2,300,9,7\n", format: tabular.PlacementFormat, at: map[float64]string{50: "1 5 5, 2 300 9"}},
 	{name: "no ids", text: "x;y\n5,5;1\n300;9\n", at: map[float64]string{0: "0 5.5 1, 1 300 9"}},
 	{name: "degrees", text: "name,lat,lon\nA,48,11\nB,48.001,11\n", at: map[float64]string{0: "A 0 0, B 0 111.19"}},
 	{name: "no headings", text: "1 21.5 23\n2 24.5 20\n3 19.5 19\n", hinted: true, at: map[float64]string{0: "1 21.5 23, 2 24.5 20, 3 19.5 19"}},

@@ -8,6 +8,8 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // linkTableReader reads tables with a pair of nodes to a row: contacts from a start to an end, sightings at a time,
@@ -24,21 +26,21 @@ func newLinkTableReader(r *reading) reader {
 	return &linkTableReader{meetings: meetings{reading: r}, tableTimes: newTableTimes(r)}
 }
 
-func (r *linkTableReader) read(in *input) error {
-	t := in.table
-	in.line = t.firstLine
-	sightings := t.columns.has("time") && !t.columns.has("state")
+func (r *linkTableReader) read(in *scan.Input) error {
+	t := r.table
+	in.Line = t.FirstLine
+	sightings := t.Columns.Has("time") && !t.Columns.Has("state")
 	if sightings && r.spec.ContactStep == 0 {
-		return in.at(fmt.Errorf("each row is a sighting at one time; set mobility.contact_step to the time between scans, as in %s",
-			t.sample.scanStep(t.columns["time"].index, r.tableTimes.statedUnit)))
+		return in.At(fmt.Errorf("each row is a sighting at one time; set mobility.contact_step to the time between scans, as in %s",
+			t.Sample.ScanStep(t.Columns["time"].Index, r.tableTimes.statedUnit)))
 	}
-	if t.columns.has("state") && r.spec.ContactStep != 0 {
-		return in.at(errors.New("mobility.contact_step does not apply to links that go up and down"))
+	if t.Columns.Has("state") && r.spec.ContactStep != 0 {
+		return in.At(errors.New("mobility.contact_step does not apply to links that go up and down"))
 	}
 	return r.readRows(in, func(cells []string) error {
-		a, b := plainID(t.cell(cells, "a")), plainID(t.cell(cells, "b"))
+		a, b := plainID(t.Cell(cells, "a")), plainID(t.Cell(cells, "b"))
 		if isNegative(a) || isNegative(b) {
-			r.strangers.add(in.place())
+			r.strangers.add(in.Place())
 			return nil
 		}
 		return r.row(t, cells, a, b)
@@ -47,20 +49,20 @@ func (r *linkTableReader) read(in *input) error {
 
 // plainID is nodeName for link tables, where 3.0 is node 3 too.
 func plainID(cell string) string {
-	if whole, isFloat := strings.CutSuffix(cell, ".0"); isFloat && isNumber(cell) {
+	if whole, isFloat := strings.CutSuffix(cell, ".0"); isFloat && scan.IsNumber(cell) {
 		return whole
 	}
 	return nodeName(cell)
 }
 
-func isNegative(text string) bool { return strings.HasPrefix(text, "-") && isNumber(text) }
+func isNegative(text string) bool { return strings.HasPrefix(text, "-") && scan.IsNumber(text) }
 
-func (r *linkTableReader) row(t *table, cells []string, a, b string) error {
-	if !t.columns.has("time") && !t.columns.has("start") {
+func (r *linkTableReader) row(t *tabular.Table, cells []string, a, b string) error {
+	if !t.Columns.Has("time") && !t.Columns.Has("start") {
 		return r.link(a, b)
 	}
 	step := r.spec.ContactStep.Std()
-	if t.columns.has("start") {
+	if t.Columns.Has("start") {
 		from, to, err := r.interval(t, cells)
 		if err != nil {
 			return err
@@ -71,48 +73,42 @@ func (r *linkTableReader) row(t *table, cells []string, a, b string) error {
 	if err != nil {
 		return err
 	}
-	if t.columns.has("state") {
-		return r.addSwitch(a, b, at, t.cell(cells, "state"))
+	if t.Columns.Has("state") {
+		return r.addSwitch(a, b, at, t.Cell(cells, "state"))
 	}
 	// A sighting stands for the step that ends with it, as SocioPatterns defines.
 	return r.meet(a, b, at-step, at)
 }
 
-func (r *linkTableReader) time(t *table, cells []string, role string) (time.Duration, error) {
-	return r.tableTimes.parseCell(t.cell(cells, role), t.cell(cells, "date"), t.columns[role], &t.decimals)
+func (r *linkTableReader) time(t *tabular.Table, cells []string, role string) (time.Duration, error) {
+	return r.tableTimes.parseCell(t.Cell(cells, role), t.Cell(cells, "date"), t.Columns[role], &t.Decimals)
 }
 
-func (r *linkTableReader) interval(t *table, cells []string) (from, to time.Duration, err error) {
+func (r *linkTableReader) interval(t *tabular.Table, cells []string) (from, to time.Duration, err error) {
 	from, err = r.time(t, cells, "start")
 	if err != nil {
 		return 0, 0, err
 	}
-	end := t.cell(cells, "end")
+	end := t.Cell(cells, "end")
 	switch {
-	case t.columns.has("duration"):
-		to, err = parseTimeIn(t.decimals.plain(t.cell(cells, "duration")), r.tableTimes.unitOf(t.columns["duration"]))
-		to = min(to, maxSeconds*time.Second) + from
+	case t.Columns.Has("duration"):
+		to, err = scan.ParseTimeIn(t.Decimals.Plain(t.Cell(cells, "duration")), r.tableTimes.unitOf(t.Columns["duration"]))
+		to = min(to, scan.MaxSeconds*time.Second) + from
 	case end == "-1" && from >= 0 || strings.EqualFold(end, "inf"):
 		to = mobility.Forever
 	default:
 		to, err = r.time(t, cells, "end")
 	}
 	if err == nil && to < from {
-		err = fmt.Errorf("the contact ends before it starts, at %s; if that column is its length, give it as duration in mobility.columns", quote(end))
+		err = fmt.Errorf("the contact ends before it starts, at %s; if that column is its length, give it as duration in mobility.columns", scan.Quote(end))
 	}
 	return from, to, err
 }
 
-// linkStates says whether each word raises a link.
-var linkStates = map[string]bool{
-	"up": true, "on": true, "connect": true, "connected": true, "1": true,
-	"down": false, "off": false, "disconnect": false, "disconnected": false, "0": false,
-}
-
 func (r *linkTableReader) addSwitch(nameA, nameB string, at time.Duration, state string) error {
-	up, known := linkStates[strings.ToLower(state)]
+	up, known := tabular.LinkStates[strings.ToLower(state)]
 	if !known {
-		return fmt.Errorf("the state %s is neither up nor down", quote(state))
+		return fmt.Errorf("the state %s is neither up nor down", scan.Quote(state))
 	}
 	a, err := r.node(nameA)
 	if err != nil {
@@ -147,7 +143,7 @@ func (r *linkTableReader) finish() error {
 	if err := r.tableTimes.settle(); err != nil {
 		return err
 	}
-	r.calendar = r.tableTimes.timeKind != "" && r.tableTimes.timeKind != numericTime
+	r.calendar = r.tableTimes.timeKind != "" && r.tableTimes.timeKind != scan.NumericTime
 	r.closeSwitches()
 	r.warnOf(r.strangers, lang.Text("a negative id stands for an empty scan or a stranger, and its row is left out (%v)"))
 	if err := r.meetings.finish(); err != nil {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 const netAnimRoot = "anim"
@@ -14,19 +15,19 @@ type netAnimReader struct{ *reading }
 
 func newNetAnimReader(r *reading) reader { return netAnimReader{r} }
 
-func (r netAnimReader) read(in *input) error {
-	return in.eachToken(netAnimRoot, func(token xml.Token, _ []string) error {
+func (r netAnimReader) read(in *scan.Input) error {
+	return in.EachToken(netAnimRoot, func(token xml.Token, _ []string) error {
 		tag, ok := token.(xml.StartElement)
 		switch {
 		case !ok:
 			return nil
 		case tag.Name.Local == "node":
 			return r.place(tag, "0", "locX", "locY")
-		case tag.Name.Local == "nu" && attribute(tag, "p") == "p":
-			return r.place(tag, attribute(tag, "t"), "x", "y")
+		case tag.Name.Local == "nu" && scan.Attribute(tag, "p") == "p":
+			return r.place(tag, scan.Attribute(tag, "t"), "x", "y")
 		}
 		// Packets show that the simulation went on after the last move.
-		if sent, err := parseTime(attribute(tag, "fbTx")); err == nil {
+		if sent, err := scan.ParseTime(scan.Attribute(tag, "fbTx")); err == nil {
 			r.end = max(r.end, sent)
 		}
 		return nil
@@ -34,15 +35,15 @@ func (r netAnimReader) read(in *input) error {
 }
 
 func (r netAnimReader) place(tag xml.StartElement, when, x, y string) error {
-	at, err := parseTime(when)
+	at, err := scan.ParseTime(when)
 	if err != nil {
 		return err
 	}
-	position, err := parsePoint(attribute(tag, x), attribute(tag, y))
+	position, err := scan.ParsePoint(scan.Attribute(tag, x), scan.Attribute(tag, y))
 	if err != nil {
 		return err
 	}
-	n, err := r.node(attribute(tag, "id"))
+	n, err := r.node(scan.Attribute(tag, "id"))
 	if err != nil {
 		return err
 	}

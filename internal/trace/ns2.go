@@ -12,6 +12,7 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 // ns2Reader matches the statements that movement files hold. It runs no Tcl.
@@ -40,8 +41,8 @@ var (
 	tclQuoting   = strings.NewReplacer(`"`, " ", "{", " ", "}", " ", `\$`, "$")
 )
 
-func (r *ns2Reader) read(in *input) error {
-	return in.eachLine(func(line string) error {
+func (r *ns2Reader) read(in *scan.Input) error {
+	return in.EachLine(func(line string) error {
 		if match := nameComment.FindStringSubmatch(line); match != nil {
 			if name, err := strconv.Unquote(match[2]); err == nil {
 				r.names[match[1]] = name
@@ -62,13 +63,13 @@ func (r *ns2Reader) read(in *input) error {
 	})
 }
 
-func (r *ns2Reader) statement(in *input, words []string) error {
+func (r *ns2Reader) statement(in *scan.Input, words []string) error {
 	switch {
 	case words[0] == "$god_":
 	case words[0] == "set" || words[0] == "append":
 		return r.variable(words)
 	case len(words) > 3 && words[1] == "at" && words[0][0] == '$':
-		at, err := parseTime(words[2])
+		at, err := scan.ParseTime(words[2])
 		if err != nil {
 			return err
 		}
@@ -81,7 +82,7 @@ func (r *ns2Reader) statement(in *input, words []string) error {
 			return err
 		}
 		if s.placed[c.axis] && s.start[c.axis] != c.values[0] {
-			r.setTwice.add(in.place())
+			r.setTwice.add(in.Place())
 		}
 		s.start[c.axis], s.placed[c.axis] = c.values[0], true
 	default:
@@ -91,7 +92,7 @@ func (r *ns2Reader) statement(in *input, words []string) error {
 }
 
 func unknownStatement(words []string) error {
-	return fmt.Errorf(`%s is not a movement statement, such as $node_(0) set X_ 5 or $ns_ at 2 "$node_(0) setdest 10 20 1.5"`, quote(strings.Join(words, " ")))
+	return fmt.Errorf(`%s is not a movement statement, such as $node_(0) set X_ 5 or $ns_ at 2 "$node_(0) setdest 10 20 1.5"`, scan.Quote(strings.Join(words, " ")))
 }
 
 // variable reads the settings that exporters write beside the motion.
@@ -104,7 +105,7 @@ func (r *ns2Reader) variable(words []string) (err error) {
 	case len(words) < 3:
 		return unknownStatement(words)
 	case words[1] == "val(duration)" || words[1] == "opt(stop)":
-		r.end, err = parseTime(words[2])
+		r.end, err = scan.ParseTime(words[2])
 		r.endStated = true
 	case words[1] != "god_" && !strings.HasPrefix(words[1], "val(") && !strings.HasPrefix(words[1], "opt("):
 		return unknownStatement(words)
@@ -112,7 +113,7 @@ func (r *ns2Reader) variable(words []string) (err error) {
 	return err
 }
 
-func (r *ns2Reader) scheduled(in *input, at time.Duration, words []string) error {
+func (r *ns2Reader) scheduled(in *scan.Input, at time.Duration, words []string) error {
 	var s *script
 	var c command
 	var err error
@@ -147,26 +148,26 @@ func (r *ns2Reader) scheduled(in *input, at time.Duration, words []string) error
 // coordinate reads `$node_(0) set X_ 5`.
 func (r *ns2Reader) coordinate(words []string) (s *script, c command, err error) {
 	if c.axis = slices.Index([]string{"X_", "Y_", "Z_"}, strings.ToUpper(words[2])); c.axis < 0 {
-		return nil, c, fmt.Errorf("%s is not X_, Y_ or Z_", quote(words[2]))
+		return nil, c, fmt.Errorf("%s is not X_, Y_ or Z_", scan.Quote(words[2]))
 	}
 	r.hasZ = r.hasZ || c.axis == 2
-	if c.values[0], err = parseCoordinate(words[2], words[3]); err != nil {
+	if c.values[0], err = scan.ParseCoordinate(words[2], words[3]); err != nil {
 		return nil, c, err
 	}
 	s, err = r.script(words[0])
 	return s, c, err
 }
 
-func (r *ns2Reader) setdest(in *input, words []string) (s *script, c command, err error) {
+func (r *ns2Reader) setdest(in *scan.Input, words []string) (s *script, c command, err error) {
 	names := []string{"x", "y", "the speed"}
 	if c.arguments = len(words) - 2; c.arguments == 4 {
 		names = []string{"x", "y", "z", "the speed"}
-		r.fourArguments.add(in.place())
+		r.fourArguments.add(in.Place())
 	} else if c.arguments != 3 {
-		return nil, c, fmt.Errorf("setdest has %s; it takes x y speed, or x y z speed", count(c.arguments, "argument"))
+		return nil, c, fmt.Errorf("setdest has %s; it takes x y speed, or x y z speed", scan.Count(c.arguments, "argument"))
 	}
 	for i, name := range names {
-		if c.values[i], err = parseCoordinate(name, words[2+i]); err != nil {
+		if c.values[i], err = scan.ParseCoordinate(name, words[2+i]); err != nil {
 			return nil, c, err
 		}
 	}
@@ -185,7 +186,7 @@ func (r *ns2Reader) script(word string) (*script, error) {
 	_, name, _ := strings.Cut(word, "(")
 	name, closed := strings.CutSuffix(name, ")")
 	if word[0] != '$' || !closed || strings.Contains(name, "$") {
-		return nil, fmt.Errorf("%s is not a node, such as $node_(0)", quote(word))
+		return nil, fmt.Errorf("%s is not a node, such as $node_(0)", scan.Quote(word))
 	}
 	if recorded, ok := r.names[name]; ok {
 		name = recorded
@@ -243,7 +244,7 @@ func (r *ns2Reader) finish() error {
 
 func (r *ns2Reader) readCompanions() error {
 	for _, f := range slices.Clone(r.files) {
-		name := baseName(f.path)
+		name := scan.BaseName(f.path)
 		activities := []string{stem(name) + ".activity" + filepath.Ext(name), strings.Replace(name, "mobility", "activity", 1)}
 		for _, companion := range []string{stem(name) + ".ns_params", activities[0], activities[1], activities[0] + ".gz", activities[1] + ".gz"} {
 			if strings.TrimSuffix(companion, ".gz") == name {

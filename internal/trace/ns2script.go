@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 	"electsim/internal/units"
 )
 
@@ -72,7 +73,7 @@ func (c command) target(from mobility.Waypoint, threeD bool) mobility.Waypoint {
 		return from
 	}
 	// A crawl is followed only as far as a trace can last.
-	const longest = maxSeconds / 2
+	const longest = scan.MaxSeconds / 2
 	duration := from.Distance(to) / speed
 	if duration > longest {
 		to, duration = from.Toward(to, longest/duration), longest

@@ -10,6 +10,7 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 var ns3Line = regexp.MustCompile(`^now=(\S+?)(ns|us|ms|s)\s+node=(\d+)\s+pos=(\S+)\s+vel=(\S+)$`)
@@ -26,13 +27,13 @@ func newNS3Reader(r *reading) reader {
 	return &ns3Reader{reading: r, velocities: map[*node]mobility.Point{}}
 }
 
-func (r *ns3Reader) read(in *input) error {
-	return in.eachStatement(func(line string) error {
+func (r *ns3Reader) read(in *scan.Input) error {
+	return in.EachStatement(func(line string) error {
 		match := ns3Line.FindStringSubmatch(line)
 		if match == nil {
-			return fmt.Errorf("%s is not a course change, such as now=+2e+09ns node=0 pos=1:2:0 vel=3:0:0", quote(line))
+			return fmt.Errorf("%s is not a course change, such as now=+2e+09ns node=0 pos=1:2:0 vel=3:0:0", scan.Quote(line))
 		}
-		at, err := parseTimeIn(match[1], timeUnits[match[2]])
+		at, err := scan.ParseTimeIn(match[1], timeUnits[match[2]])
 		if err != nil {
 			return err
 		}
@@ -55,9 +56,9 @@ func (r *ns3Reader) read(in *input) error {
 func parseNS3Vector(text string) (mobility.Point, error) {
 	parts := strings.Split(text, ":")
 	if len(parts) != 3 {
-		return mobility.Point{}, fmt.Errorf("%s is not x:y:z; is the line cut short?", quote(text))
+		return mobility.Point{}, fmt.Errorf("%s is not x:y:z; is the line cut short?", scan.Quote(text))
 	}
-	return parsePoint(parts...)
+	return scan.ParsePoint(parts...)
 }
 
 func (r *ns3Reader) changeCourse(n *node, next mobility.Waypoint, velocity mobility.Point) error {

@@ -11,6 +11,7 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 // oneReader reads the ONE simulator's external movement: a header of bounds, then time id x y.
@@ -36,9 +37,9 @@ func isONEHeader(words []string) bool {
 	return true
 }
 
-func (r *oneReader) read(in *input) error {
+func (r *oneReader) read(in *scan.Input) error {
 	width, headed := 2+max(r.spec.Dimensions, 2), false
-	return in.eachLine(func(line string) (err error) {
+	return in.EachLine(func(line string) (err error) {
 		words := strings.Fields(line)
 		switch {
 		case line[0] == '#':
@@ -50,16 +51,16 @@ func (r *oneReader) read(in *input) error {
 			if len(words) == 8 && r.spec.Dimensions == 0 {
 				r.notef("heights are left out, as ONE does; set mobility.dimensions to 3 to use them")
 			}
-			r.maxTime, err = parseTime(words[1])
+			r.maxTime, err = scan.ParseTime(words[1])
 			return err
 		case len(words) < width:
-			return fmt.Errorf("the line has %s, not the time, the id and %d coordinates; is it cut short?", count(len(words), "value"), width-2)
+			return fmt.Errorf("the line has %s, not the time, the id and %d coordinates; is it cut short?", scan.Count(len(words), "value"), width-2)
 		}
-		at, err := parseTime(words[0])
+		at, err := scan.ParseTime(words[0])
 		if err != nil {
 			return err
 		}
-		position, err := parsePoint(words[2:width]...)
+		position, err := scan.ParsePoint(words[2:width]...)
 		if err != nil {
 			return err
 		}

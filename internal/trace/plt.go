@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"electsim/internal/trace/internal/scan"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // pltHeader is the six lines that GeoLife took over from OziExplorer.
@@ -19,24 +22,24 @@ func newPLTReader(r *reading) reader {
 	return pltReader{r}
 }
 
-func (r pltReader) read(in *input) error {
-	n, err := r.newNode(stem(in.path))
+func (r pltReader) read(in *scan.Input) error {
+	n, err := r.newNode(stem(in.Path))
 	if err != nil {
-		return in.fileErrorf("%w", err)
+		return in.FileErrorf("%w", err)
 	}
 	header := 0
-	if pltHeader.MatchString(in.head) {
+	if pltHeader.MatchString(in.Head) {
 		header = pltHeaderLines
 	}
-	err = in.eachStatement(func(line string) error {
+	err = in.EachStatement(func(line string) error {
 		if header > 0 {
 			header--
 			return nil
 		}
-		return r.row(n, trimCells(strings.Split(line, ",")))
+		return r.row(n, tabular.TrimCells(strings.Split(line, ",")))
 	})
 	if err == nil && len(n.samples) == 0 {
-		return in.fileErrorf("it has no track points")
+		return in.FileErrorf("it has no track points")
 	}
 	return err
 }
@@ -46,14 +49,14 @@ func (r pltReader) row(n *node, cells []string) error {
 		return nil
 	}
 	if len(cells) != 7 {
-		return fmt.Errorf("the row has %s, not latitude, longitude, 0, altitude, days, date and time", count(len(cells), "cell"))
+		return fmt.Errorf("the row has %s, not latitude, longitude, 0, altitude, days, date and time", scan.Count(len(cells), "cell"))
 	}
 	position, err := r.parseFix(cells[1], cells[0], cells[3])
 	if err != nil {
 		return err
 	}
 	position.Z *= lengthUnits["ft"]
-	at, _, err := r.dates.parse(cells[5] + " " + cells[6])
+	at, _, err := r.dates.Parse(cells[5] + " " + cells[6])
 	if err != nil {
 		return err
 	}
@@ -67,5 +70,5 @@ func (r pltReader) row(n *node, cells []string) error {
 func (r pltReader) finish() error {
 	r.sortSamples()
 	r.warnIfTracksNeverOverlap()
-	return r.dates.settled(r.reading)
+	return r.checkDates()
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"electsim/internal/trace/internal/scan"
 )
 
 // qualNetLine has a node, a time with its unit, and coordinates. QualNet's orientation may follow.
@@ -15,24 +17,24 @@ type qualNetReader struct{ *reading }
 
 func newQualNetReader(r *reading) reader { return qualNetReader{r} }
 
-func (r qualNetReader) read(in *input) error {
-	return in.eachStatement(func(line string) error {
+func (r qualNetReader) read(in *scan.Input) error {
+	return in.EachStatement(func(line string) error {
 		match := qualNetLine.FindStringSubmatch(line)
 		if match == nil {
-			return fmt.Errorf("%s is not a waypoint, such as 1 20S (100.0, 50.0, 0.0)", quote(line))
+			return fmt.Errorf("%s is not a waypoint, such as 1 20S (100.0, 50.0, 0.0)", scan.Quote(line))
 		}
-		at, err := parseTimeIn(cmp.Or(match[2], "0"), timeUnits[strings.ToLower(cmp.Or(match[3], "s"))])
+		at, err := scan.ParseTimeIn(cmp.Or(match[2], "0"), timeUnits[strings.ToLower(cmp.Or(match[3], "s"))])
 		if err != nil {
 			return err
 		}
 		coordinates := strings.Fields(strings.ReplaceAll(match[4], ",", " "))
 		if len(coordinates) != 2 && len(coordinates) != 3 {
-			return fmt.Errorf("%s is not two or three coordinates", quote(match[4]))
+			return fmt.Errorf("%s is not two or three coordinates", scan.Quote(match[4]))
 		}
 		if r.spec.Dimensions == 2 {
 			coordinates = coordinates[:2]
 		}
-		position, err := parsePoint(coordinates...)
+		position, err := scan.ParsePoint(coordinates...)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // reading is what the files of a trace have said so far, in their own times and coordinates.
@@ -16,7 +18,9 @@ type reading struct {
 	files  []file
 	format format
 	reader reader
-	dates  dateParser
+	// table is the layout of the file being read, if that is a table.
+	table *tabular.Table
+	dates scan.DateParser
 
 	nodes   map[string]*node
 	samples int
@@ -62,11 +66,11 @@ func (r *reading) node(name string) (*node, error) {
 	case name == "":
 		return nil, fmt.Errorf("the node has no name")
 	case len(name) > maxNameBytes:
-		return nil, fmt.Errorf("the node's name %s is longer than the limit of %d bytes", quote(name), maxNameBytes)
+		return nil, fmt.Errorf("the node's name %s is longer than the limit of %d bytes", scan.Quote(name), maxNameBytes)
 	case strings.ContainsRune(name, unicode.ReplacementChar):
-		return nil, fmt.Errorf("the node's name %s is not UTF-8; save the file as UTF-8", quote(name))
+		return nil, fmt.Errorf("the node's name %s is not UTF-8; save the file as UTF-8", scan.Quote(name))
 	case strings.ContainsFunc(name, unicode.IsControl):
-		return nil, fmt.Errorf("the node's name %s holds a control character", quote(name))
+		return nil, fmt.Errorf("the node's name %s holds a control character", scan.Quote(name))
 	case len(r.nodes) == maxNodes:
 		return nil, fmt.Errorf("the trace has more than the limit of %d nodes", maxNodes)
 	}
@@ -102,7 +106,7 @@ func (r *reading) countSample() error {
 
 // compact lets go of what only the reading of the files needed.
 func (r *reading) compact() {
-	r.reader = nil
+	r.reader, r.table = nil, nil
 	for _, n := range r.nodes {
 		n.samples = slices.Clone(n.samples)
 	}
@@ -139,4 +143,26 @@ func naturalCompare(a, b string) int {
 		x, y = restX, restY
 	}
 	return strings.Compare(a, b)
+}
+
+// checkDates refuses dates whose order is still open.
+func (r *reading) checkDates() error {
+	if date := r.dates.Doubt(); date != "" {
+		return r.errorf("the date %s is ambiguous; set mobility.dates to %s or %s", scan.Quote(date), mobility.DayFirst, mobility.MonthFirst)
+	}
+	if r.dates.Order != "" {
+		r.notef("dates are read as %s", r.dates.Order)
+	}
+	return nil
+}
+
+// readRows calls handle with the cells of every whole row of a file's table.
+func (r *reading) readRows(in *scan.Input, handle func(cells []string) error) error {
+	t := r.table
+	above := strings.SplitN(in.Head, "\n", t.FirstLine)[:t.FirstLine-1]
+	if slices.ContainsFunc(above, func(line string) bool { return strings.TrimSpace(line) != "" && !tabular.IsComment(line) }) {
+		r.notef("the table begins on line %d; what is above is taken for a title", t.FirstLine)
+	}
+	r.notef("the columns are %v", t.Columns)
+	return t.EachWholeRow(in, handle)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -72,25 +71,9 @@ func (t tally) String() string { return t.message().String() }
 
 func nodeCalled(name string) lang.Message { return lang.Text("node %s", name) }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
-
 // seconds spells a time for a message, to the millisecond.
 func seconds(t time.Duration) lang.Message {
 	_, decimals, _ := strings.Cut(FormatSeconds(t.Round(time.Millisecond)), ".")
 	format := fmt.Sprintf("%%.%df s", len(decimals))
 	return lang.Message{Format: format, Args: []any{t.Round(time.Millisecond).Seconds()}}
-}
-
-// quote shows a piece of a file in a message.
-func quote(text string) string {
-	const longest = 60
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "..."
-	}
-	return strconv.Quote(text)
 }

@@ -6,6 +6,7 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 // Speeds, in m/s, by which a table's assumed units are judged.
@@ -71,7 +72,7 @@ func (r *reading) checkTimeUnit(speeds []float64, step, first time.Duration) err
 	}
 	return r.errorf("its samples would be %s apart and its nodes move at %.2g m/s, so its times seem to be in a shorter unit; "+
 		"set mobility.time_unit to %s, or to %s if they are that slow",
-		seconds(step), brisk, exactUnits[float64(unit)], exactUnits[float64(r.assumedTimeUnit)])
+		seconds(step), brisk, scan.ExactUnits[float64(unit)], scan.ExactUnits[float64(r.assumedTimeUnit)])
 }
 
 // sampleLegs returns, from legs spread over each track, the speeds of those that move and the times of all.

@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"electsim/internal/trace/internal/scan"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // errClockDigits asks for the files to be read again, now that their numbers have shown themselves to be hhmmss.
@@ -19,7 +22,7 @@ var clockDigitsPattern = regexp.MustCompile(`^([01]\d|2[0-3])([0-5]\d)([0-5]\d(?
 // tableTimes reads the times of a trace's tables, which must all be of one kind.
 type tableTimes struct {
 	reading   *reading
-	timeKind  timeKind
+	timeKind  scan.TimeKind
 	firstDate string
 	// statedUnit is that of the key time_unit, in nanoseconds.
 	statedUnit float64
@@ -31,14 +34,14 @@ func newTableTimes(r *reading) tableTimes {
 }
 
 // parseCell reads a time from a column. The date is that of the row's own date column, if it has one.
-func (t *tableTimes) parseCell(text, date string, c column, numbers *decimals) (at time.Duration, err error) {
-	kind := numericTime
-	number := numbers.plain(text)
-	numeric := text == "" || isNumber(number) && (t.statedUnit != 0 || !compactTime.MatchString(text))
-	if strings.EqualFold(cmp.Or(t.reading.spec.TimeUnit, c.unit), clockDigits) {
+func (t *tableTimes) parseCell(text, date string, c tabular.Column, numbers *tabular.Decimals) (at time.Duration, err error) {
+	kind := scan.NumericTime
+	number := numbers.Plain(text)
+	numeric := text == "" || scan.IsNumber(number) && (t.statedUnit != 0 || !scan.CompactTime.MatchString(text))
+	if strings.EqualFold(cmp.Or(t.reading.spec.TimeUnit, c.Unit), clockDigits) {
 		match := clockDigitsPattern.FindStringSubmatch(padClockDigits(number))
 		if match == nil {
-			return 0, fmt.Errorf("the time %s is not hhmmss, such as 105950", quote(text))
+			return 0, fmt.Errorf("the time %s is not hhmmss, such as 105950", scan.Quote(text))
 		}
 		text, numeric = strings.Join(match[1:], ":"), false
 	}
@@ -46,37 +49,37 @@ func (t *tableTimes) parseCell(text, date string, c column, numbers *decimals) (
 	case numeric:
 		at, err = t.parseNumeric(number, date, c)
 	case t.statedUnit != 0:
-		err = fmt.Errorf("mobility.time_unit is for numbers, but the time is %s", quote(text))
+		err = fmt.Errorf("mobility.time_unit is for numbers, but the time is %s", scan.Quote(text))
 	default:
-		at, kind, err = t.reading.dates.parse(text)
-		if err == nil && kind == clockTime && date != "" {
-			at, kind, err = t.reading.dates.parse(date + " " + text)
+		at, kind, err = t.reading.dates.Parse(text)
+		if err == nil && kind == scan.ClockTime && date != "" {
+			at, kind, err = t.reading.dates.Parse(date + " " + text)
 		}
 	}
 	t.timeKind = cmp.Or(t.timeKind, kind)
 	if err == nil && kind != t.timeKind {
-		err = fmt.Errorf("the time %s is %s, but the first was %s", quote(text), kind, t.timeKind)
+		err = fmt.Errorf("the time %s is %s, but the first was %s", scan.Quote(text), kind, t.timeKind)
 	}
 	return at, err
 }
 
 // parseNumeric takes the unit from the key, from the heading or, for a Unix time, from its size.
-func (t *tableTimes) parseNumeric(text, date string, c column) (time.Duration, error) {
-	unit := cmp.Or(t.statedUnit, timeUnits[c.unit])
+func (t *tableTimes) parseNumeric(text, date string, c tabular.Column) (time.Duration, error) {
+	unit := cmp.Or(t.statedUnit, timeUnits[c.Unit])
 	if unit == 0 {
-		if c.countsFrames {
+		if c.CountsFrames {
 			return 0, fmt.Errorf("the column %s counts frames, and the file does not give their rate; "+
-				"set mobility.time_unit to the rate, as in 30fps", quote(c.heading))
+				"set mobility.time_unit to the rate, as in 30fps", scan.Quote(c.Heading))
 		}
-		if !slices.Contains([]string{"", "utc", "unix", "epoch"}, c.unit) {
-			return 0, fmt.Errorf("the unit of %s is not known; set mobility.time_unit to ns, us, ms, s, min or h", quote(c.heading))
+		if !slices.Contains([]string{"", "utc", "unix", "epoch"}, c.Unit) {
+			return 0, fmt.Errorf("the unit of %s is not known; set mobility.time_unit to ns, us, ms, s, min or h", scan.Quote(c.Heading))
 		}
-		unit = unitBySize(text)
+		unit = scan.UnitBySize(text)
 		t.reading.assumedTimeUnit = time.Duration(unit)
 		t.digits.add(text, date != "")
 	}
-	at, err := parseTimeIn(text, unit)
-	if _, notANumber := parseNumber("", text); err != nil && notANumber == nil && t.reading.assumedTimeUnit != 0 {
+	at, err := scan.ParseTimeIn(text, unit)
+	if _, notANumber := scan.ParseNumber("", text); err != nil && notANumber == nil && t.reading.assumedTimeUnit != 0 {
 		return 0, fmt.Errorf("%w; if it is not in seconds, set mobility.time_unit to ms, us or ns", err)
 	}
 	if err != nil || at >= unixFrom {
@@ -93,15 +96,6 @@ func (t *tableTimes) parseNumeric(text, date string, c column) (time.Duration, e
 		"and if it counts on across days, set mobility.columns to date=none")
 }
 
-func unitBySize(text string) float64 {
-	value, _ := strconv.ParseFloat(text, 64)
-	unit := float64(time.Second)
-	for ; value >= 1e11 && unit > 1; value /= 1000 {
-		unit /= 1000
-	}
-	return unit
-}
-
 // settle is called after the last row.
 func (t *tableTimes) settle() error {
 	switch {
@@ -109,11 +103,11 @@ func (t *tableTimes) settle() error {
 		return errClockDigits
 	case t.digits.likely():
 		return t.reading.errorf("its times, such as %s, could be seconds or times of day; set mobility.time_unit to hhmmss or s",
-			quote(t.digits.first))
+			scan.Quote(t.digits.first))
 	case strings.EqualFold(t.reading.spec.TimeUnit, clockDigits):
 		t.reading.notef("times are read as hhmmss")
 	}
-	return t.reading.dates.settled(t.reading)
+	return t.reading.checkDates()
 }
 
 // digitEvidence watches numeric times for signs that 105950 means 10:59:50.
@@ -161,6 +155,6 @@ func padClockDigits(text string) string {
 }
 
 // unitOf returns the nanoseconds in a unit of a column of durations.
-func (t *tableTimes) unitOf(c column) float64 {
-	return cmp.Or(timeUnits[c.unit], t.statedUnit, float64(time.Second))
+func (t *tableTimes) unitOf(c tabular.Column) float64 {
+	return cmp.Or(timeUnits[c.Unit], t.statedUnit, float64(time.Second))
 }

@@ -6,6 +6,7 @@ import (
 
 	"electsim/internal/badinput"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 	"electsim/internal/units"
 )
 
@@ -35,7 +36,7 @@ func parseTimeUnit(text string) float64 {
 		return unit
 	}
 	if rate, err := (units.Quantity{"fps": 1, "Hz": 1}).Parse(text); err == nil {
-		if isNumber(text) || rate < 1e-6 || rate > 1e9 {
+		if scan.IsNumber(text) || rate < 1e-6 || rate > 1e9 {
 			return 0
 		}
 		return 1e9 / rate
@@ -47,7 +48,7 @@ func parseTimeUnit(text string) float64 {
 // parseLengthUnit returns the metres in a unit such as ft or 0.05m, or 0 if it is none.
 func parseLengthUnit(text string) float64 {
 	text = strings.ToLower(strings.TrimSpace(text))
-	if unit := lengthUnits[text]; unit != 0 || isNumber(text) {
+	if unit := lengthUnits[text]; unit != 0 || scan.IsNumber(text) {
 		return unit
 	}
 	length, _ := units.Quantity(lengthUnits).Parse(text)

@@ -1,7 +1,8 @@
 // Package trace reads and writes the mobility files of other tools.
 //
 // A reader per format collects what its files say into a reading. The steps that all formats share
-// (time origin, projection, presence, offset) then turn that into a world.
+// (time origin, projection, presence, offset) then turn that into a world. The readers get their lines, numbers and
+// dates from internal/scan, and the layout of a table from internal/tabular.
 package trace
 
 import (
@@ -15,6 +16,7 @@ import (
 	"electsim/internal/digest"
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 // Trace is one or more files, read.
@@ -74,7 +76,7 @@ func (s *source) newTrace(spec mobility.Spec) (*Trace, error) {
 		content.WriteString("\n" + track.Name)
 		outline.Tracks = append(outline.Tracks, mobility.Track{Name: track.Name})
 	}
-	summary := fmt.Sprintf("%s: read as %s, %s", r.name, r.format.title, count(len(world.Tracks), "node"))
+	summary := fmt.Sprintf("%s: read as %s, %s", r.name, r.format.title, scan.Count(len(world.Tracks), "node"))
 	if r.end > 0 || !r.knownStill {
 		summary += " over " + seconds(r.end).String()
 	}
@@ -93,7 +95,7 @@ func readAsShown(spec mobility.Spec) (*reading, error) {
 	for {
 		r, err := readFiles(spec)
 		switch {
-		case errors.Is(err, errMonthFirst):
+		case errors.Is(err, scan.ErrMonthFirst):
 			spec.Dates = mobility.MonthFirst
 		case errors.Is(err, errClockDigits):
 			spec.TimeUnit = clockDigits
@@ -104,7 +106,7 @@ func readAsShown(spec mobility.Spec) (*reading, error) {
 }
 
 func readFiles(spec mobility.Spec) (*reading, error) {
-	r := &reading{spec: spec, remarks: remarks{name: nameOf(spec)}, nodes: map[string]*node{}, dates: dateParser{order: spec.Dates}}
+	r := &reading{spec: spec, remarks: remarks{name: nameOf(spec)}, nodes: map[string]*node{}, dates: scan.DateParser{Order: spec.Dates}}
 	paths, err := r.listFiles()
 	if err != nil {
 		return nil, err
@@ -124,18 +126,18 @@ func readFiles(spec mobility.Spec) (*reading, error) {
 	return r, nil
 }
 
-func (r *reading) readTrace(in *input) error {
-	chosen, err := chooseFormat(r.spec, in)
+func (r *reading) readTrace(in *scan.Input) error {
+	chosen, err := r.chooseFormat(in)
 	if err != nil {
 		return err
 	}
 	if r.reader == nil {
 		if err := chosen.checkKeys(r.spec); err != nil {
-			return in.fileErrorf("%w", err)
+			return in.FileErrorf("%w", err)
 		}
 		r.format, r.reader = chosen, chosen.newReader(r)
 	} else if chosen.name != r.format.name {
-		return in.fileErrorf("this is %s, but %s is %s; the files of one trace have one format", chosen.title, r.files[0].path, r.format.title)
+		return in.FileErrorf("this is %s, but %s is %s; the files of one trace have one format", chosen.title, r.files[0].path, r.format.title)
 	}
 	return r.reader.read(in)
 }

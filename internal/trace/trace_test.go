@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 	"electsim/internal/units"
 )
 
@@ -49,9 +50,9 @@ func (endlessLine) Read(buffer []byte) (int, error) {
 }
 
 func TestEndlessLineIsRefused(t *testing.T) {
-	in, err := newInput("trace", io.MultiReader(strings.NewReader("\n"), endlessLine{}), maxFileBytes)
+	in, err := scan.NewInput("trace", io.MultiReader(strings.NewReader("\n"), endlessLine{}), scan.MaxFileBytes)
 	if err == nil {
-		err = in.eachLine(func(string) error { return nil })
+		err = in.EachLine(func(string) error { return nil })
 	}
 	if want := "trace:2: a line, row or tag is longer than the limit of 64 MB"; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)

@@ -10,6 +10,7 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 // unixFrom is the least numeric time that is taken for a Unix time: March 1973.
@@ -108,7 +109,7 @@ func (r *reading) chooseNodes(world *mobility.World) (*mobility.World, error) {
 		}
 		if !found {
 			return nil, r.errorf("mobility.only: no node is called %s; the names run from %s to %s",
-				quote(pattern), quote(world.Tracks[0].Name), quote(world.Tracks[len(world.Tracks)-1].Name))
+				scan.Quote(pattern), scan.Quote(world.Tracks[0].Name), scan.Quote(world.Tracks[len(world.Tracks)-1].Name))
 		}
 	}
 	return world.Select(func(id int) bool { return chosen[id] }), nil
@@ -131,8 +132,8 @@ func (r *reading) setTimeOrigin(world *mobility.World, first time.Duration) erro
 	case first+max(-r.spec.Offset.Std(), 0) < 0:
 		r.warn(lang.Text("it begins at %s, and what happens before time 0 is left out; set mobility.offset to %s to keep it", seconds(first), FormatSeconds(first)))
 	}
-	if r.end > maxSeconds*time.Second {
-		return r.errorf("it lasts %s, more than the limit of %g s; is one of its times wrong, or their unit?", seconds(r.end), maxSeconds)
+	if r.end > scan.MaxSeconds*time.Second {
+		return r.errorf("it lasts %s, more than the limit of %g s; is one of its times wrong, or their unit?", seconds(r.end), scan.MaxSeconds)
 	}
 	return nil
 }

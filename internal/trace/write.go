@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,10 +15,11 @@ import (
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
 	"electsim/internal/spreadsheet"
+	"electsim/internal/trace/internal/tabular"
 )
 
 // WritableFormats lists the formats that Write takes.
-func WritableFormats() []string { return []string{ns2Format, bonnMotionFormat, csvFormat} }
+func WritableFormats() []string { return []string{ns2Format, bonnMotionFormat, tabular.CSVFormat} }
 
 // CheckWritable refuses a format that cannot hold the trace, and returns what the format would lose.
 func (t *Trace) CheckWritable(format string) (warnings []lang.Message, err error) {
@@ -204,4 +206,19 @@ func (t *Trace) WriteLinks(w io.Writer, times []time.Duration, radioRange float6
 	}
 	rows.Flush()
 	return rows.Error()
+}
+
+// FormatSeconds spells a time exactly, in seconds.
+func FormatSeconds(t time.Duration) string {
+	text := fmt.Sprintf("%d.%09d", t.Abs()/time.Second, t.Abs()%time.Second)
+	if t < 0 {
+		text = "-" + text
+	}
+	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+}
+
+// FormatMetres spells a coordinate to the micrometre.
+func FormatMetres(value float64) string {
+	// Adding 0 turns -0 into 0.
+	return strconv.FormatFloat(math.Round(value*1e6)/1e6+0, 'f', -1, 64)
 }

@@ -1,4 +1,4 @@
-package trace
+package tabular
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 
 	"electsim/internal/badinput"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
 // vocabulary says which headings a table's columns are looked for by.
@@ -73,31 +74,31 @@ func vocabulariesFor(given map[string]string, format string) []vocabulary {
 		}
 	}
 	switch format {
-	case placementFormat:
+	case PlacementFormat:
 		return all[:2]
-	case contactListFormat, edgesFormat:
+	case ContactListFormat, EdgesFormat:
 		return all[2:]
 	}
 	return all
 }
 
-// noColumn, given for a role, keeps it from being looked for.
-const noColumn = "none"
+// NoColumn, given for a role, keeps it from being looked for.
+const NoColumn = "none"
 
 var (
 	unitSuffix = regexp.MustCompile(`^(.+?)(?:\s*[(\[]([^)\]]*)[)\]]|[_ /](s|sec|ms|us|ns|min|m|km|cm|mm|ft|deg|utc))$`)
 	notLetters = regexp.MustCompile(`[^\pL\d]+`)
 )
 
-// column is where a role is in each row.
-type column struct {
-	index         int
-	heading, unit string
-	countsFrames  bool
+// Column is where a role is in each row.
+type Column struct {
+	Index         int
+	Heading, Unit string
+	CountsFrames  bool
 }
 
-// splitHeading turns "Pos X (km)" into posx and km.
-func splitHeading(heading string) (name, unit string) {
+// SplitHeading turns "Pos X (km)" into posx and km.
+func SplitHeading(heading string) (name, unit string) {
 	name = strings.ToLower(strings.TrimSpace(heading))
 	if match := unitSuffix.FindStringSubmatch(name); match != nil {
 		name, unit = match[1], strings.TrimSpace(match[2]+match[3])
@@ -106,14 +107,14 @@ func splitHeading(heading string) (name, unit string) {
 }
 
 // columns are by role.
-type columns map[string]column
+type columns map[string]Column
 
-func newColumn(index int, heading string) column {
-	_, unit := splitHeading(heading)
+func newColumn(index int, heading string) Column {
+	_, unit := SplitHeading(heading)
 	if strings.HasSuffix(strings.ToLower(heading), "e7") {
 		unit = "e7"
 	}
-	return column{index, heading, unit, hasWord(heading, "frame frames tick ticks")}
+	return Column{index, heading, unit, hasWord(heading, "frame frames tick ticks")}
 }
 
 func sortedRoles[T any](byRole map[string]T) []string { return slices.Sorted(maps.Keys(byRole)) }
@@ -141,22 +142,22 @@ func checkRoles(given map[string]string) error {
 }
 
 // findColumns gives the columns their roles. What the spec gives, by heading or number, is not looked for.
-func (t *table) findColumns(by vocabulary, spec mobility.Spec) (problem error) {
-	headings, given := t.headings, spec.Columns
+func (t *Table) findColumns(by vocabulary, spec mobility.Spec) (problem error) {
+	headings, given := t.Headings, spec.Columns
 	if headings == nil {
-		headings = make([]string, t.width)
+		headings = make([]string, t.Width)
 	}
-	t.columns = columns{}
+	t.Columns = columns{}
 	names := make([]string, len(headings))
 	for i, heading := range headings {
-		names[i], _ = splitHeading(heading)
+		names[i], _ = SplitHeading(heading)
 	}
-	take := func(role string, index int) { t.columns[role], names[index] = newColumn(index, headings[index]), "" }
+	take := func(role string, index int) { t.Columns[role], names[index] = newColumn(index, headings[index]), "" }
 	for _, role := range sortedRoles(given) {
 		if index := givenIndex(headings, given[role]); index >= 0 {
 			take(role, index)
-		} else if given[role] != noColumn {
-			problem = fmt.Errorf("mobility.columns gives %s for %s, but there is no such column", quote(given[role]), role)
+		} else if given[role] != NoColumn {
+			problem = fmt.Errorf("mobility.columns gives %s for %s, but there is no such column", scan.Quote(given[role]), role)
 		}
 	}
 	roles := positionRoles
@@ -175,25 +176,25 @@ func (t *table) findColumns(by vocabulary, spec mobility.Spec) (problem error) {
 		take(role, matches[0])
 		if len(matches) > 1 && role != "speed" {
 			problem = fmt.Errorf("both %s and %s could be the %s; set mobility.columns to %s or %s",
-				quote(headings[matches[0]]), quote(headings[matches[1]]), role,
-				hint(given, role, t.spell(matches[0])), hint(given, role, t.spell(matches[1])))
+				scan.Quote(headings[matches[0]]), scan.Quote(headings[matches[1]]), role,
+				Hint(given, role, t.Spell(matches[0])), Hint(given, role, t.Spell(matches[1])))
 		}
 	}
 	t.findLoosely(by, given)
-	t.columns.dropRivals(given, spec.Dimensions)
+	t.Columns.dropRivals(given, spec.Dimensions)
 	return problem
 }
 
-func (t *table) findLoosely(by vocabulary, given map[string]string) {
+func (t *Table) findLoosely(by vocabulary, given map[string]string) {
 	switch {
 	case by == linkHeadings:
 		t.findByWords(given, "time", "a", "b")
-		if t.columns.has("a", "b") && t.headings != nil && !byNumber(given) && t.headingsRecur(t.columns) {
-			clear(t.columns)
+		if t.Columns.Has("a", "b") && t.Headings != nil && !byNumber(given) && t.headingsRecur(t.Columns) {
+			clear(t.Columns)
 		}
-	case by == looseHeadings && t.columns.missing() != "":
+	case by == looseHeadings && t.Columns.missing() != "":
 		t.findByWords(given, "time", "lat", "lon")
-		if t.columns.missing() != "" {
+		if t.Columns.missing() != "" {
 			t.findGeometry()
 		}
 	case by == looseHeadings:
@@ -225,7 +226,7 @@ func bestMatches(names, groups []string) (matches []int) {
 
 // dropRivals leaves one source for each quantity.
 func (c columns) dropRivals(given map[string]string, dimensions int) {
-	if c.has("date") && !c.has("time") && !c.has("start") && given["time"] == "" {
+	if c.Has("date") && !c.Has("time") && !c.Has("start") && given["time"] == "" {
 		c["time"] = c["date"]
 		delete(c, "date")
 	}
@@ -233,18 +234,18 @@ func (c columns) dropRivals(given map[string]string, dimensions int) {
 		delete(c, "z")
 	}
 	c.keepOne(given, []string{"lat", "lon"}, []string{"x", "y"}, []string{"latlon"}, []string{"lonlat"}, []string{"xy"})
-	if c.has("time", "duration") && !c.has("start") {
+	if c.Has("time", "duration") && !c.Has("start") {
 		c["start"] = c["time"]
 	}
 	c.keepOne(given, []string{"end"}, []string{"duration"})
-	if c.has("start", "end") || c.has("start", "duration") {
+	if c.Has("start", "end") || c.Has("start", "duration") {
 		delete(c, "time")
 	}
 }
 
 // keepOne keeps, of the sets of roles that are whole, the one that is given or else the first.
 func (c columns) keepOne(given map[string]string, sets ...[]string) {
-	whole := slices.DeleteFunc(slices.Clone(sets), func(set []string) bool { return !c.has(set...) })
+	whole := slices.DeleteFunc(slices.Clone(sets), func(set []string) bool { return !c.Has(set...) })
 	if len(whole) == 0 {
 		return
 	}
@@ -261,46 +262,46 @@ func (c columns) keepOne(given map[string]string, sets ...[]string) {
 	}
 }
 
-func (c columns) has(roles ...string) bool {
+func (c columns) Has(roles ...string) bool {
 	return !slices.ContainsFunc(roles, func(role string) bool { _, found := c[role]; return !found })
 }
 
 // missing names what a trace needs and the columns lack, but for the time, which a fixed one does not have.
 func (c columns) missing() string {
-	lasts := c.has("end") || c.has("duration")
+	lasts := c.Has("end") || c.Has("duration")
 	switch {
-	case c.has("a", "b") && c.has("start") != lasts:
+	case c.Has("a", "b") && c.Has("start") != lasts:
 		return "both the start and the end"
-	case c.has("a", "b"):
+	case c.Has("a", "b"):
 		return ""
-	case c.has("a") || c.has("b") || c.has("start"):
+	case c.Has("a") || c.Has("b") || c.Has("start"):
 		return "the two nodes, a and b"
-	case c.has("x", "y") || c.has("lat", "lon") || c.has("xy") || c.has("latlon") || c.has("lonlat"):
+	case c.Has("x", "y") || c.Has("lat", "lon") || c.Has("xy") || c.Has("latlon") || c.Has("lonlat"):
 		return ""
 	}
 	return "x and y, or lat and lon"
 }
 
-// format is for columns that miss nothing.
-func (c columns) format() string {
+// Format is for columns that miss nothing.
+func (c columns) Format() string {
 	switch {
-	case c.has("a") && (c.has("time") || c.has("start")):
-		return contactListFormat
-	case c.has("a"):
-		return edgesFormat
-	case c.has("time"):
-		return csvFormat
+	case c.Has("a") && (c.Has("time") || c.Has("start")):
+		return ContactListFormat
+	case c.Has("a"):
+		return EdgesFormat
+	case c.Has("time"):
+		return CSVFormat
 	}
-	return placementFormat
+	return PlacementFormat
 }
 
 func (c columns) String() string {
 	var parts []string
 	for _, role := range strings.Fields("date time node x y xy lon ew lat ns latlon lonlat z a b start end duration state") {
-		if found, ok := c[role]; ok && found.heading != "" {
-			parts = append(parts, role+"="+found.heading)
+		if found, ok := c[role]; ok && found.Heading != "" {
+			parts = append(parts, role+"="+found.Heading)
 		} else if ok {
-			parts = append(parts, role+"="+strconv.Itoa(found.index+1))
+			parts = append(parts, role+"="+strconv.Itoa(found.Index+1))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -1,4 +1,4 @@
-package trace
+package tabular
 
 import (
 	"cmp"
@@ -9,16 +9,17 @@ import (
 	"strings"
 	"time"
 
+	"electsim/internal/trace/internal/scan"
 	"electsim/internal/units"
 )
 
-// sampleRows is how many rows a table's layout is judged by.
-const sampleRows = 1000
+// SampleRows is how many rows a table's layout is judged by.
+const SampleRows = 1000
 
-// sample is the first rows of a table's data. Its methods say what a column holds in all of them.
-type sample [][]string
+// Sample is the first rows of a table's data. Its methods say what a column holds in all of them.
+type Sample [][]string
 
-func (s sample) cells(column int) []string {
+func (s Sample) cells(column int) []string {
 	cells := make([]string, len(s))
 	for i, row := range s {
 		if column >= 0 && column < len(row) {
@@ -28,19 +29,19 @@ func (s sample) cells(column int) []string {
 	return cells
 }
 
-func (s sample) all(column int, is func(cell string) bool) bool {
+func (s Sample) all(column int, is func(cell string) bool) bool {
 	return len(s) > 0 && !slices.ContainsFunc(s.cells(column), func(cell string) bool { return !is(cell) })
 }
 
-// allFilled is all for a column that may have empty cells, but not only those.
-func (s sample) allFilled(column int, is func(cell string) bool) bool {
+// AllFilled is all for a column that may have empty cells, but not only those.
+func (s Sample) AllFilled(column int, is func(cell string) bool) bool {
 	return !s.all(column, func(cell string) bool { return cell == "" }) &&
 		len(s) > 0 && s.all(column, func(cell string) bool { return cell == "" || is(cell) })
 }
 
-func (s sample) constant(column int) bool { return s.distinct(column) <= 1 }
+func (s Sample) Constant(column int) bool { return s.distinct(column) <= 1 }
 
-func (s sample) distinct(columns ...int) int {
+func (s Sample) distinct(columns ...int) int {
 	keys := make([]string, len(s))
 	for _, column := range columns {
 		for i, cell := range s.cells(column) {
@@ -51,8 +52,8 @@ func (s sample) distinct(columns ...int) int {
 	return len(slices.Compact(keys))
 }
 
-// numbers returns a column's numbers, or its dates in seconds. It is nil if a cell is neither.
-func (s sample) numbers(column int) []float64 {
+// Numbers returns a column's numbers, or its dates in seconds. It is nil if a cell is neither.
+func (s Sample) Numbers(column int) []float64 {
 	var values []float64
 	for _, cell := range s.cells(column) {
 		value, ok := roughValue(cell)
@@ -71,8 +72,8 @@ func roughValue(cell string) (float64, bool) {
 	if !strings.ContainsAny(cell, ":/-.") || !strings.ContainsAny(cell, "0123456789") {
 		return 0, false
 	}
-	at, _, err := new(dateParser).parse(cell)
-	return at.Seconds(), err == nil || err == errMonthFirst
+	at, _, err := new(scan.DateParser).Parse(cell)
+	return at.Seconds(), err == nil || err == scan.ErrMonthFirst
 }
 
 func isDate(cell string) bool {
@@ -80,8 +81,8 @@ func isDate(cell string) bool {
 	return ok && !looksNumeric(cell)
 }
 
-// isID is true of whole numbers and of words.
-func isID(cell string) bool {
+// IsID is true of whole numbers and of words.
+func IsID(cell string) bool {
 	value, isValue := roughValue(cell)
 	if isValue {
 		return looksNumeric(cell) && value == math.Trunc(value)
@@ -89,31 +90,31 @@ func isID(cell string) bool {
 	return cell != "" && !isPoint(cell)
 }
 
-// pointCell is POINT(a b) of well-known text, or a pair such as (a, b).
-var pointCell = regexp.MustCompile(
+// PointCell is POINT(a b) of well-known text, or a pair such as (a, b).
+var PointCell = regexp.MustCompile(
 	`(?i)^(?:(?:SRID=\d+;)?POINT\s*Z?M?\s*)?[(\[]?\s*([-+]?\d[-+.\de]*)(?:\s*,\s*|\s+)([-+]?\d[-+.\de]*)(?:[\s,]+([-+]?\d[-+.\de]*))?\s*[)\]]?$`)
 
 // isPoint is false of 1,5 and 1 000, which are numbers.
 func isPoint(cell string) bool {
-	return (strings.ContainsAny(cell, "([") || strings.Count(cell, ".") >= 2) && pointCell.MatchString(cell)
+	return (strings.ContainsAny(cell, "([") || strings.Count(cell, ".") >= 2) && PointCell.MatchString(cell)
 }
 
 // points returns the two coordinates that are in a column of points, or in a column and the next.
-func (s sample) points(column int) (first, second []float64) {
-	if !s.allFilled(column, isPoint) {
+func (s Sample) points(column int) (first, second []float64) {
+	if !s.AllFilled(column, isPoint) {
 		if !s.all(column, looksNumeric) || !s.all(column+1, looksNumeric) {
 			return nil, nil
 		}
-		return s.numbers(column), s.numbers(column + 1)
+		return s.Numbers(column), s.Numbers(column + 1)
 	}
-	var pairs sample
+	var pairs Sample
 	for _, cell := range s.cells(column) {
 		if cell == "" {
 			cell = "0 0"
 		}
-		pairs = append(pairs, pointCell.FindStringSubmatch(cell)[1:])
+		pairs = append(pairs, PointCell.FindStringSubmatch(cell)[1:])
 	}
-	return pairs.numbers(0), pairs.numbers(1)
+	return pairs.Numbers(0), pairs.Numbers(1)
 }
 
 // looksLikeDegrees is true of values with many decimals that stay close together, but for a missing fix.
@@ -125,13 +126,13 @@ func looksLikeDegrees(values []float64, limit float64) bool {
 	return fine && slices.Max(values) <= limit && slices.Min(values) >= -limit && slices.Max(values)-slices.Min(values) < 3
 }
 
-// scanStep returns the commonest time between two times of a column, whose unit is in nanoseconds or 0.
-func (s sample) scanStep(column int, unit float64) units.Duration {
-	times := slices.Compact(slices.Sorted(slices.Values(s.numbers(column))))
+// ScanStep returns the commonest time between two times of a column, whose unit is in nanoseconds or 0.
+func (s Sample) ScanStep(column int, unit float64) units.Duration {
+	times := slices.Compact(slices.Sorted(slices.Values(s.Numbers(column))))
 	if len(times) < 2 {
 		return units.Duration(20 * time.Second)
 	}
-	unit = cmp.Or(unit, unitBySize(s.cells(column)[0]))
+	unit = cmp.Or(unit, scan.UnitBySize(s.cells(column)[0]))
 	counts := map[time.Duration]int{}
 	var commonest time.Duration
 	for i := range times[1:] {
@@ -143,3 +144,21 @@ func (s sample) scanStep(column int, unit float64) units.Duration {
 	}
 	return units.Duration(commonest)
 }
+
+// LinkStates says whether each word raises a link.
+var LinkStates = map[string]bool{
+	"up": true, "on": true, "connect": true, "connected": true, "1": true,
+	"down": false, "off": false, "disconnect": false, "disconnected": false, "0": false,
+}
+
+// IsHemisphere returns the test for the cells of the role ns or ew.
+func IsHemisphere(role string) func(cell string) bool {
+	words := []string{"n", "s", "north", "south"}
+	if role == "ew" {
+		words = []string{"e", "w", "east", "west"}
+	}
+	return func(cell string) bool { return slices.Contains(words, strings.ToLower(cell)) }
+}
+
+// WithHemisphere is a coordinate such as 51.5N.
+var WithHemisphere = regexp.MustCompile(`(?i)^([\d.,]+)\s*°?\s*([nsew])$`)

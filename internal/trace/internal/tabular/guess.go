@@ -1,4 +1,4 @@
-package trace
+package tabular
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"electsim/internal/trace/internal/scan"
 )
 
 // guess is a reading that a table's first rows allow. It is offered in a refusal, and not acted on.
@@ -20,8 +22,8 @@ func (g guess) String() string {
 
 const edgeMeaning = "an edge of a fixed graph"
 
-// guessLayouts tries the orders of columns that public data sets have, and returns those that fit, the likeliest first.
-func guessLayouts(s sample) []guess {
+// GuessLayouts tries the orders of columns that public data sets have, and returns those that fit, the likeliest first.
+func GuessLayouts(s Sample) []guess {
 	if len(s) == 0 {
 		return nil
 	}
@@ -44,12 +46,12 @@ func guessLayouts(s sample) []guess {
 }
 
 // guessSightings puts the time first or third, whichever leaves fewer nodes.
-func (s sample) guessSightings() []guess {
+func (s Sample) guessSightings() []guess {
 	var best []guess
 	fewest := math.MaxInt
 	for _, c := range [][3]int{{0, 1, 2}, {2, 0, 1}} {
 		time, a, b := c[0], c[1], c[2]
-		times := s.numbers(time)
+		times := s.Numbers(time)
 		recurring := s.distinct(a, b) < len(s)
 		inScans := time == 0 && slices.IsSorted(times) && s.distinct(time) < len(s)
 		nodes := len(s.names(a, b))
@@ -57,8 +59,8 @@ func (s sample) guessSightings() []guess {
 			continue
 		}
 		columns := fmt.Sprintf("time=%d,a=%d,b=%d", time+1, a+1, b+1)
-		if !s.allFilled(3, isLinkState) {
-			columns += " and mobility.contact_step to " + s.scanStep(time, 0).String()
+		if !s.AllFilled(3, isLinkState) {
+			columns += " and mobility.contact_step to " + s.ScanStep(time, 0).String()
 		}
 		best, fewest = []guess{{"a sighting of one node by another", columns}}, nodes
 	}
@@ -66,7 +68,7 @@ func (s sample) guessSightings() []guess {
 }
 
 // guessPaths returns the columns of node and time that give few nodes with short steps, and any that come close.
-func (s sample) guessPaths() (guesses []guess) {
+func (s Sample) guessPaths() (guesses []guess) {
 	type layout struct {
 		node, time, position int
 		cost                 float64
@@ -74,7 +76,7 @@ func (s sample) guessPaths() (guesses []guess) {
 	var fitting []layout
 	for _, l := range []layout{{1, 0, 2, 0}, {0, 1, 2, 0}, {0, 3, 1, 0}, {3, 0, 1, 0}} {
 		nodes := s.distinct(l.node)
-		if !s.all(l.node, isID) || nodes == len(s) && !s.all(l.time, isDate) {
+		if !s.all(l.node, IsID) || nodes == len(s) && !s.all(l.time, isDate) {
 			continue
 		}
 		l.cost = s.pathLength(l.node, l.time, l.position) / float64(len(s)-nodes+1) * math.Sqrt(float64(nodes))
@@ -92,11 +94,11 @@ func (s sample) guessPaths() (guesses []guess) {
 	return guesses
 }
 
-func (s sample) guessFixedOrSingle() (guesses []guess) {
+func (s Sample) guessFixedOrSingle() (guesses []guess) {
 	if s.areEdges() {
 		guesses = append(guesses, guess{edgeMeaning, "a=1,b=2"})
 	}
-	if s.all(0, isID) && s.distinct(0) == len(s) && len(s[0]) <= 4 {
+	if s.all(0, IsID) && s.distinct(0) == len(s) && len(s[0]) <= 4 {
 		guesses = append(guesses, s.guessAxes("a fixed node", "node=1,", 1)...)
 	}
 	for _, c := range [][2]int{{0, 1}, {3, 0}, {2, 0}} {
@@ -111,13 +113,13 @@ func (s sample) guessFixedOrSingle() (guesses []guess) {
 }
 
 // guessAxes names the two coordinates that begin in a column. Degrees may fit in either order.
-func (s sample) guessAxes(meaning, others string, column int) []guess {
+func (s Sample) guessAxes(meaning, others string, column int) []guess {
 	first, second := s.points(column)
 	if first == nil || second == nil {
 		return nil
 	}
 	offer := func(order, a, b string) guess {
-		if s.allFilled(column, isPoint) {
+		if s.AllFilled(column, isPoint) {
 			return guess{meaning + order, fmt.Sprintf("%s%s%s=%d", others, a, b, column+1)}
 		}
 		return guess{meaning + order, fmt.Sprintf("%s%s=%d,%s=%d", others, a, column+1, b, column+2)}
@@ -136,8 +138,8 @@ func (s sample) guessAxes(meaning, others string, column int) []guess {
 }
 
 // pathLength returns how far the nodes travel, or infinity if their times do not run one way. A node of -1 is all rows.
-func (s sample) pathLength(node, time, position int) float64 {
-	times := s.numbers(time)
+func (s Sample) pathLength(node, time, position int) float64 {
+	times := s.Numbers(time)
 	x, y := s.points(position)
 	if times == nil || x == nil || y == nil {
 		return math.Inf(1)
@@ -159,17 +161,17 @@ func (s sample) pathLength(node, time, position int) float64 {
 	return length
 }
 
-func (s sample) names(a, b int) []string {
+func (s Sample) names(a, b int) []string {
 	return slices.Compact(slices.Sorted(slices.Values(append(s.cells(a), s.cells(b)...))))
 }
 
-func (s sample) arePairs(a, b int) bool {
+func (s Sample) arePairs(a, b int) bool {
 	alike := s.all(a, looksNumeric) == s.all(b, looksNumeric)
-	return alike && s.all(a, isID) && s.all(b, isID) && !slices.ContainsFunc(s, func(row []string) bool { return row[a] == row[b] })
+	return alike && s.all(a, IsID) && s.all(b, IsID) && !slices.ContainsFunc(s, func(row []string) bool { return row[a] == row[b] })
 }
 
-func (s sample) areIntervals(start, end int) bool {
-	from, to := s.numbers(start), s.numbers(end)
+func (s Sample) areIntervals(start, end int) bool {
+	from, to := s.Numbers(start), s.Numbers(end)
 	if from == nil || to == nil {
 		return false
 	}
@@ -182,21 +184,21 @@ func (s sample) areIntervals(start, end int) bool {
 }
 
 // areEdges reports whether the first two columns name nodes again and again, as a graph does and coordinates do not.
-func (s sample) areEdges() bool {
+func (s Sample) areEdges() bool {
 	if len(s) < 2 || len(s[0]) > 3 || !s.arePairs(0, 1) || s.distinct(0, 1) < len(s)*9/10 {
 		return false
 	}
 	names := s.names(0, 1)
 	reused := len(names) <= len(s)+len(s)/4+1
-	first, second := s.numbers(0), s.numbers(1)
+	first, second := s.Numbers(0), s.Numbers(1)
 	if first == nil || second == nil {
 		return reused
 	}
 	span := max(slices.Max(first), slices.Max(second)) - min(slices.Min(first), slices.Min(second)) + 1
-	return float64(len(names)) >= 0.9*span || reused && (slices.IsSorted(first) || len(s) == sampleRows)
+	return float64(len(names)) >= 0.9*span || reused && (slices.IsSorted(first) || len(s) == SampleRows)
 }
 
 func isLinkState(cell string) bool {
-	_, known := linkStates[strings.ToLower(cell)]
-	return known && !isNumber(cell)
+	_, known := LinkStates[strings.ToLower(cell)]
+	return known && !scan.IsNumber(cell)
 }

@@ -1,12 +1,14 @@
-package trace
+package tabular
 
 import (
 	"regexp"
 	"strings"
+
+	"electsim/internal/trace/internal/scan"
 )
 
-// decimals turns numbers as spreadsheets write them into Go's spelling, and watches that they all use one decimal mark.
-type decimals struct {
+// Decimals turns numbers as spreadsheets write them into Go's spelling, and watches that they all use one decimal mark.
+type Decimals struct {
 	// point and comma are the first numbers seen with each mark.
 	point, comma string
 	// commaIsDecimal means that a comma has been seen that cannot separate thousands.
@@ -20,9 +22,9 @@ var (
 	groupMarks       = strings.NewReplacer(" ", "", "'", "", "\u00a0", "", "\u202f", "")
 )
 
-func (d *decimals) plain(cell string) string {
+func (d *Decimals) Plain(cell string) string {
 	text := cell
-	if !isNumber(text) {
+	if !scan.IsNumber(text) {
 		text = strings.Replace(text, "\u2212", "-", 1)
 		if groupedWithPoint.MatchString(text) {
 			text = strings.ReplaceAll(groupMarks.Replace(text), ",", "")
@@ -47,12 +49,12 @@ func (d *decimals) plain(cell string) string {
 }
 
 // check refuses a file in which 1,234 or 1.234 may have meant a thousand and more.
-func (d *decimals) check(in *input, separator rune) error {
+func (d *Decimals) check(in *scan.Input, separator rune) error {
 	switch {
 	case d.point != "" && d.comma != "":
-		return in.fileErrorf("it has both %s and %s; write all numbers with one decimal mark and no thousands separator", quote(d.point), quote(d.comma))
+		return in.FileErrorf("it has both %s and %s; write all numbers with one decimal mark and no thousands separator", scan.Quote(d.point), scan.Quote(d.comma))
 	case d.comma != "" && !d.commaIsDecimal && separator == ',':
-		return in.fileErrorf("the comma in %s could mark decimals or thousands; write the numbers with a decimal point and no thousands separator", quote(d.comma))
+		return in.FileErrorf("the comma in %s could mark decimals or thousands; write the numbers with a decimal point and no thousands separator", scan.Quote(d.comma))
 	}
 	return nil
 }

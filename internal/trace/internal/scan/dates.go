@@ -1,4 +1,4 @@
-package trace
+package scan
 
 import (
 	"errors"
@@ -11,13 +11,13 @@ import (
 	"electsim/internal/mobility"
 )
 
-// errMonthFirst asks for the files to be read again, now that a date has shown their order.
-var errMonthFirst = errors.New("the dates have the month first")
+// ErrMonthFirst asks for the files to be read again, now that a date has shown their order.
+var ErrMonthFirst = errors.New("the dates have the month first")
 
-// dateParser reads calendar times as people and spreadsheets spell them. Until told or shown
+// DateParser reads calendar times as people and spreadsheets spell them. Until told or shown
 // otherwise it takes 03/04/2021 to have the day first.
-type dateParser struct {
-	order string
+type DateParser struct {
+	Order string
 	// guessed is the first date whose order was assumed; guessMatters, whether there is any other date.
 	guessed      string
 	guessMatters bool
@@ -26,29 +26,29 @@ type dateParser struct {
 	lastDay  time.Time
 }
 
-// timeKind tells apart the spellings of time that cannot be compared with each other.
-type timeKind string
+// TimeKind tells apart the spellings of time that cannot be compared with each other.
+type TimeKind string
 
 const (
-	numericTime timeKind = "a number"
-	clockTime   timeKind = "a time of day"
-	localTime   timeKind = "a date without a time zone"
-	zonedTime   timeKind = "a date with a time zone"
+	NumericTime TimeKind = "a number"
+	ClockTime   TimeKind = "a time of day"
+	localTime   TimeKind = "a date without a time zone"
+	zonedTime   TimeKind = "a date with a time zone"
 )
 
 var (
 	dateAndClock = regexp.MustCompile(`(?i)^(.*?)(?:^|[\sT_,]+)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?\s*(Z|UTC|GMT)?\s*(?:([+-])(\d\d):?(\d\d)?)?(?: UTC)?$`)
-	compactTime  = regexp.MustCompile(`^((?:19|20)\d{6})[T_ ]?(\d\d)(\d\d)(\d\d(?:\.\d+)?Z?)$`)
+	CompactTime  = regexp.MustCompile(`^((?:19|20)\d{6})[T_ ]?(\d\d)(\d\d)(\d\d(?:\.\d+)?Z?)$`)
 	weekday      = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*`)
 	dateMarks    = strings.NewReplacer("-", " ", "/", " ", ".", " ", ",", " ")
 	// plainLayouts leave no doubt about which part is the day.
 	plainLayouts = []string{"2006 1 2", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 Jan 06", "2006 Jan 2"}
 )
 
-// parse returns the time since 1970, or since midnight for a time of day. One without a zone counts as UTC.
-func (p *dateParser) parse(text string) (time.Duration, timeKind, error) {
+// Parse returns the time since 1970, or since midnight for a time of day. One without a zone counts as UTC.
+func (p *DateParser) Parse(text string) (time.Duration, TimeKind, error) {
 	spaced := strings.Join(strings.Fields(text), " ")
-	if match := compactTime.FindStringSubmatch(spaced); match != nil {
+	if match := CompactTime.FindStringSubmatch(spaced); match != nil {
 		spaced = match[1] + " " + strings.Join(match[2:], ":")
 	}
 	match := dateAndClock.FindStringSubmatch(spaced)
@@ -70,7 +70,7 @@ func (p *dateParser) parse(text string) (time.Duration, timeKind, error) {
 		return 0, kind, notATime(text)
 	}
 	if match[1] == "" {
-		return clock, clockTime, nil
+		return clock, ClockTime, nil
 	}
 	if match[1] != p.lastText {
 		day, err := p.parseDay(match[1])
@@ -78,7 +78,7 @@ func (p *dateParser) parse(text string) (time.Duration, timeKind, error) {
 			return 0, kind, err
 		}
 		if day.Year() < 1970 || day.Unix() > maxUnixSeconds {
-			return 0, kind, fmt.Errorf("the date %s is before 1970 or too far ahead", quote(text))
+			return 0, kind, fmt.Errorf("the date %s is before 1970 or too far ahead", Quote(text))
 		}
 		p.guessMatters = p.guessMatters || p.lastText != "" && !day.Equal(p.lastDay)
 		p.lastText, p.lastDay = match[1], day
@@ -87,7 +87,7 @@ func (p *dateParser) parse(text string) (time.Duration, timeKind, error) {
 }
 
 func notATime(text string) error {
-	return fmt.Errorf("the time %s is neither a number of seconds nor a date such as 2021-04-03 12:30:00", quote(text))
+	return fmt.Errorf("the time %s is neither a number of seconds nor a date such as 2021-04-03 12:30:00", Quote(text))
 }
 
 func timeOfDay(hours, minutes, secs, half string) (clock time.Duration, valid bool) {
@@ -104,7 +104,7 @@ func timeOfDay(hours, minutes, secs, half string) (clock time.Duration, valid bo
 	return time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute + second, valid
 }
 
-func (p *dateParser) parseDay(text string) (time.Time, error) {
+func (p *DateParser) parseDay(text string) (time.Time, error) {
 	plain := strings.Join(strings.Fields(dateMarks.Replace(weekday.ReplaceAllString(text, ""))), " ")
 	if day, ok := parseAny(plain, plainLayouts...); ok {
 		return day, nil
@@ -114,17 +114,17 @@ func (p *dateParser) parseDay(text string) (time.Time, error) {
 	switch {
 	case !fitsDayFirst && !fitsMonthFirst:
 		return dayFirst, notATime(text)
-	case p.order == "" && !fitsDayFirst:
-		return dayFirst, errMonthFirst
-	case p.order == "" && (!fitsMonthFirst || strings.Contains(text, ".")):
+	case p.Order == "" && !fitsDayFirst:
+		return dayFirst, ErrMonthFirst
+	case p.Order == "" && (!fitsMonthFirst || strings.Contains(text, ".")):
 		// Nobody writes the month first with dots.
-		p.order = mobility.DayFirst
-	case p.order == "" && p.guessed == "" && !dayFirst.Equal(monthFirst):
+		p.Order = mobility.DayFirst
+	case p.Order == "" && p.guessed == "" && !dayFirst.Equal(monthFirst):
 		p.guessed = text
-	case p.order == mobility.MonthFirst && fitsMonthFirst:
+	case p.Order == mobility.MonthFirst && fitsMonthFirst:
 		return monthFirst, nil
-	case p.order == mobility.MonthFirst || !fitsDayFirst:
-		return dayFirst, fmt.Errorf("the date %s is not %s, as mobility.dates or another date says", quote(text), p.order)
+	case p.Order == mobility.MonthFirst || !fitsDayFirst:
+		return dayFirst, fmt.Errorf("the date %s is not %s, as mobility.dates or another date says", Quote(text), p.Order)
 	}
 	return dayFirst, nil
 }
@@ -138,13 +138,10 @@ func parseAny(text string, layouts ...string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// settled refuses dates whose order is still open, unless they are all one day: times count from the first, so both orders then agree.
-func (p *dateParser) settled(r *reading) error {
-	switch {
-	case p.order != "":
-		r.notef("dates are read as %s", p.order)
-	case p.guessed != "" && p.guessMatters:
-		return r.errorf("the date %s is ambiguous; set mobility.dates to %s or %s", quote(p.guessed), mobility.DayFirst, mobility.MonthFirst)
+// Doubt returns a date whose order is still open, or "". Dates of one day leave none: times count from the first.
+func (p *DateParser) Doubt() string {
+	if p.Order == "" && p.guessMatters {
+		return p.guessed
 	}
-	return nil
+	return ""
 }
