@@ -127,7 +127,7 @@ func electsSplitsCrashesAndSaves(tab *browsertest.Tab) {
 	p := open(tab, serve(tab.T, "--lang", "en"))
 	p.Expect(`$("radio").selectedOptions[0].text`, "ns-3 802.11b")
 	p.Expect(stars, "")
-	p.choose("speed", "20")
+	p.choose("speed", "5")
 
 	p.clickAt(p.node(3))
 	p.see("11", 12)
@@ -262,7 +262,7 @@ report: {lang: fr}
 func comparesAndEdits(tab *browsertest.Tab) {
 	p := open(tab, serve(tab.T, "--set", "radio.model=ideal", "--lang", "en"))
 	p.choose("rival", "vkt-broadcast")
-	p.choose("speed", "20")
+	p.choose("speed", "5")
 	for _, nodes := range []int{5, 8} {
 		p.choose("nodes", fmt.Sprint(nodes))
 		p.clickAt(p.node(0))

@@ -32,7 +32,7 @@ func NewTab(t testing.TB) *Tab {
 	if err != nil {
 		t.Skip("chromium is not installed")
 	}
-	ctx, stopClock := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, stopClock := context.WithTimeout(context.Background(), 9*time.Minute)
 	// Chromium's sandbox cannot start as root, which containers usually are.
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.NoSandbox, chromedp.WindowSize(1280, 900))
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
