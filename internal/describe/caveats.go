@@ -22,7 +22,7 @@ func Caveats(stored election.Declaration, label string, params election.Params, 
 		return nil
 	}
 	return []lang.Message{lang.Warning("cannot-survive",
-		"%s does not claim to survive %s, to which these runs expose it: its results may show that more than its merits.",
+		"These runs expose %s to %s, which it does not claim to survive.",
 		label, met)}
 }
 

@@ -49,8 +49,8 @@ func caveat(t *testing.T, text string, forget ...string) string {
 	for _, algorithm := range builtin.All() {
 		if algorithm.Name == choice.Use {
 			for _, warning := range Caveats(algorithm.Declaration, choice.Label, choice.Params, &point.Settings) {
-				_, hazards, _ := strings.Cut(warning.String(), "survive ")
-				hazards, _, _ = strings.Cut(hazards, ", to which")
+				_, hazards, _ := strings.Cut(warning.String(), " to ")
+				hazards, _, _ = strings.Cut(hazards, ", which")
 				return hazards
 			}
 		}

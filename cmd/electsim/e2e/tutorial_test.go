@@ -35,15 +35,19 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 	l.env = []string{"CHECKOUT=" + checkout, "PATH=" + filepath.Dir(electsim) + ":" + os.Getenv("PATH"), "GOPROXY=off"}
 	output := l.start("sh", "-exc", tutorialScript()).endsWith(0).says("Shrunk to 2 nodes").output()
 
-	// The example's row has a dash for its recovery time, and the mended one has none.
-	rows := regexp.MustCompile(`(?m)^maxflood +6/6 .*$`).FindAllString(output, -1)
-	if len(rows) != 2 || !strings.Contains(rows[0], "–") || strings.Contains(rows[1], "–") {
-		t.Errorf("the tables do not show what the tutorial says:\n%s", output)
+	// The example never recovers from the crash, and the mended one does.
+	recoveries := regexp.MustCompile(`maxflood recovered (\w+) than vkt`).FindAllStringSubmatch(output, -1)
+	if len(recoveries) != 2 || recoveries[0][1] != "later" || recoveries[1][1] != "sooner" {
+		t.Errorf("the findings are not those that the tutorial gives:\n%s", output)
+	}
+	for _, want := range []string{"round, largest", "vkt-degree passed 100 of 100"} {
+		if !strings.Contains(output, want) {
+			t.Errorf("no %q in:\n%s", want, output)
+		}
 	}
 	for _, page := range []string{"mine/why.html", "mine/results/mine/report/report.html"} {
 		if _, err := os.Stat(l.path(page)); err != nil {
 			t.Error(err)
 		}
 	}
-	t.Log(strings.Join(rows, "\n"))
 }
