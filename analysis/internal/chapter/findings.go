@@ -179,7 +179,7 @@ func claim(s *wording.Study, groups []*study.Group, metric metrics.Metric, verdi
 func difference(s *wording.Study, groups []*study.Group, metric metrics.Metric, verdict study.Verdict) string {
 	l := s.Lang
 	var counts, pairs, percents []float64
-	minority := false
+	var minority, mostlyTies bool
 	for _, group := range groups {
 		c := group.Results[metric.Name].Versus
 		agree, disagree := c.Wins, c.Losses
@@ -187,6 +187,7 @@ func difference(s *wording.Study, groups []*study.Group, metric metrics.Metric, 
 			agree, disagree = disagree, agree
 		}
 		minority = minority || agree <= disagree
+		mostlyTies = mostlyTies || 2*c.Ties >= c.Pairs()
 		counts, pairs = append(counts, float64(agree)), append(pairs, float64(c.Pairs()))
 		percents = append(percents, math.Round(100*float64(agree)/float64(c.Pairs())))
 	}
@@ -199,6 +200,9 @@ func difference(s *wording.Study, groups []*study.Group, metric metrics.Metric, 
 		text += ","
 	}
 	text += " " + often + size(s, groups, metric, verdict) + "."
+	if mostlyTies {
+		text += " " + l.Say("Many worlds give both the same value.")
+	}
 	if minority {
 		text += " " + l.Say("Where that is no majority, the verdict comes from the size of the differences.")
 	}
@@ -266,6 +270,8 @@ func factorWords(l lang.Lang, least, most float64, verdict study.Verdict) string
 		digits = 3
 	}
 	switch {
+	case most < 1.01:
+		return l.Say("different by less than 1%%")
 	case most < 2 && verdict == study.Lower:
 		return l.Say("%s%% lower", span(func(factor float64) float64 { return 100 - 100/factor }, 1))
 	case most < 2:

@@ -223,8 +223,17 @@ func Repetitions(l lang.Lang, groups []*study.Group) string {
 
 // StatisticCaption says what the estimates of these groups and their intervals are.
 func (s *Study) StatisticCaption(groups []*study.Group) string {
+	hasInterval := func(least int) bool {
+		return slices.ContainsFunc(groups, func(group *study.Group) bool { return group.Planned() >= least })
+	}
+	if !hasInterval(2) {
+		return s.Lang.Say("One run of each.")
+	}
 	if s.Statistic == study.Mean {
 		return s.Lang.Say("Mean of %s ± 95%% confidence interval.", Repetitions(s.Lang, groups))
+	}
+	if !hasInterval(stats.LeastForMedian) {
+		return s.Lang.Say("Median of %s.", Repetitions(s.Lang, groups))
 	}
 	return s.Lang.Say("Median of %s [95%% confidence interval].", Repetitions(s.Lang, groups))
 }
