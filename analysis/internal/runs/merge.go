@@ -88,7 +88,8 @@ func (m *merger) point(point results.Point, labels []string) int {
 	identity := fmt.Sprintf("%s %q", point.Fingerprint, labels)
 	if _, known := m.points[identity]; !known {
 		m.points[identity] = len(m.set.Points)
-		m.set.Points = append(m.set.Points, results.Point{Labels: labels, Settings: point.Settings, Fingerprint: point.Fingerprint})
+		point.Labels, point.Algorithms = labels, nil
+		m.set.Points = append(m.set.Points, point)
 	}
 	return m.points[identity]
 }
