@@ -118,7 +118,7 @@ func (c *Collector) judge() {
 	if c.presentAtStart == nil {
 		c.presentAtStart = new(c.census.Live)
 	}
-	if c.finish.elected(c.world.Promise()) {
+	if c.finish.elected(Aim(c.world.Promise(), c.header.Params)) {
 		c.chains.finish()
 		if c.steady == nil {
 			c.steady = &steadyStart{c.averages, c.traffic.measured()}

@@ -97,6 +97,14 @@ var onPaper = []struct {
 		want: map[string]float64{"rounds": 1},
 	},
 	{
+		name: "an announcement is part of the first election", nodes: 2,
+		header: func(h *eventlog.Header) {
+			h.Promise, h.Criterion, h.Params = election.Uniqueness, "", election.Params{"announce": true}
+		},
+		log:  "0 enter 0; enter 1; link 0 1 up\n11 leader 1 1\n12 send 1 - vote\n15 receive 0 1 vote 12; leader 0 1",
+		want: map[string]float64{"converged_s": 1, "rounds": 1, "steady_leaderless_fraction": 0},
+	},
+	{
 		name: "notes and batteries", nodes: 2, header: func(h *eventlog.Header) { h.Drain = true },
 		log: `0 enter 0; enter 1
 			10 note 0 depth 4; leader 1 1; note 0 electsim.state_bytes 80; note 1 electsim.state_bytes 48

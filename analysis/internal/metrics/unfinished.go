@@ -41,6 +41,15 @@ func (f Finish) Expected(details *Details, values map[string]float64) bool {
 	return false
 }
 
+// Aim returns what an election is run for. An algorithm that promises one leader and is told to announce it,
+// as Hatzis can be, aims at agreement too.
+func Aim(promise election.Promise, params election.Params) election.Promise {
+	if promise == election.Uniqueness && params["announce"] == true {
+		return election.Agreement
+	}
+	return promise
+}
+
 func agreementIsPromised(promise election.Promise) bool {
 	return promise == election.Agreement || promise == election.Best
 }

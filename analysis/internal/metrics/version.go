@@ -7,7 +7,7 @@ import (
 
 // corrections counts the faults mended in how a metric is worked out. Raise it when a value changes
 // and its definition does not; Version notices every other change.
-const corrections = 1
+const corrections = 2
 
 // Version tells this program's metrics from any other's, so that cached ones are worked out again from the logs.
 var Version = versionOf(Documented())

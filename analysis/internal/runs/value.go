@@ -29,13 +29,10 @@ func (r *Run) Value(metric metrics.Metric) (value float64, ok bool) {
 	return value, true
 }
 
-// expects reports whether the run should reach a moment. An algorithm that promises one leader and is told to
-// announce it, as Hatzis can be, aims at agreement too.
+// expects reports whether the run should reach a moment.
 func (r *Run) expects(finish metrics.Finish, values map[string]float64) bool {
 	details := r.Details
-	if details.Promise == election.Uniqueness && r.Record.Algorithm.Params["announce"] == true {
-		details.Promise = election.Agreement
-	}
+	details.Promise = metrics.Aim(details.Promise, r.Record.Algorithm.Params)
 	return finish.Expected(&details, values)
 }
 
