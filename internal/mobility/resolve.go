@@ -85,7 +85,8 @@ func (s *Spec) Uses(key string) bool {
 func (s *Spec) given() map[string]reflect.Value {
 	given := map[string]reflect.Value{}
 	for field, value := range reflect.ValueOf(s).Elem().Fields() {
-		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); !value.IsZero() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if key != "-" && !value.IsZero() {
 			given[key] = value
 		}
 	}

@@ -58,6 +58,8 @@ type Spec struct {
 	Presence string `json:"presence,omitempty"`
 	// Align moves each node's first sample to time 0.
 	Align bool `json:"align,omitempty"`
+	// Stored marks the trace of runs that are already done. Its speeds and times are not questioned again.
+	Stored bool `json:"-"`
 	// Only keeps the nodes with these names, in which * and ? are wildcards.
 	Only units.List `json:"only,omitempty"`
 }

@@ -22,6 +22,7 @@ func NewPointWith(traces *trace.Cache, settings scenario.Settings, baseDir strin
 	p := &Point{Setup: scenario.Setup{Settings: settings}, worldPlace: place{source: "settings"}}
 	if settings.Mobility != nil {
 		p.Settings.Mobility = relativeTo(baseDir, *settings.Mobility)
+		p.Settings.Mobility.Stored = len(settings.Mobility.Trace) > 0
 	}
 	if err := p.loadWorld(traces); err != nil {
 		return nil, badinput.Mark(err)

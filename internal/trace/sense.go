@@ -20,7 +20,7 @@ const (
 // checkSpeeds refuses a table whose motion makes no sense in the units that were assumed for it.
 func (r *reading) checkSpeeds(world *mobility.World) error {
 	const fewestLegs = 10
-	if r.assumedTimeUnit == 0 && !r.assumedMetres {
+	if r.spec.Stored || r.assumedTimeUnit == 0 && !r.assumedMetres {
 		return nil
 	}
 	speeds, steps := sampleLegs(world)
@@ -105,7 +105,7 @@ func (r *reading) checkContactLengths() error {
 			lengths = append(lengths, change.At-since[pair])
 		}
 	}
-	if r.assumedTimeUnit != time.Second || r.spec.ContactStep != 0 || len(lengths) == 0 || median(lengths) < tooLong {
+	if r.spec.Stored || r.assumedTimeUnit != time.Second || r.spec.ContactStep != 0 || len(lengths) == 0 || median(lengths) < tooLong {
 		return nil
 	}
 	return r.errorf("its contacts would usually last %s; set mobility.time_unit to ms or us, or to s if they do", seconds(median(lengths)))
