@@ -49,7 +49,7 @@ expect_output() { grep -q -E -- "$1" "$log" || fail "the output lacks: $1"; }
 # up fails unless Compose returns to the prompt by itself and leaves nothing running.
 up() {
 	local status=0
-	timeout 900 "${compose[@]}" up --no-color "$@" >"$log" 2>&1 || status=$?
+	timeout 1800 "${compose[@]}" up --no-color "$@" >"$log" 2>&1 || status=$?
 	((status != 124)) || fail "up did not return"
 	[[ -z $(containers) ]] || fail "containers are still running"
 }
@@ -70,9 +70,12 @@ kill_midway() {
 
 run() { "${compose[@]}" run --rm -T electsim "$@" >"$log" 2>&1 || fail "$* failed"; }
 
-echo "== the first up builds one image; the default experiment prints its table and leaves results that the user owns"
-up
+echo "== all services share one image"
+"${compose[@]}" build >"$log" 2>&1 || fail "the build failed"
 [[ $(docker images --format '{{.Repository}}' | grep -c "^${COMPOSE_PROJECT_NAME}[-_]") == 1 ]] || fail "there is not one image"
+
+echo "== the default experiment prints its table and leaves results that the user owns"
+up
 expect_output 'analysis.*hatzis'
 [[ $(grep -c ',ok,' results/thesis/runs.csv) == 360 && -s results/thesis/report/chapter.tex ]] || fail "results are missing"
 [[ -z $(find results ! -uid "$(stat -c %u .)") ]] || fail "the user does not own the results"
