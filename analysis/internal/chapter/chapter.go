@@ -167,8 +167,11 @@ func (c *chapter) results(s *wording.Study, album illustrate.Album) (document.Se
 		section.Items = append(section.Items, document.Item{Term: c.Lang.Say("Trade-off"), Text: document.Plain(text)})
 		brief.Findings = append(brief.Findings, text)
 	}
-	brief.Findings = append(brief.Findings, reversals(s)...)
 	c.Briefs = append(c.Briefs, brief)
+	if len(s.Variants) > 0 {
+		fates := document.Brief{Tables: tabulate.Robustness(s), Findings: append([]string{tally(s)}, reversals(s)...)}
+		c.Briefs = append(c.Briefs, fates)
+	}
 	return section, spare
 }
 
