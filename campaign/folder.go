@@ -39,7 +39,7 @@ func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
 		return nil, err
 	}
 	lock := newLock(filepath.Join(c.Out, lockFile))
-	for giveUp := time.Now().Add(planPatience); ; time.Sleep(lockPoll) {
+	for giveUp := time.Now().Add(planPatience); ; {
 		if _, err := lock.TryRLockContext(ctx, lockPoll); err != nil {
 			return nil, err
 		}
@@ -57,9 +57,13 @@ func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
 		if err != nil {
 			return nil, err
 		}
-		if !alone && time.Now().After(giveUp) {
+		if alone {
+			continue
+		}
+		if time.Now().After(giveUp) {
 			return nil, badinput.Errorf("another command is running other settings in %s; wait for it, or choose another --out", c.Out)
 		}
+		time.Sleep(lockPoll)
 	}
 }
 
