@@ -31,15 +31,12 @@ var checkPeriod = 250 * time.Millisecond
 
 var errFrozen = errors.New("ns-3 is frozen: it neither answers nor uses the processor")
 
-// processes counts those that are running.
-var processes atomic.Int64
-
 // process is a running program and its pipes.
 type process struct {
 	pid      int
 	ctx      context.Context
 	kill     context.CancelCauseFunc
-	requests *os.File
+	requests io.Writer
 	replies  *bufio.Reader
 	// ours are the pipes' ends that this side closes.
 	ours []*os.File
@@ -74,15 +71,11 @@ func startProcess(ctx context.Context, path string) (*process, error) {
 		p.release()
 		return nil, fmt.Errorf("starting ns-3: %w", err)
 	}
-	// Fd makes the pipe blocking, which wakes a lone run sooner than Go's poller does. But a blocked read keeps
-	// one of Go's processors from the other runs.
-	if processes.Add(1) == 1 {
-		p.ours[1].Fd()
-	}
-	p.pid, p.requests, p.replies = cmd.Process.Pid, p.ours[0], bufio.NewReaderSize(p.ours[1], 1<<16)
+	p.pid = cmd.Process.Pid
+	p.requests = newRequestPipe(p.ours[0], p.ours[1])
+	p.replies = bufio.NewReaderSize(p.ours[1], 1<<16)
 	go func() {
 		p.exit = cmd.Wait()
-		processes.Add(-1)
 		close(p.ended)
 	}()
 	go p.countPulses(p.ours[2])
