@@ -30,6 +30,8 @@ type Service struct {
 	Wait time.Duration
 	// Notify gets notices for the user. It may be nil.
 	Notify func(string)
+	// Joined is called whenever the host has got on the broker, and can hear a call. It may be nil.
+	Joined func()
 }
 
 // Serve answers campaigns until ctx ends, which is no error. It outlasts a broker that comes and goes.
@@ -42,6 +44,9 @@ func (s Service) Serve(ctx context.Context) error {
 		case err == nil:
 			reached, complaint = true, ""
 			s.notef("agent %s serves the group %q on %v", s.Name, s.Group, s.Broker)
+			if s.Joined != nil {
+				s.Joined()
+			}
 			server.serve(ctx, conn)
 		case ctx.Err() != nil:
 		case badinput.Is(err) || !reached && time.Now().After(giveUp):

@@ -6,14 +6,14 @@ import (
 	"electsim/internal/scenariofile"
 )
 
-// fillCores doubles the jobs of small networks. Their runs often wait for ns-3 or the broker, and each wait would
-// leave a core idle. A large network waits little, and needs its memory.
+// fillCores doubles the jobs of small networks whose messages leave this process. Their runs often wait for the
+// broker, and each wait would leave a core idle. A large network waits little, and needs its memory.
 func (c *Campaign) fillCores(points []*scenariofile.Point) {
 	const smallNetwork = 200
 	waitsLittle := func(point *scenariofile.Point) bool {
 		return !point.Settings.Radio.Can().NS3 || point.Settings.Nodes > smallNetwork
 	}
-	if c.JobsAreCores && !slices.ContainsFunc(points, waitsLittle) {
+	if c.JobsAreCores && c.Fleet.Remote() && !slices.ContainsFunc(points, waitsLittle) {
 		c.Jobs *= 2
 	}
 }

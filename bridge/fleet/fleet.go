@@ -58,8 +58,8 @@ type Fleet struct {
 	algorithms []election.Algorithm
 	// digests names the program whose hosts run an algorithm. One that is not in it runs in this process.
 	digests map[string]string
-	// hub is nil without a broker.
-	hub *hub
+	// hubs is nil without a broker.
+	hubs *hubs
 	// toldLocal holds the algorithms that the user was told no external agent has.
 	toldLocal sync.Map
 
@@ -117,21 +117,37 @@ func (f *Fleet) connect(ctx, lasting context.Context, hosts int) error {
 	if err != nil {
 		return err
 	}
+	first, present, err := f.startHub(ctx, lasting, address, hosts)
+	if err != nil {
+		return err
+	}
+	f.hubs = &hubs{all: []*hub{first}, runs: map[*hub]int{}}
+	if f.embedded != nil && hosts > 0 {
+		f.hubs.another = func(ctx context.Context) (*hub, error) {
+			h, _, err := f.startHub(ctx, lasting, address, hosts)
+			return h, err
+		}
+	}
+	return f.learn(present)
+}
+
+// startHub joins the broker, starts the campaign's own hosts if it has any, and waits for hosts to answer.
+func (f *Fleet) startHub(ctx, lasting context.Context, address broker.Address, hosts int) (*hub, []*host, error) {
 	name := uuid.NewString()
 	group := cmp.Or(f.options.Group, broker.DefaultGroup)
 	if hosts > 0 {
 		group = name // nobody else's campaign or agent is in it
 	}
-	f.hub = newHub(f.options, address, group, name)
-	conn, err := f.hub.firstDial(ctx)
+	h := newHub(f.options, address, group, name)
+	conn, err := h.firstDial(ctx)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	f.running.Go(func() { f.hub.run(lasting, conn) })
+	f.running.Go(func() { h.run(lasting, conn) })
 	for i := range hosts {
 		service := agent.Service{
 			Broker: address, Group: group, Name: fmt.Sprint("host-", i+1),
-			Algorithms: f.options.Algorithms, Digest: f.ownDigest(), Wait: returnBeats * wire.Beat,
+			Algorithms: f.options.Algorithms, Digest: f.ownDigest(), Wait: returnBeats * wire.Beat, Joined: h.callSoon,
 		}
 		f.running.Go(func() {
 			if err := service.Serve(lasting); err != nil {
@@ -139,11 +155,8 @@ func (f *Fleet) connect(ctx, lasting context.Context, hosts int) error {
 			}
 		})
 	}
-	present, err := f.hub.muster(ctx, hosts)
-	if err != nil {
-		return err
-	}
-	return f.learn(present)
+	present, err := h.muster(ctx, hosts)
+	return h, present, err
 }
 
 func (f *Fleet) address(private bool) (address broker.Address, err error) {
@@ -185,6 +198,9 @@ func (f *Fleet) index(algorithm string) int {
 // Algorithms returns what the fleet can run. Those that only external agents have lack New.
 func (f *Fleet) Algorithms() []election.Algorithm { return f.algorithms }
 
+// Remote reports whether the broker or the agents are in another process.
+func (f *Fleet) Remote() bool { return f.hubs != nil && f.hubs.another == nil }
+
 // Digest identifies the code of an external agent's algorithm. It is empty for this program's own code.
 func (f *Fleet) Digest(algorithm string) string {
 	if digest := f.digests[algorithm]; digest != f.ownDigest() {
@@ -200,9 +216,9 @@ func (f *Fleet) Open(ctx context.Context, setup wire.Setup) (wire.Session, error
 		return nil, fmt.Errorf("no agent has the algorithm %q", setup.Algorithm)
 	}
 	if digest, hosted := f.digests[setup.Algorithm]; hosted {
-		return f.hub.open(ctx, setup, digest, f.algorithms[i].Declared(setup.Params))
+		return f.hubs.open(ctx, setup, digest, f.algorithms[i].Declared(setup.Params))
 	}
-	if _, told := f.toldLocal.LoadOrStore(setup.Algorithm, true); !told && f.hub != nil {
+	if _, told := f.toldLocal.LoadOrStore(setup.Algorithm, true); !told && f.hubs != nil {
 		f.options.notef("no external agent has %s, so it runs in this process", setup.Algorithm)
 	}
 	return agent.NewHost(f.algorithms[i], setup), nil

@@ -30,8 +30,7 @@ type hub struct {
 	Options
 	address broker.Address
 	member  broker.Member
-	// hurry asks for a call before the next beat.
-	hurry chan struct{}
+	hurry   chan struct{}
 
 	mutex sync.Mutex
 	// conn is nil while the broker is away, and trouble then says why.
@@ -131,6 +130,14 @@ func (h *hub) callRoll(ctx context.Context, conn *broker.Conn) {
 	}
 }
 
+// callSoon asks for a call before the next beat.
+func (h *hub) callSoon() {
+	select {
+	case h.hurry <- struct{}{}:
+	default:
+	}
+}
+
 // countBeat drops the hosts that have been silent for too long, and reports whether the broker is alive.
 // Hosts are not blamed for a beat in which the broker itself passed nothing on.
 func (h *hub) countBeat() bool {
@@ -204,10 +211,7 @@ func (h *hub) await(ctx context.Context, patience int, ready func(waited int) bo
 		case <-ticks.C:
 			tick++
 			if tick < callsPerBeat {
-				select {
-				case h.hurry <- struct{}{}:
-				default:
-				}
+				h.callSoon()
 			}
 		}
 	}

@@ -27,16 +27,16 @@ type Address struct {
 	user, password string
 	// tls is nil for plain TCP.
 	tls *tls.Config
-	// prompt says that the broker is known not to hold packets back.
-	prompt bool
+	// inMemory is set for a broker in this process, and connects to it without a socket.
+	inMemory func() net.Conn
 }
 
 // Loopback is the address on which the embedded broker listens.
 const Loopback = "127.0.0.1"
 
-// Local returns the address of the embedded broker.
-func Local(port int, user, password string) Address {
-	return Address{host: net.JoinHostPort(Loopback, strconv.Itoa(port)), user: user, password: password, prompt: true}
+// Local returns the address of the embedded broker. Other processes reach it at the port, and this one through connect.
+func Local(port int, user, password string, connect func() net.Conn) Address {
+	return Address{host: net.JoinHostPort(Loopback, strconv.Itoa(port)), user: user, password: password, inMemory: connect}
 }
 
 func (a Address) String() string {

@@ -9,15 +9,16 @@ import (
 
 // dial connects directly, where paho would go through any proxy that the environment names.
 func dial(ctx context.Context, address Address) (net.Conn, error) {
+	if address.inMemory != nil {
+		return withBuffer(address.inMemory()), nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address.host)
 	if err != nil {
 		return nil, err
 	}
-	if !address.prompt {
-		conn = acknowledging{conn.(*net.TCPConn)}
-	}
+	conn = acknowledging{conn.(*net.TCPConn)}
 	if address.tls != nil {
 		secure := tls.Client(conn, address.tls)
 		if err := secure.HandshakeContext(ctx); err != nil {
@@ -26,7 +27,7 @@ func dial(ctx context.Context, address Address) (net.Conn, error) {
 		}
 		conn = secure
 	}
-	return buffered{conn, bufio.NewReaderSize(conn, 16<<10)}, nil
+	return withBuffer(conn), nil
 }
 
 // buffered saves paho its three reads for each packet.
@@ -34,6 +35,8 @@ type buffered struct {
 	net.Conn
 	reader *bufio.Reader
 }
+
+func withBuffer(conn net.Conn) buffered { return buffered{conn, bufio.NewReaderSize(conn, 16<<10)} }
 
 func (b buffered) Read(buffer []byte) (int, error) { return b.reader.Read(buffer) }
 

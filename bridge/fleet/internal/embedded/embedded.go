@@ -38,7 +38,7 @@ func Start(private bool) (*Broker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the embedded broker (--broker none needs no broker): %w", err)
 	}
-	b.Address = broker.Local(port, user, password)
+	b.Address = broker.Local(port, user, password, b.connectInMemory)
 	return b, nil
 }
 
