@@ -54,12 +54,12 @@ type EndpointConfig struct {
 type Endpoint struct {
 	config   EndpointConfig
 	conn     *net.UDPConn
-	codec    datagram.Codec
 	everyone netip.AddrPort
 	// closed is closed once nothing reads the socket any more.
 	closed chan struct{}
 
 	mutex sync.Mutex
+	codec datagram.Codec
 	on    bool
 	// sequence is the number of the latest frame.
 	sequence uint64

@@ -43,7 +43,7 @@ func newPair(t *testing.T, key string) *pair {
 }
 
 func (p *pair) broadcast(from int, sequence uint64) []byte {
-	return p.codec.Encode(datagram.Datagram{From: from, To: radio.Everyone, Sequence: sequence, Frame: []byte{1}})
+	return datagram.NewCodec(p.config.Network, p.config.Key).Encode(datagram.Datagram{From: from, To: radio.Everyone, Sequence: sequence, Frame: []byte{1}})
 }
 
 // accepts hands the endpoint a datagram, a while after the last.

@@ -300,7 +300,6 @@ const crowd = `
 duration: 50s
 repetitions: 1
 nodes: 120
-algorithms: [vkt]
 mobility: {model: random-waypoint, area: 1500, speed: [1, 19], pause: 0s}
 radio: {model: udp}
 faults: [{at: 30s, crash: leader}]
@@ -311,12 +310,15 @@ func BenchmarkRealTime(b *testing.B) {
 	if err := lacksNamespaces(); err != nil {
 		skipAloud(b, err)
 	}
-	for _, initiators := range []string{"one", "all"} {
-		b.Run("initiators="+initiators, func(b *testing.B) {
+	for _, c := range []struct{ algorithm, initiators string }{
+		{"vkt", "one"}, {"vkt", "all"}, {"vkt-broadcast", "all"}, {"vkt-opt", "all"}, {"hatzis", "all"},
+	} {
+		settings := fmt.Sprintf("algorithms: [%s]\ninitiators: %s\n", c.algorithm, c.initiators)
+		b.Run(c.algorithm+"/initiators="+c.initiators, func(b *testing.B) {
 			for b.Loop() {
 				dir := b.TempDir()
 				path := filepath.Join(dir, "s.yaml")
-				if err := os.WriteFile(path, []byte(crowd+"initiators: "+initiators), 0o600); err != nil {
+				if err := os.WriteFile(path, []byte(crowd+settings), 0o600); err != nil {
 					b.Fatal(err)
 				}
 				output, err := exec.Command(electsim, "run", path, "--no-report", "--out", dir+"/out").CombinedOutput()

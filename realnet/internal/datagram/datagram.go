@@ -19,6 +19,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/binary"
+	"hash"
 
 	"electsim/internal/radio"
 )
@@ -67,16 +68,16 @@ const (
 	Malformed    Flaw = "malformed"
 )
 
-// Codec writes and reads the datagrams of one network.
+// Codec writes and reads the datagrams of one network, for one goroutine at a time.
 type Codec struct {
 	network [8]byte
-	key     []byte
+	mac     hash.Hash
 }
 
 // NewCodec returns the codec of the nodes that give the same network and key. The key may be empty.
 func NewCodec(network string, key []byte) Codec {
 	digest := sha256.Sum256([]byte(network))
-	return Codec{network: [8]byte(digest[:]), key: key}
+	return Codec{network: [8]byte(digest[:]), mac: hmac.New(sha256.New, key)}
 }
 
 // Encode returns a datagram's bytes.
@@ -132,7 +133,7 @@ func (c Codec) Decode(data []byte) (Datagram, Flaw) {
 }
 
 func (c Codec) sign(data []byte) []byte {
-	mac := hmac.New(sha256.New, c.key)
-	mac.Write(data)
-	return mac.Sum(nil)[:signatureBytes]
+	c.mac.Reset()
+	c.mac.Write(data)
+	return c.mac.Sum(nil)[:signatureBytes]
 }

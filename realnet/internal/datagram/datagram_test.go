@@ -14,7 +14,8 @@ import (
 )
 
 var (
-	keyed = NewCodec("vkt", []byte("0123456789abcdef"))
+	key   = []byte("0123456789abcdef")
+	keyed = NewCodec("vkt", key)
 	hello = Datagram{From: 3, To: radio.Everyone, Sequence: 7, Tag: 9, Frame: []byte{0x10, 1, 2}}
 )
 
@@ -61,7 +62,7 @@ func TestFlawsAreNamed(t *testing.T) {
 		"another version":   {append([]byte("ELS\x02"), keyed.Encode(hello)[4:]...), Foreign},
 		"one byte more":     {append(keyed.Encode(hello), 0), Oversized},
 		"too long a frame":  {keyed.Encode(Datagram{To: 1, Frame: make([]byte, radio.MaxFrameBytes+1)}), Oversized},
-		"another algorithm": {NewCodec("hatzis", keyed.key).Encode(hello), OtherNetwork},
+		"another algorithm": {NewCodec("hatzis", key).Encode(hello), OtherNetwork},
 		"no key":            {NewCodec("vkt", nil).Encode(hello), WrongKey},
 		"another key":       {NewCodec("vkt", []byte("another")).Encode(hello), WrongKey},
 		"no frame":          {keyed.Encode(Datagram{To: 1}), Malformed},
