@@ -56,7 +56,7 @@ func (v Variant) Algorithm() election.Algorithm {
 	derived.Formula = nil
 	derived.New = func(env election.Env, params election.Params) election.Node {
 		return v.New(env, params, func(changed election.Env) Node {
-			return base.New(withRouting{changed, election.Routed(env)}, params).(Node)
+			return base.New(withRouting{changed, env}, params).(Node)
 		})
 	}
 	return derived
@@ -65,7 +65,7 @@ func (v Variant) Algorithm() election.Algorithm {
 // withRouting puts back the optional method Routed, which an Env loses when it is embedded.
 type withRouting struct {
 	election.Env
-	routed bool
+	original election.Env
 }
 
-func (e withRouting) Routed() bool { return e.routed }
+func (e withRouting) Routed() bool { return election.Routed(e.original) }
