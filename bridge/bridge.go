@@ -15,6 +15,7 @@ import (
 
 	"electsim/election"
 	"electsim/internal/eventlog"
+	"electsim/internal/lang"
 	"electsim/internal/radio"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
@@ -40,10 +41,18 @@ type Config struct {
 // Result is how a run ended.
 type Result struct {
 	// Outcome is eventlog.Complete or eventlog.MessageLimit.
-	Outcome  string
+	Outcome string
+	// Warnings are the Caveats in English.
 	Warnings []string
+	Caveats  []lang.Message
 	// Lag is nil in simulated time.
 	Lag *results.Lag
+}
+
+func (r *Result) warn(caveats ...lang.Message) {
+	for _, caveat := range caveats {
+		r.Caveats, r.Warnings = append(r.Caveats, caveat), append(r.Warnings, caveat.String())
+	}
 }
 
 // Run simulates one run to its end. It leaves Agents and Radio open.

@@ -8,6 +8,7 @@ import (
 
 	"electsim/bridge/internal/clock"
 	"electsim/bridge/internal/world"
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 	"electsim/internal/wire"
 )
@@ -70,7 +71,7 @@ func (s *Simulation) schedule(given scenario.Fault) error {
 	s.clock.Exactly(f.At.Std(), clock.Fault, func() {
 		undo, err := strike(s, f)
 		if err != nil {
-			s.warnings = append(s.warnings, fmt.Sprintf("the fault at %v did nothing: %v", f.At, err))
+			s.warnings = append(s.warnings, lang.Text("the fault at %s did nothing: %s", f.At.String(), lang.Of(err)))
 		} else if undo != nil && f.For > 0 {
 			s.clock.Exactly(s.Now()+f.For.Std(), clock.FaultSequel, undo)
 		}
@@ -109,14 +110,14 @@ func (s *Simulation) valueFault(f fault) (undo func(), err error) {
 
 func (s *Simulation) electFault(f fault) (undo func(), err error) {
 	if !s.declared.ElectsOnDemand {
-		return nil, fmt.Errorf("%s cannot be told to start an election", s.declared.Name)
+		return nil, lang.Errorf("%s cannot be told to start an election", s.declared.Name)
 	}
 	n, err := s.resolve(f.Elect)
 	if err != nil {
 		return nil, err
 	}
 	if n.life == nil {
-		return nil, fmt.Errorf("the algorithm was not running at node %d then", n.id)
+		return nil, lang.Errorf("the algorithm was not running at node %d then", n.id)
 	}
 	s.tell(n, wire.Input{Type: wire.Elect})
 	return nil, nil
@@ -156,7 +157,7 @@ func (s *Simulation) partitionFault(f fault) (undo func(), err error) {
 		}
 	}
 	if !slices.Contains(inside, true) || !slices.Contains(inside, false) {
-		return nil, fmt.Errorf("all %d nodes were on one side of the partition", len(s.nodes))
+		return nil, lang.Errorf("all %d nodes were on one side of the partition", len(s.nodes))
 	}
 	return s.world.Partition(inside), nil
 }
@@ -227,7 +228,7 @@ func (s *Simulation) resolvePair(ends []scenario.NodeRef) (world.Pair, error) {
 		return world.Pair{}, err
 	}
 	if a == b {
-		return world.Pair{}, fmt.Errorf("both ends were node %d", a.id)
+		return world.Pair{}, lang.Errorf("both ends were node %d", a.id)
 	}
 	return world.PairOf(a.id, b.id), nil
 }

@@ -2,7 +2,7 @@ package bridge_test
 
 import (
 	"math"
-	"slices"
+	"fmt"
 	"strconv"
 	"testing"
 	"time"
@@ -216,7 +216,7 @@ faults: [{at: 20s, elect: 1}, {at: 22s, crash: 0}, {at: 23s, elect: 0}]
 	} {
 		loadStepped(t, "algorithms: ["+name+"]"+settings).digest(t, 3, func(sim *bridge.Simulation) {
 			must(t, sim.Advance(time.Minute))
-			if !slices.Equal(sim.Warnings(), want) {
+			if fmt.Sprintf("%q", sim.Warnings()) != fmt.Sprintf("%q", want) {
 				t.Errorf("%s: warnings %q", name, sim.Warnings())
 			}
 		})

@@ -1,13 +1,13 @@
 package bridge
 
 import (
-	"errors"
 	"slices"
 	"time"
 
 	"electsim/bridge/internal/clock"
 	"electsim/election"
 	"electsim/internal/eventlog"
+	"electsim/internal/lang"
 	"electsim/internal/wire"
 )
 
@@ -148,7 +148,7 @@ func (s *Simulation) leader() (*node, error) {
 		}
 	}
 	if leader == nil {
-		return nil, errors.New("no node named itself leader then")
+		return nil, lang.Errorf("no node named itself leader then")
 	}
 	return leader, nil
 }

@@ -1,8 +1,7 @@
 package bridge
 
 import (
-	"fmt"
-
+	"electsim/internal/lang"
 	"electsim/internal/mobility"
 	"electsim/internal/radio"
 )
@@ -25,7 +24,7 @@ func (s *Simulation) addFault(f fault) (undo func(), err error) {
 		return nil, err
 	}
 	if n.present {
-		return nil, fmt.Errorf("node %s was in the network already", f.Add.Node)
+		return nil, lang.Errorf("node %s was in the network already", string(f.Add.Node))
 	}
 	if err := s.moveOnRadio(n, f.Add.Point()); err != nil {
 		return nil, err
@@ -40,7 +39,7 @@ func (s *Simulation) removeFault(f fault) (undo func(), err error) {
 		return nil, err
 	}
 	if !n.present {
-		return nil, fmt.Errorf("node %s was not in the network", f.Remove)
+		return nil, lang.Errorf("node %s was not in the network", string(f.Remove))
 	}
 	s.world.Remove(n.id)
 	return nil, nil
@@ -53,7 +52,7 @@ func (s *Simulation) moveOnRadio(n *node, to mobility.Point) error {
 	case moves:
 		mover.Move(s.Now(), n.id, to)
 	case s.config.Radio != nil && !s.settings.Radio.Can().FollowsLinks:
-		return fmt.Errorf("the %s radio cannot move a node", s.settings.Radio.Model)
+		return lang.Errorf("the %s radio cannot move a node", s.settings.Radio.Model)
 	}
 	return nil
 }

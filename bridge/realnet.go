@@ -2,9 +2,9 @@ package bridge
 
 import (
 	"context"
-	"fmt"
 	"time"
 
+	"electsim/internal/lang"
 	"electsim/internal/radio"
 	"electsim/internal/scenario"
 	"electsim/realnet"
@@ -25,12 +25,12 @@ func startRealNetwork(ctx context.Context, instance *scenario.Instance) (radio.R
 func (r *Result) notePace(network *realnet.Radio) {
 	r.Lag = new(network.Lag())
 	if r.Lag.Percentile99 > notableLag.Seconds() {
-		r.Warnings = append(r.Warnings, fmt.Sprintf(
+		r.warn(lang.Text(
 			"the machine was slow: the run lagged by %.0f ms at the 99th percentile, which its times include",
 			1000*r.Lag.Percentile99))
 	}
 	if lost := network.Overflows(); lost > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf(
+		r.warn(lang.Text(
 			"%d datagrams were lost for want of room in this machine's buffers, and not on the air", lost))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"electsim/bridge/internal/world"
 	"electsim/election"
 	"electsim/internal/eventlog"
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 )
 
@@ -45,7 +46,7 @@ type Simulation struct {
 	faults   int
 	turns    int
 	messages int64
-	warnings []string
+	warnings []lang.Message
 	// err is the first failure; it ends the run at the next turn of the loop.
 	err error
 }
@@ -113,7 +114,7 @@ func (s *Simulation) Now() time.Duration { return s.clock.Now() }
 func (s *Simulation) Done() bool { return s.Now() == s.end || s.err != nil }
 
 // Warnings names the faults that have done nothing so far.
-func (s *Simulation) Warnings() []string { return s.warnings }
+func (s *Simulation) Warnings() []lang.Message { return s.warnings }
 
 // Advance runs everything before a time, or until the run is Done. After an error the run is over.
 func (s *Simulation) Advance(to time.Duration) error {
@@ -157,7 +158,8 @@ func (s *Simulation) Finish() (Result, error) {
 	if err := s.Advance(s.end); err != nil {
 		return Result{}, err
 	}
-	result := Result{Outcome: eventlog.Complete, Warnings: s.warnings}
+	result := Result{Outcome: eventlog.Complete}
+	result.warn(s.warnings...)
 	if errors.Is(s.err, errMessageLimit) {
 		result.Outcome = eventlog.MessageLimit
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"electsim/analysis"
+	"electsim/bridge"
 	"electsim/bridge/fleet"
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
@@ -126,13 +127,14 @@ func (c *Campaign) attempt(ctx context.Context, run simulation, work string, rec
 	if err != nil {
 		return err
 	}
-	record.Status, record.Outcome, record.Warnings = results.OK, logged.outcome, logged.warnings
-	if logged.outcome == eventlog.MessageLimit {
+	record.Status, record.Outcome = results.OK, logged.Outcome
+	record.Warnings, record.Caveats = logged.Warnings, logged.Caveats
+	if logged.Outcome == eventlog.MessageLimit {
 		limits := run.instance.Settings.Limits
 		record.Status = results.Failed
 		record.Error = fmt.Sprintf("a message storm reached limits.messages (%d) or limits.in_flight (%d)", limits.Messages, limits.InFlight)
 	}
-	record.Lag = logged.lag
+	record.Lag = logged.Lag
 	record.Digest, record.FileDigest = logged.digest, logged.fileDigest
 	record.WallSeconds = time.Since(began).Round(time.Millisecond).Seconds()
 	record.Analysis = collector.Result()
@@ -141,9 +143,8 @@ func (c *Campaign) attempt(ctx context.Context, run simulation, work string, rec
 }
 
 type loggedRun struct {
-	outcome, digest, fileDigest string
-	warnings                    []string
-	lag                         *results.Lag
+	bridge.Result
+	digest, fileDigest string
 }
 
 // simulateInto does a run on the fleet's agents, writes its zipped log and feeds the observers.
@@ -155,7 +156,7 @@ func (c *Campaign) simulateInto(ctx context.Context, run simulation, file io.Wri
 	defer agents.Close()
 	writer := eventlog.NewWriter(file)
 	result, err := run.do(ctx, agents, append(tee{writer}, observers...))
-	logged := loggedRun{outcome: result.Outcome, warnings: result.Warnings, lag: result.Lag}
+	logged := loggedRun{Result: result}
 	var writeErr error
 	if logged.digest, logged.fileDigest, writeErr = writer.Close(); writeErr != nil {
 		return logged, storageError{writeErr}

@@ -90,7 +90,7 @@ func formatArgument(node ast.Node) ast.Node {
 		return nil
 	}
 	switch name := fmt.Sprint(function.X, ".", function.Sel); {
-	case function.Sel.Name == "Say" && len(call.Args) > 0, name == "lang.Text":
+	case function.Sel.Name == "Say" && len(call.Args) > 0, name == "lang.Text", name == "lang.Errorf":
 		return call.Args[0]
 	case name == "lang.Warning":
 		return call.Args[1]

@@ -33,6 +33,21 @@ func (m Message) String() string { return m.In(English) }
 // IsZero reports whether there is no message.
 func (m Message) IsZero() bool { return m.Format == "" }
 
+// Errorf makes an error that can still be worded in any language.
+func Errorf(format string, args ...any) error { return messageError{Text(format, args...)} }
+
+type messageError struct{ Message }
+
+func (e messageError) Error() string { return e.String() }
+
+// Of returns the message of an error from Errorf, and any other error's text as it is.
+func Of(err error) Message {
+	if e, ok := err.(messageError); ok { //nolint:errorlint // An error that wraps one says more than its message.
+		return e.Message
+	}
+	return Verbatim(err.Error())
+}
+
 // List is an argument that reads "a, b and c".
 type List []Message
 

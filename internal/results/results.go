@@ -121,6 +121,8 @@ type Record struct {
 	FileDigest  string    `json:"file_digest,omitempty"`
 	WallSeconds float64   `json:"wall_seconds"`
 	Analysis    *Analysis `json:"analysis,omitempty"`
+	// Caveats are the Warnings in a form that can be translated. Older runs have none.
+	Caveats []lang.Message `json:"caveats,omitempty"`
 	// Lag is nil for a run in simulated time.
 	Lag *Lag `json:"lag,omitempty"`
 }

@@ -273,7 +273,10 @@ func (s *Study) runWarnings(groups []*study.Group) lang.Message {
 	var texts []string
 	counts := map[string]int{}
 	for _, run := range study.RunsOf(groups) {
-		for _, warning := range run.Record.Warnings {
+		for i, warning := range run.Record.Warnings {
+			if i < len(run.Record.Caveats) {
+				warning = run.Record.Caveats[i].In(s.Lang)
+			}
 			texts = study.AppendNew(texts, warning)
 			counts[warning]++
 		}
