@@ -12,6 +12,7 @@ import (
 
 	"electsim/cli"
 	"electsim/election"
+	"electsim/election/vkt"
 )
 
 // faulty panics at node 1 as soon as it starts.
@@ -26,12 +27,37 @@ func (f faulty) Start() {
 	}
 }
 
+// follower names node 0 without a word, and notes how many neighbours it has.
+type follower struct {
+	election.Base
+	env election.Env
+}
+
+func (f follower) Start() {
+	f.env.SetLeader(0)
+	f.env.Note("degree", float64(len(f.env.Neighbours())))
+}
+
+func followers(name string, promise election.Promise, hops int) election.Algorithm {
+	return election.Algorithm{
+		Declaration: election.Declaration{Name: name, Promise: promise, Hops: hops, Kinds: []election.Kind{{Name: "none"}}},
+		New:         func(env election.Env, _ election.Params) election.Node { return follower{env: env} },
+	}
+}
+
+var twin = vkt.Variant{
+	Name: "twin", Summary: "A copy in all but name.", Base: "vkt",
+	New: func(env election.Env, _ election.Params, newBase func(election.Env) vkt.Node) vkt.Node {
+		return newBase(env)
+	},
+}
+
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"electsim": func() {
 		cli.Main(election.Algorithm{
 			Declaration: election.Declaration{Name: "faulty", Promise: election.Uniqueness, Kinds: []election.Kind{{Name: "none"}}},
 			New:         func(env election.Env, _ election.Params) election.Node { return faulty{env: env} },
-		})
+		}, followers("near", election.WithinHops, 2), followers("mute", election.Nothing, 0), twin.Algorithm())
 	}})
 }
 

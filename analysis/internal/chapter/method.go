@@ -128,7 +128,7 @@ func (c *chapter) design(s *wording.Study) string {
 	}
 	if until := s.Set.Until; until != nil {
 		sentences = append(sentences, l.Say(
-			"Repetitions were added, from %d to at most %d, until the interval of “%s” was within ±%.3g%% of the median.",
+			"Repetitions were added, from %d to at most %d, with the aim of bringing the interval of “%s” within ±%.3g%% of the median.",
 			until.Min, until.Max, wording.UntilTitle(until), 100*until.Within))
 	}
 	for _, point := range s.Points {
