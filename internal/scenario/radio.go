@@ -102,9 +102,6 @@ func (r Radio) model() radioModel {
 // Can says what the radio's model can do.
 func (r Radio) Can() Abilities { return r.model().can }
 
-// Ideal reports whether the run needs no ns-3.
-func (r Radio) Ideal() bool { return r.Model == "ideal" }
-
 func radioModelNames() []string {
 	var names []string
 	for _, model := range radioModels {

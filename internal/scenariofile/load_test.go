@@ -216,6 +216,8 @@ func TestIgnoredSettingsAreNamedAndLeaveNoTrace(t *testing.T) {
 		t.Errorf("defaults were warned of: %q", sc.Warnings)
 	}
 	expectJSON(t, parse(t, moving+"faults: [{at: 400s, crash: 1}]").Warnings, `["s.yaml:3: the fault at 400s never strikes in a run of 300s"]`)
+	expectJSON(t, parse(t, moving+"link: {up_after: 5}").Warnings, `["s.yaml:1: the algorithms start at 5s, before hellos every 1s have found all neighbours"]`)
+	expectJSON(t, parse(t, moving+"link: {up_after: 4}").Warnings, `null`)
 }
 
 func FuzzParse(f *testing.F) {

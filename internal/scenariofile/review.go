@@ -59,7 +59,9 @@ func (r *review) point(p *Point, tree *value, dropped []scenario.Unused) {
 	r.unusedSettings(tree, dropped)
 	r.faults(p, tree)
 	s := &p.Settings
-	if hello := units.Duration(s.Link.Hello); s.Radio.Can().Frames && s.Start < 2*hello {
+	// A link is up once a node has heard enough hellos to list its peer, and the peer has heard that list.
+	hello, periods := units.Duration(s.Link.Hello), units.Duration(max(s.Link.UpAfter, 1)+1)
+	if s.Radio.Can().Frames && s.Start < periods*hello {
 		r.warnf("%v: the algorithms start at %v, before hellos every %v have found all neighbours", tree.placeOf("start"), s.Start, hello)
 	}
 	if p.Trace != nil {

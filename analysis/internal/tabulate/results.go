@@ -89,7 +89,7 @@ var themes = []theme{
 	{"recovery", lang.Text("Recovery from crashes"), []string{"leader_crashes", "unrecovered_crashes", "recovery_s"}, nil},
 	{"losses", lang.Text("Losses"), []string{
 		"lost_range", "lost_collision", "lost_queue", "lost_retries", "lost_injected", "false_link_downs",
-	}, nil},
+	}, []string{"lost_route"}},
 	{"network", lang.Text("The network"), []string{"links", "connected_fraction", "background_frames"},
 		[]string{"mean_degree", "live_nodes"}},
 }
