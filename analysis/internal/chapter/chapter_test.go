@@ -140,6 +140,20 @@ func TestSentencesFollowPlantedTrends(t *testing.T) {
 	}
 }
 
+func TestAVerdictThatOnlyUnfinishedRunsGiveIsDoubted(t *testing.T) {
+	// b is the sooner whenever it agrees, which at 20 nodes it does in 3 runs of 24.
+	base := planted{a: [3]float64{9, 9, 9}, b: [3]float64{1, 1, 1}, repetitions: 24}.study(t)
+	for _, run := range base.Set.Runs {
+		if run.Algorithm == "b" && run.Point == 2 && run.Repetition > 3 {
+			run.Metrics = map[string]float64{"messages": 1, "message_rate": 1}
+		}
+	}
+	d, _ := chapter.Alone(wording.New(study.New(base.Set, base.Options)))
+	expect(t, prose(d), []string{
+		"in 21 worlds of 24, with a median of 9.1 s against > 295 s. That rests on the unfinished runs", "a agreed later than b at 5 and 10 nodes",
+	}, []string{"The order thus reverses"})
+}
+
 var lopsided = planted{a: [3]float64{1, 2, 3}, b: [3]float64{20, 40, 80}, repetitions: 12}
 
 func TestACaveatThatVoidsATableLeavesNoWinner(t *testing.T) {

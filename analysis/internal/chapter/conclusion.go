@@ -46,8 +46,11 @@ func balance(s *wording.Study, others []metrics.Metric) string {
 	standing := func(own []*study.Group) []string {
 		var better, worse, mixed []string
 		for _, metric := range slices.DeleteFunc(slices.Clone(others), func(m metrics.Metric) bool { return m.Better == metrics.Neither }) {
-			decided := withVerdict(s, own, metric, study.Lower, study.Higher)
-			favourable := withVerdict(s, own, metric, study.Favourable(metric))
+			// The summary has no room for the doubt that goes with these.
+			decided := slices.DeleteFunc(withVerdict(s, own, metric, study.Lower, study.Higher), func(g *study.Group) bool {
+				return g.Results[metric.Name].Versus.RestsOnUnfinished()
+			})
+			favourable := withVerdict(s, decided, metric, study.Favourable(metric))
 			title := l.Say("“%s”", s.Title(metric))
 			if len(decided) < len(own) {
 				title = l.Say("%s in some configurations", title)

@@ -106,13 +106,18 @@ func where(s *wording.Study, groups []*study.Group) string {
 func comparison(s *wording.Study, groups []*study.Group, metric metrics.Metric) []string {
 	l, subject, baseline := s.Lang, s.Contenders(groups...), s.BaselineName()
 	var sentences []string
+	firm := 0
 	for _, verdict := range []study.Verdict{study.Lower, study.Higher} {
-		if found := withVerdict(s, groups, metric, verdict); len(found) > 0 {
-			sentences = append(sentences, difference(s, found, metric, verdict))
+		found := withVerdict(s, groups, metric, verdict)
+		if len(found) > 0 {
+			sentences = append(sentences, wording.Words(difference(s, found, metric, verdict), doubt(s, found, metric)))
+		}
+		if len(restingOnUnfinished(found, metric)) < len(found) {
+			firm++
 		}
 	}
 	decided := len(sentences) > 0
-	if len(sentences) == 2 {
+	if firm == 2 {
 		sentences = append(sentences, l.Say("The order thus reverses."))
 	}
 	undecided := withVerdict(s, groups, metric, study.Undecided)
@@ -131,6 +136,23 @@ func comparison(s *wording.Study, groups []*study.Group, metric metrics.Metric) 
 			l.Say("On “%s”, there are too few runs to compare %s with %s", s.Title(metric), subject, baseline), where(s, few))+".")
 	}
 	return sentences
+}
+
+func restingOnUnfinished(groups []*study.Group, metric metrics.Metric) []*study.Group {
+	return slices.DeleteFunc(slices.Clone(groups), func(g *study.Group) bool { return !g.Results[metric.Name].Versus.RestsOnUnfinished() })
+}
+
+// doubt qualifies a claim that a longer run could overturn.
+func doubt(s *wording.Study, groups []*study.Group, metric metrics.Metric) string {
+	switch resting := restingOnUnfinished(groups, metric); len(resting) {
+	case 0:
+		return ""
+	case len(groups):
+		return s.Lang.Say("That rests on the unfinished runs: in the worlds where both finished, the means go the other way.")
+	default:
+		return s.Lang.Say("For %s, that rests on the unfinished runs: in the worlds where both finished, the means go the other way.",
+			wording.Words(s.Contenders(resting...), s.At(resting, s.Compare)))
+	}
 }
 
 // A deed takes the number of contenders, their names and the baseline's.

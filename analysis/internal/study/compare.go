@@ -42,6 +42,13 @@ type Comparison struct {
 // Pairs counts the pairs that are tested.
 func (c *Comparison) Pairs() int { return c.Wins + c.Losses + c.Ties }
 
+// RestsOnUnfinished reports whether the pairs in which both runs finished go, on average, against the verdict.
+// A longer run could then overturn it.
+func (c *Comparison) RestsOnUnfinished() bool {
+	against := c.Verdict == Lower && c.Difference.Value > 0 || c.Verdict == Higher && c.Difference.Value < 0
+	return against && 0 < c.Difference.N && c.Difference.N < c.Pairs() && math.IsInf(max(c.Ours, c.Theirs), 1)
+}
+
 // MedianRatio is NaN when the other's median is 0, and when either never finished.
 func (c *Comparison) MedianRatio() float64 { return ratio(c.Ours, c.Theirs) }
 
