@@ -53,8 +53,14 @@ studies:
   - name: lifetime
     title: Lifetime on batteries
     # A radio that listens all the time would hide every difference, so these sleep between frames.
-    energy: {drain: true, idle_w: 0.02, battery_j: [2, 4]}
+    energy: &batteries {drain: true, idle_w: 0.02, battery_j: [2, 4]}
+
+  - name: battery
+    title: Election by battery
+    algorithms: [vkt-broadcast, *opt]
+    energy: *batteries
     sweep: {values: [id, battery]}
+    report: {compare: values, baseline: id}
 
   - name: town
     title: Cars in a town
