@@ -60,7 +60,7 @@ studies:
     algorithms: [vkt-broadcast, *opt]
     energy: *batteries
     sweep: {values: [id, battery]}
-    report: {compare: values, baseline: id}
+    report: {compare: values, baseline: id, metrics: [first_death_s, energy_j]}
 
   - name: town
     title: Cars in a town
@@ -68,5 +68,5 @@ studies:
     mobility: {trace: traces/town.fcd.xml.gz, offset: 120s}
 
   - name: assumptions
-    title: Other assumptions
+    title: The base case, and other assumptions
     robustness: default

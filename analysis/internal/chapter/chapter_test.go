@@ -129,7 +129,7 @@ func TestSentencesFollowPlantedTrends(t *testing.T) {
 		}, []string{" the "}},
 		"between a key's values": {planted{a: [3]float64{1, 4, 16}, b: [3]float64{2, 4, 8}, repetitions: 12,
 			block: scenario.Report{Compare: "nodes", Baseline: "10"}}, []string{
-			"“Nodes” = 5 agreed sooner than 10 in every configuration", "“Nodes” = 20 agreed later than 10",
+			"“Nodes” = 5 agreed sooner than the baseline (10) in every configuration", "“Nodes” = 20 agreed later than the baseline (10)",
 			"nothing does better on both “Time to agreement” and “Message rate per node” than a at 5 nodes.",
 		}, nil},
 	} {
@@ -204,6 +204,25 @@ func TestAFixedCrashVoidsOnlyWhatItsPhaseCouldDecide(t *testing.T) {
 		warned := slices.ContainsFunc(caveats, func(m lang.Message) bool { return m.Code == "fixed-fault-time" })
 		if decided := strings.Contains(prose(d), "a recovered sooner than b"); warned != c.warned || decided != c.decided {
 			t.Errorf("%+v: warned %v, decided %v", c, warned, decided)
+		}
+	}
+}
+
+func TestAnAlgorithmIsNotRankedAgainstItselfUnderAnotherPromise(t *testing.T) {
+	for promise, ranked := range map[election.Promise]bool{election.Agreement: true, election.Best: false} {
+		p := lopsided
+		p.block = scenario.Report{Compare: "nodes", Baseline: "10"}
+		base := p.study(t)
+		for _, run := range base.Set.Runs {
+			run.Metrics["instability"] = 0.1 * float64(1+run.Point)
+			if run.Point == 1 {
+				run.Details.Promise = promise
+			}
+		}
+		base.Chosen = study.Lookup("instability")
+		d, _ := chapter.Alone(wording.New(study.New(base.Set, base.Options)))
+		if text := prose(d); strings.Contains(text, "spent less time") != ranked || strings.Contains(text, "not one measure") == ranked {
+			t.Errorf("with %s at 10 nodes:\n%s", promise, text)
 		}
 	}
 }

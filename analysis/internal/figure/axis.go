@@ -62,7 +62,7 @@ func (f *Figure) yAxis(quantity Quantity) axis {
 func valueAxis(l lang.Lang, points []Point, ceiling, logSpan float64) axis {
 	// headroom keeps the values clear of the edge, where those that never came are drawn.
 	const headroom = 1.15
-	least, most, bottom, top := math.Inf(1), 0.0, 0.0, 0.0
+	least, leastBound, most, bottom, top := math.Inf(1), math.Inf(1), 0.0, 0.0, 0.0
 	for _, p := range points {
 		if isFinite(p.Y) {
 			least, most = min(least, p.Y), max(most, p.Y)
@@ -70,6 +70,9 @@ func valueAxis(l lang.Lang, points []Point, ceiling, logSpan float64) axis {
 		for _, value := range []float64{p.Y, p.Low, p.High} {
 			if isFinite(value) {
 				bottom, top = min(bottom, value), max(top, value)
+			}
+			if value > 0 {
+				leastBound = min(leastBound, value)
 			}
 		}
 	}
@@ -80,7 +83,7 @@ func valueAxis(l lang.Lang, points []Point, ceiling, logSpan float64) axis {
 		top = min(top, ceiling)
 	}
 	if least > 0 && most > least*logSpan {
-		return logAxis(l, least*0.9, top)
+		return logAxis(l, min(least*0.9, max(leastBound, least/logSpanY)), top)
 	}
 	return linearAxis(l, bottom, top)
 }

@@ -65,7 +65,8 @@ func (m marks) offset(series Series) vg.Length {
 	return dodge * (vg.Length(slices.Index(used, series.Style)) - vg.Length(len(used)-1)/2)
 }
 
-// lines joins a series' points, and breaks off where one has no value.
+// lines joins a series' points, and breaks off where one has no value or never came. A line up to the
+// edge would suggest the value there.
 func (m marks) lines(series Series, place func(x, y float64) vg.Point) [][]vg.Point {
 	var lines [][]vg.Point
 	var line []vg.Point
@@ -74,7 +75,7 @@ func (m marks) lines(series Series, place func(x, y float64) vg.Point) [][]vg.Po
 		line = append(line, place(m.x.min, height))
 	}
 	for _, p := range series.Points {
-		if math.IsNaN(p.Y) {
+		if !isFinite(p.Y) {
 			lines, line = append(lines, line), nil
 			continue
 		}

@@ -19,7 +19,7 @@ type Trade struct {
 }
 
 // Trade returns the trade-off that the user asked for. Without one, a study that sweeps a parameter or compares
-// a key's values gets its first main metric against the message rate, and any other study gets nil.
+// the numbers of a key gets its first main metric against the message rate, and any other study gets nil.
 func (s *Study) Trade() *Trade {
 	t := &Trade{Lines: [][]*Point{s.Points}, Undominated: map[*Group]bool{}}
 	tuned := slices.IndexFunc(s.Axes, func(axis *Axis) bool {
@@ -35,7 +35,7 @@ func (s *Study) Trade() *Trade {
 	switch {
 	case s.Tradeoff != nil:
 		t.X, t.Y = s.Tradeoff[0], s.Tradeoff[1]
-	case tuned >= 0 && benefit >= 0:
+	case tuned >= 0 && benefit >= 0 && isTunable(s.Axes[tuned]):
 		t.X, t.Y = Lookup(cost)[0], s.Main[benefit]
 	default:
 		return nil
@@ -47,6 +47,11 @@ func (s *Study) Trade() *Trade {
 		}
 	}
 	return t
+}
+
+func isTunable(axis *Axis) bool {
+	_, isParameter := IsParameter(axis.Key)
+	return isParameter || axis.X != nil
 }
 
 // placed is false for a group without a value, and for one whose runs mostly had the worst outcome.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"electsim/analysis/internal/metrics"
+	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/study"
 	"electsim/election"
 	"electsim/internal/lang"
@@ -69,6 +70,30 @@ func ofFirstElection(metric metrics.Metric) bool {
 	return slices.Contains([]string{"unique", "agreed", "converged", "rounds"}, first)
 }
 
+// ofPromise reports whether a metric judges an algorithm by its own promise.
+func ofPromise(metric metrics.Metric) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(metric.Name, "steady_"), "_")
+	return slices.Contains([]string{"converged", "promise", "settled", "instability"}, first)
+}
+
+// promisesDiffer reports whether an algorithm at this point competes with itself under another promise.
+func (s *Study) promisesDiffer(point *study.Point) bool {
+	if s.Compare == study.AlgorithmKey {
+		return false
+	}
+	return slices.ContainsFunc(point.Groups, func(group *study.Group) bool {
+		var promises []string
+		for _, rival := range s.Groups {
+			if s.Apart(rival, s.Compare) == s.Apart(group, s.Compare) {
+				if i := slices.IndexFunc(rival.Runs, (*runs.Run).OK); i >= 0 {
+					promises = study.AppendNew(promises, string(rival.Runs[i].Details.Promise))
+				}
+			}
+		}
+		return len(promises) > 1
+	})
+}
+
 func ofRecovery(metric metrics.Metric) bool { return metric.Finish == metrics.Recovery }
 
 func (s *Study) findDoubts() []doubt {
@@ -104,6 +129,13 @@ func (s *Study) findDoubts() []doubt {
 				"A fault has a fixed time, so every repetition meets it at the same point of the algorithms' timers, "+
 					"and intervals are too narrow. Give the time as an interval.")
 		})
+	if len(s.Chosen) == 0 || slices.ContainsFunc(s.Main, ofPromise) {
+		add(s.promisesDiffer, ofPromise, func([]*study.Group) lang.Message {
+			return lang.Warning("promises-differ",
+				"An algorithm promises more in some of these configurations than in others, as when its values change during a run. "+
+					"Its convergence and instability are then not one measure, so no winner is marked for them.")
+		})
+	}
 	return append(doubts, s.storedDoubts(doubts)...)
 }
 

@@ -170,7 +170,12 @@ func (s *Study) Contenders(groups ...*study.Group) string {
 // BaselineName names the baseline, which there must be.
 func (s *Study) BaselineName() string {
 	i := slices.IndexFunc(s.Groups, func(group *study.Group) bool { return s.Contender(group) == s.Baseline })
-	return s.Named(s.Groups[i], s.Compare)
+	name := s.Named(s.Groups[i], s.Compare)
+	if s.Compare == study.AlgorithmKey {
+		return name
+	}
+	// Alone, a value would read as a result: "sooner than 2 s".
+	return s.Lang.Say("the baseline (%s)", name)
 }
 
 // values lists what groups have in a dimension, with the unit once.
