@@ -50,10 +50,11 @@ func appendix(d *document.Document) string {
 	return fmt.Sprintf(fileHead, "appendix") + latexSections(d, d.In(document.Appendix))
 }
 
-// latexSections lets lines stretch, since names such as vkt-broadcast do not hyphenate.
+// latexSections lets lines stretch, since names such as vkt-broadcast do not hyphenate. It also keeps a table from
+// having a page to itself that it would leave half empty.
 func latexSections(d *document.Document, sections []document.Section) string {
 	var out strings.Builder
-	out.WriteString("\\begingroup\\sloppy\n")
+	out.WriteString("\\begingroup\\sloppy\\renewcommand{\\floatpagefraction}{0.8}\n")
 	for _, section := range sections {
 		if section.NewPage {
 			out.WriteString("\\clearpage\n")

@@ -38,7 +38,9 @@ func Tests(s *wording.Study) []*table.Table {
 	}
 	for _, part := range p.partition(entries, dimensions) {
 		e := part[0]
-		t.Rows = append(t.Rows, table.Row{Labels: p.labels(e, dimensions), Cells: p.testCells(e), DataOnly: e.dataOnly})
+		// A note that only one of the two algorithms makes would fill pages with empty rows.
+		unshared := e.group.Results[e.metric.Name].Versus.Pairs() == 0 && !study.Among(s.Main, e.metric.Name)
+		t.Rows = append(t.Rows, table.Row{Labels: p.labels(e, dimensions), Cells: p.testCells(e), DataOnly: e.dataOnly || unshared})
 	}
 	return []*table.Table{t}
 }
