@@ -81,8 +81,8 @@ func balance(s *wording.Study, others []metrics.Metric) string {
 	for _, alike := range faringAlike(s, s.Groups, func(own []*study.Group) string { return fmt.Sprint(standing(own)) }) {
 		contenders := study.Split(alike, s.Contender)
 		if clauses := standing(contenders[0]); clauses != nil && len(sentences) < mostPatterns {
-			sentences = append(sentences, l.Say("Against %[3]s, %[2]s did %[4]s.",
-				len(contenders), s.Contenders(alike...), s.BaselineName(), strings.Join(clauses, l.Semicolon())))
+			sentences = append(sentences, s.Sentence(l.Say("%[2]s, against %[3]s, did %[4]s.",
+				len(contenders), s.Contenders(alike...), s.BaselineName(), strings.Join(clauses, l.Semicolon()))))
 		}
 	}
 	return wording.Words(sentences...)
