@@ -54,6 +54,8 @@ studies:
     title: Lifetime on batteries
     # A radio that listens all the time would hide every difference, so these sleep between frames.
     energy: &batteries {drain: true, idle_w: 0.02, battery_j: [2, 4]}
+    # Hellos are most of what Hatzis spends, so their period can decide the order.
+    robustness: [{label: slow-hellos, set: {link.hello: 2.5s}}]
 
   - name: battery
     title: Election by battery

@@ -260,6 +260,7 @@ func TestRobustnessTellsWhatHoldsReversesAndFades(t *testing.T) {
 	expect(t, prose(d), []string{
 		"Under “other” the order reverses: a agreed later than b at 20 nodes.", "“fading”: the radio is ideal.",
 		"hold under all of them: 1; that can no longer be told under some: 1; that reverse under some: 1.",
+		"Some of these differences can no longer be told under other assumptions.",
 	}, nil)
 	expect(t, table.CSV(s.Robustness(s.Variants)), []string{
 		"other,10,a,b,agreed_s,undecided,lower\n", "other,20,a,b,agreed_s,higher,lower\n",

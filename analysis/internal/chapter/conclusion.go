@@ -36,7 +36,7 @@ func summarise(s *wording.Study) []string {
 	if found := findingsOn(s, s.Main[0]); found.comparisons != "" || found.course != "" {
 		points = append(points, found.brief())
 	}
-	points = append(points, balance(s, s.Main[1:]), tradeoff(s), wording.Words(reversals(s)...))
+	points = append(points, balance(s, s.Main[1:]), tradeoff(s), wording.Words(reversals(s)...), fading(s))
 	return slices.DeleteFunc(points, func(point string) bool { return point == "" })
 }
 

@@ -50,6 +50,14 @@ func tally(s *wording.Study) string {
 		s.Lang.Say("%d variations", len(s.Tried())), len(conclusions)-reversed-faded, faded, reversed)
 }
 
+// fading keeps a summary from stating as firm what a variation leaves open.
+func fading(s *wording.Study) string {
+	if !slices.ContainsFunc(s.Conclusions(), func(c wording.Conclusion) bool { return slices.Contains(c.Fates, wording.Fades) }) {
+		return ""
+	}
+	return s.Lang.Say("Some of these differences can no longer be told under other assumptions.")
+}
+
 // reversals has a sentence for each conclusion that a variation turns round.
 func reversals(s *wording.Study) []string {
 	const most = 6

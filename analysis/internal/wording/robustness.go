@@ -69,7 +69,11 @@ func (s *Study) Variation(variant study.Variant) string {
 	}
 	var settings []string
 	for _, key := range slices.Sorted(maps.Keys(variant.Set)) {
-		settings = append(settings, s.Setting(key, variant.Set[key]))
+		value := variant.Set[key]
+		if variant.Study != nil && len(variant.Study.Points) > 0 {
+			value = s.wordLabel(variant.Study.Points[0], key, value)
+		}
+		settings = append(settings, s.Setting(key, value))
 	}
 	return WithUnit(s.Lang.Say("“%s”", variant.Label), strings.Join(settings, s.Lang.Semicolon()))
 }
