@@ -3,11 +3,12 @@ package ns3glue
 // A trick: a run waits for ns-3 in system calls that Go's scheduler is not told of.
 //
 // ns-3 mostly answers within microseconds, on the core that asked. A scheduler that knew of the wait would give
-// the run's processor to another thread, which then has to be woken and put to sleep again at every turn. Two
-// jobs would gain little over one (docs/performance.md).
+// the run's processor to another thread, which then has to be woken and put to sleep again. It buys 7% of a lone
+// run, as much of a campaign on an outside broker, and more where jobs outnumber cores (docs/performance.md).
 //
 // The thread sleeps in the kernel, so it burns no core. But Go cannot use its processor meanwhile, nor stop it to
-// collect garbage. So no call here may block for long: a long wait is left to the ordinary read that follows.
+// collect garbage. A call here that blocked for long would thus hold up the whole program, so a long wait is left
+// to the ordinary read that follows.
 
 import (
 	"io"
