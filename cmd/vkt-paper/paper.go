@@ -26,7 +26,7 @@ const (
 )
 
 var figures = []figure{
-	{"vkt-paper-r.png", "R (elections per node and minute)", "election_rate", 1, []series{
+	{"vkt-paper-r.png", "R (per node and minute)", "election_rate", 1, []series{
 		{"200 m, 3 m/s", "speed", speed, "[1, 3]", []float64{0, 0.145, 0.18, 0.17, 0.137, 0.104}},
 		{"200 m, 9 m/s", "speed", speed, "[1, 9]", []float64{0, 0.19, 0.205, 0.17, 0.115, 0.074}},
 		{"200 m, 19 m/s", "speed", speed, "[1, 19]", []float64{0, 0.195, 0.186, 0.12, 0.058, 0.035}},
