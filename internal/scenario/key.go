@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"electsim/internal/lang"
 	"electsim/internal/units"
@@ -90,13 +91,23 @@ func (k *key) field(s *Settings) reflect.Value {
 	return found
 }
 
+// tagNames holds each struct type's json names, in the order of its fields. Reading tags is slow.
+var tagNames sync.Map
+
 func fieldByTag(structure reflect.Value, name string) reflect.Value {
-	for i := range structure.NumField() {
-		if tagName(structure.Type().Field(i)) == name {
-			return structure.Field(i)
+	names, known := tagNames.Load(structure.Type())
+	if !known {
+		var read []string
+		for field := range structure.Type().Fields() {
+			read = append(read, tagName(field))
 		}
+		names, _ = tagNames.LoadOrStore(structure.Type(), read)
 	}
-	panic("no field of " + structure.Type().String() + " has the json name " + name)
+	i := slices.Index(names.([]string), name)
+	if i < 0 {
+		panic("no field of " + structure.Type().String() + " has the json name " + name)
+	}
+	return structure.Field(i)
 }
 
 func tagName(field reflect.StructField) string {
