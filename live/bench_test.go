@@ -39,18 +39,21 @@ func BenchmarkLive(b *testing.B) {
 		p.press("#reset")
 		p.tool("elect")
 		timed("first election", electing, click(p.node(0)))
-		pace := browsertest.Evaluate[struct{ Frames, Speed float64 }](tab, `(async () => {
+		pace := browsertest.Evaluate[struct{ Frames, Speed, Later float64 }](tab, `(async () => {
 			const began = performance.now(), from = lab.clock.time;
-			let frames = 0, drawn = from;
+			let frames = 0, drawn = from, early;
 			while (await new Promise(requestAnimationFrame) < began + 20000) {
+				if (!early && performance.now() > began + 5000) early = {real: performance.now(), time: lab.clock.time};
 				if (lab.clock.time !== drawn) frames++;
 				drawn = lab.clock.time;
 			}
 			const real = (performance.now() - began) / 1000;
-			return {frames: frames / real, speed: (lab.clock.time - from) / SECOND / real};
+			const later = (lab.clock.time - early.time) / SECOND / ((performance.now() - early.real) / 1000);
+			return {frames: frames / real, speed: (lab.clock.time - from) / SECOND / real, later};
 		})()`)
 		b.ReportMetric(pace.Frames, "frames/s")
 		b.ReportMetric(pace.Speed, "×real-time")
+		b.ReportMetric(pace.Later, "×real-time-after-5s")
 
 		// Nodes that have been dropped stand still, so that the later clicks cannot miss them.
 		for id := 1; id <= 3; id++ {
