@@ -71,4 +71,9 @@ studies:
 
   - name: assumptions
     title: The base case, and other assumptions
-    robustness: default
+    robustness:
+      - default
+      # Heartbeats and beacons are most of the others' messages. 20 s is the heartbeat of VKT's paper.
+      - {label: slow-upkeep, set: {params.heartbeat: 20s, params.period: 20s}}
+    # Messages leave out the hellos that only some algorithms need; frames count them.
+    report: {metrics: [agreed_s, agreed_messages, messages, frames]}
