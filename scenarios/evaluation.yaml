@@ -55,7 +55,7 @@ studies:
     # A radio that listens all the time would hide every difference, so these sleep between frames.
     energy: &batteries {drain: true, idle_w: 0.02, battery_j: [2, 4]}
     # Hellos are most of what Hatzis spends, so their period can decide the order.
-    robustness: [{label: slow-hellos, set: {link.hello: 2.5s}}]
+    robustness: [&slow-hellos {label: slow-hellos, set: {link.hello: 2.5s}}]
 
   - name: battery
     title: Election by battery
@@ -73,6 +73,7 @@ studies:
     title: The base case, and other assumptions
     robustness:
       - default
+      - *slow-hellos
       # Heartbeats and beacons are most of the others' messages. 20 s is the heartbeat of VKT's paper.
       - {label: slow-upkeep, set: {params.heartbeat: 20s, params.period: 20s}}
     # Messages leave out the hellos that only some algorithms need; frames count them.
