@@ -19,7 +19,8 @@ type document struct {
 	Params      *value `json:"params"`
 	Baseline    string `json:"baseline"`
 	scenario.Settings
-	Report scenario.Report `json:"report"`
+	Report         scenario.Report          `json:"report"`
+	Counterexample *scenario.Counterexample `json:"counterexample"`
 	// These three are read elsewhere, and are here to be suggested.
 	Sweep      *value `json:"sweep"`
 	Robustness *value `json:"robustness"`
@@ -104,6 +105,7 @@ func (l *loader) takeCommonKeys(doc *document, tree *value, points int) (err err
 
 func (s *Scenario) takeHeading(doc *document, tree *value) error {
 	s.Name, s.Title, s.Report, s.written = cmp.Or(doc.Name, s.Name), doc.Title, doc.Report, tree
+	s.Counterexample = doc.Counterexample
 	if utf8.RuneCountInString(doc.Title) > maxTitleLength || strings.ContainsFunc(doc.Title, unicode.IsControl) {
 		return tree.placeOf("title").errorf("a title is one line of at most %d characters", maxTitleLength)
 	}

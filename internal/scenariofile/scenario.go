@@ -20,6 +20,8 @@ type Scenario struct {
 	// Baseline is an algorithm's label, or empty.
 	Baseline string
 	Report   scenario.Report
+	// Counterexample is nil unless `electsim check` wrote the file.
+	Counterexample *scenario.Counterexample
 	// SweptKeys are in the file's order.
 	SweptKeys []string
 	// Linked maps a swept key to the one that it moves with.

@@ -22,7 +22,9 @@ type axis struct {
 }
 
 // unsweepable are the keys that belong to the whole experiment.
-var unsweepable = []string{"name", "title", "repetitions", "baseline", "report", "sweep", "studies", "robustness"}
+var unsweepable = []string{
+	"name", "title", "repetitions", "baseline", "report", "counterexample", "sweep", "studies", "robustness",
+}
 
 // readAxes takes `radio: {range: [...]}` as it takes `radio.range: [...]`.
 func readAxes(sweep *value, prefix keyPath) ([]axis, error) {
