@@ -21,8 +21,9 @@ func agentCommand(a *app) *cobra.Command {
 		Use:   "agent --broker URL",
 		Short: "Host nodes for the campaigns on an MQTT broker",
 		Long: "Host nodes for every `electsim run --agents external` of one group on a broker, until interrupted.\n" +
-			"A user name, a password and certificates to trust may also be given in\n" +
-			"ELECTSIM_BROKER_USER, ELECTSIM_BROKER_PASSWORD and ELECTSIM_BROKER_CA.",
+			"A user name and a password may also be given in ELECTSIM_BROKER_USER and ELECTSIM_BROKER_PASSWORD.\n" +
+			"For mqtts://, ELECTSIM_BROKER_CA names the certificates to trust, and ELECTSIM_BROKER_CERT and\n" +
+			"ELECTSIM_BROKER_KEY a client certificate and its key.",
 		Example: "  electsim agent --broker mqtt://localhost:1883 &\n" +
 			"  electsim run thesis --broker mqtt://localhost:1883 --agents external",
 		Args: cobra.NoArgs,

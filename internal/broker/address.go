@@ -1,10 +1,7 @@
-// Package broker is the client's side of an MQTT broker: it carries the protocol's messages.
 package broker
 
 import (
 	"cmp"
-	"crypto/tls"
-	"crypto/x509"
 	"net"
 	"net/url"
 	"os"
@@ -18,15 +15,14 @@ import (
 const (
 	userVariable     = "ELECTSIM_BROKER_USER"
 	passwordVariable = "ELECTSIM_BROKER_PASSWORD"
-	caVariable       = "ELECTSIM_BROKER_CA"
 )
 
-// Address says where a broker is and how to be let in. It prints without its secrets.
+// Address says where a broker is and how to log in. String leaves out the user and password.
 type Address struct {
 	host           string
 	user, password string
 	// tls is nil for plain TCP.
-	tls *tls.Config
+	tls *tlsSettings
 	// inMemory is set for a broker in this process, and connects to it without a socket.
 	inMemory func() net.Conn
 }
@@ -34,9 +30,11 @@ type Address struct {
 // Loopback is the address on which the embedded broker listens.
 const Loopback = "127.0.0.1"
 
-// Local returns the address of the embedded broker. Other processes reach it at the port, and this one through connect.
+// Local returns the address of the embedded broker. Other processes reach it at the port, and this process
+// through connect.
 func Local(port int, user, password string, connect func() net.Conn) Address {
-	return Address{host: net.JoinHostPort(Loopback, strconv.Itoa(port)), user: user, password: password, inMemory: connect}
+	host := net.JoinHostPort(Loopback, strconv.Itoa(port))
+	return Address{host: host, user: user, password: password, inMemory: connect}
 }
 
 func (a Address) String() string {
@@ -57,7 +55,8 @@ func ParseAddress(text string) (Address, error) {
 	u, err := url.Parse(text)
 	if err != nil || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
 		if strings.Contains(text, "@") {
-			return Address{}, badinput.Errorf("%s; percent-encode signs in a password, or set %s", form, passwordVariable)
+			return Address{}, badinput.Errorf("%s; percent-encode special characters in a password, or set %s",
+				form, passwordVariable)
 		}
 		return Address{}, badinput.Errorf("%s", form)
 	}
@@ -67,7 +66,8 @@ func ParseAddress(text string) (Address, error) {
 		password: cmp.Or(password, os.Getenv(passwordVariable)),
 	}
 	if address.user == "" && address.password != "" {
-		return Address{}, badinput.Errorf("the broker's password needs a user: put USER@ in the URL, or set %s", userVariable)
+		return Address{}, badinput.Errorf("the broker's password needs a user: put USER@ in the URL, or set %s",
+			userVariable)
 	}
 	port := u.Port()
 	switch u.Scheme {
@@ -75,32 +75,15 @@ func ParseAddress(text string) (Address, error) {
 		port = cmp.Or(port, "1883")
 	case "mqtts", "ssl", "tls":
 		port = cmp.Or(port, "8883")
-		if address.tls, err = tlsConfig(u.Hostname()); err != nil {
+		if address.tls, err = readTLSSettings(u.Hostname()); err != nil {
 			return Address{}, err
 		}
 	default:
-		return Address{}, badinput.Errorf("%s; no other scheme is spoken", form)
+		return Address{}, badinput.Errorf("%s; other schemes are not supported", form)
 	}
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return Address{}, badinput.Errorf("%s; a port is at most 65535", form)
 	}
 	address.host = net.JoinHostPort(u.Hostname(), port)
 	return address, nil
-}
-
-func tlsConfig(server string) (*tls.Config, error) {
-	config := &tls.Config{ServerName: server}
-	path := os.Getenv(caVariable)
-	if path == "" {
-		return config, nil
-	}
-	certificates, err := os.ReadFile(path)
-	if err != nil {
-		return nil, badinput.Errorf("%s: %w", caVariable, err)
-	}
-	config.RootCAs = x509.NewCertPool()
-	if !config.RootCAs.AppendCertsFromPEM(certificates) {
-		return nil, badinput.Errorf("%s: %s holds no PEM certificate", caVariable, path)
-	}
-	return config, nil
 }

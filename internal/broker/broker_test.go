@@ -31,7 +31,8 @@ func TestAddresses(t *testing.T) {
 
 func TestABadAddressIsRefusedWithoutQuotingIt(t *testing.T) {
 	for _, text := range []string{
-		"", "secret", "mqtt://", "http://ann:secret@lab", "mqtt://ann:secret@lab:99999", "mqtt://ann:secret", "mqtt://:secret@lab",
+		"", "secret", "mqtt://", "http://ann:secret@lab", "mqtt://ann:secret@lab:99999", "mqtt://ann:secret",
+		"mqtt://:secret@lab",
 		"mqtt://ann:12/secret@lab", "mqtt://ann:12#secret@lab", "mqtt://ann:secret%@lab", "mqtt://lab?password=secret",
 	} {
 		if _, err := ParseAddress(text); !badinput.Is(err) || strings.Contains(err.Error(), "secret") {

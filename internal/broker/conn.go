@@ -35,7 +35,7 @@ const (
 	subscribeFail = 0x80
 )
 
-// Brokers differ on every other character in a topic level.
+// topicLevel allows only the characters that all brokers treat alike.
 var topicLevel = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
 // CheckGroup refuses a name that cannot be one level of a topic.
@@ -49,9 +49,9 @@ func CheckGroup(group string) error {
 // Member is a campaign or an agent host, as a broker knows it.
 type Member struct {
 	Group, Name string
-	// Receive gets each message for the member or for Everyone, one at a time, and must not wait
-	// for another. With an error, the message holds what could be read of it. Parts that
-	// complete no message come too, as signs of life.
+	// Receive gets each message for the member or for Everyone, one at a time, so it must not wait for a later
+	// message. With an error, the message holds what could be read of it. It also gets the parts that do not yet
+	// complete a message, since they show that their sender is alive.
 	Receive func(conn *Conn, from string, message *wire.Message, err error)
 }
 
@@ -59,7 +59,7 @@ func (m Member) topic(to, from string) string {
 	return "electsim/" + m.Group + "/" + to + "/" + from
 }
 
-// Conn is one connection of a member. It never reconnects: what was under way would be lost unnoticed.
+// Conn is one connection of a member. It never reconnects, because messages in flight would be lost unnoticed.
 type Conn struct {
 	member Member
 	client mqtt.Client
@@ -73,7 +73,7 @@ type Conn struct {
 	assembling atomic.Bool
 }
 
-// Dial connects and subscribes. An error that trying again cannot cure is marked as bad input.
+// Dial connects and subscribes. An error that another try would repeat is marked as bad input.
 func Dial(ctx context.Context, address Address, member Member) (*Conn, error) {
 	c := &Conn{member: member, parts: assembler{}}
 	c.alive, c.end = context.WithCancelCause(context.Background())
@@ -90,9 +90,10 @@ func (c *Conn) connect(ctx context.Context, address Address) (err error) {
 	}
 	c.client = mqtt.NewClient(c.options(address))
 	if err := c.await(ctx, c.client.Connect()); err != nil {
-		return err
+		return address.loginError(err)
 	}
-	subscription := c.client.SubscribeMultiple(map[string]byte{c.member.topic(Everyone, "+"): 0, c.member.topic(c.member.Name, "+"): 0}, nil)
+	topics := map[string]byte{c.member.topic(Everyone, "+"): 0, c.member.topic(c.member.Name, "+"): 0}
+	subscription := c.client.SubscribeMultiple(topics, nil)
 	if err := c.await(ctx, subscription); err != nil {
 		return err
 	}
@@ -105,6 +106,7 @@ func (c *Conn) connect(ctx context.Context, address Address) (err error) {
 }
 
 func (c *Conn) options(address Address) *mqtt.ClientOptions {
+	will := wire.MustEncode(&wire.Message{Type: wire.GoneMessage})
 	return mqtt.NewClientOptions().
 		AddBroker(address.String()).
 		SetCustomOpenConnectionFn(func(*url.URL, mqtt.ClientOptions) (net.Conn, error) { return c.socket, nil }).
@@ -113,18 +115,22 @@ func (c *Conn) options(address Address) *mqtt.ClientOptions {
 		SetUsername(address.user).SetPassword(address.password).
 		SetAutoReconnect(false).
 		SetKeepAlive(keepAlive).SetPingTimeout(keepAlive).
-		SetBinaryWill(c.member.topic(Everyone, c.member.Name), wire.MustEncode(&wire.Message{Type: wire.GoneMessage}), 0, false).
+		SetBinaryWill(c.member.topic(Everyone, c.member.Name), will, 0, false).
 		SetDefaultPublishHandler(c.receive).
 		SetConnectionLostHandler(func(_ mqtt.Client, err error) { c.Abort(err) }).
 		SetLogger(slog.New(slog.DiscardHandler))
 }
 
+// explain turns the failure of a connection into a message that says what to do.
 func explain(address Address, err error) error {
 	switch {
 	case errors.Is(err, packets.ErrorRefusedNotAuthorised), errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword):
-		return badinput.Errorf("the broker %v refused the user name or password; give them in the URL, or in %s and %s", address, userVariable, passwordVariable)
+		return badinput.Errorf("the broker %v refused the user name or password; give them in the URL, or in %s and %s",
+			address, userVariable, passwordVariable)
 	case errors.As(err, new(*tls.CertificateVerificationError)):
-		return badinput.Errorf("the broker %v is not trusted (%s names a file of certificates to trust): %w", address, caVariable, err)
+		return badinput.Errorf("the broker %v is not trusted (%w); %s", address, err, serverAdvice(err))
+	case errors.Is(err, errClientCertificate):
+		return badinput.Errorf("cannot log in to the broker %v: %w; %s", address, err, address.tls.clientAdvice())
 	}
 	return fmt.Errorf("cannot reach the broker %v: %w", address, err)
 }
@@ -158,11 +164,12 @@ func (c *Conn) receive(_ mqtt.Client, publish mqtt.Message) {
 	c.member.Receive(c, from, message, err)
 }
 
-// Assembling reports that a large message is holding up the others, which are then late through no fault of their senders.
+// Assembling reports that a large message is being put together. Other messages wait behind it, so their senders
+// must not be timed out meanwhile.
 func (c *Conn) Assembling() bool { return c.assembling.Load() }
 
-// Send publishes an encoded message at QoS 0, where success means little: the protocol notices loss
-// by itself. It waits for a broker that does not read, until the connection ends.
+// Send publishes an encoded message at QoS 0. It returns no error, since the agent protocol detects loss by itself.
+// If the broker does not read, Send blocks until the connection ends.
 func (c *Conn) Send(to string, payload []byte) {
 	if len(payload) <= maxPublishBytes {
 		c.publish(to, payload)
@@ -179,7 +186,7 @@ func (c *Conn) Send(to string, payload []byte) {
 func (c *Conn) Done() <-chan struct{} { return c.alive.Done() }
 func (c *Conn) Err() error            { return context.Cause(c.alive) }
 
-// Close is Abort for no fault.
+// Close ends the connection in the normal way.
 func (c *Conn) Close() { c.Abort(net.ErrClosed) }
 
 // Abort drops the connection. The broker then publishes the will, which tells the group that the member has gone.

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// maxPublishBytes is far below the embedded broker's limit of 1 MiB, for the sake of stricter brokers.
+	// maxPublishBytes is far below the embedded broker's limit of 1 MiB, to suit stricter brokers too.
 	maxPublishBytes = 128_000
 	// partBytes fits in one publish once it is in base64.
 	partBytes = 90_000
@@ -31,8 +31,8 @@ func split(payload []byte) iter.Seq[[]byte] {
 // assembler holds each sender's unfinished message, in a Part whose Data grows.
 type assembler map[string]*wire.Part
 
-// add returns the message that a part completes, or nil. A part out of turn is dropped, and what
-// came before it is kept, so that sending a message again fills the gap.
+// add returns the message that a part completes, or nil. A part out of order is dropped, and the
+// earlier parts are kept, so that sending a message again fills the gap.
 func (a assembler) add(from string, part *wire.Part) []byte {
 	begun := a[from]
 	if begun == nil || begun.Whole != part.Whole {

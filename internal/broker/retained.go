@@ -26,13 +26,14 @@ const (
 	atLeastOnce       = 1
 )
 
-// CheckTopic refuses what some broker would not take as a topic to publish on.
+// CheckTopic refuses a topic on which some brokers do not allow publishing.
 func CheckTopic(topic string) error {
 	unfit := func(r rune) bool {
 		return strings.ContainsRune("+#*>", r) || unicode.IsSpace(r) || unicode.IsControl(r) || r == utf8.RuneError
 	}
 	if topic == "" || len(topic) > 1000 || topic[0] == '$' || strings.ContainsFunc(topic, unfit) {
-		return badinput.Errorf("--topic %q: a topic has 1 to 1000 bytes, no space or wildcard, and no $ in front", topic)
+		return badinput.Errorf("--topic %q: a topic has 1 to 1000 bytes, no space or wildcard, and no $ in front",
+			topic)
 	}
 	return nil
 }
@@ -43,7 +44,7 @@ type Retained struct {
 	Topic   string
 	// Will is the topic's message until the first Set, and again once this process has gone.
 	Will []byte
-	// Notify hears when the broker is lost and found.
+	// Notify is called when the connection is lost, and when it is back.
 	Notify func(text string)
 
 	mutex   sync.Mutex
@@ -51,7 +52,7 @@ type Retained struct {
 	changed chan struct{}
 }
 
-// Set never waits.
+// Set replaces the message. It never blocks.
 func (r *Retained) Set(payload []byte) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -117,7 +118,7 @@ func (r *Retained) publishUntilLost(ctx context.Context, published func()) error
 		SetConnectionLostHandler(func(_ mqtt.Client, err error) { end(err) }).
 		SetLogger(slog.New(slog.DiscardHandler)))
 	defer client.Disconnect(0)
-	// The socket closes first, with no goodbye, so that the broker publishes the will.
+	// The socket closes first, without a DISCONNECT packet, so that the broker publishes the will.
 	defer func() { _ = socket.Close() }()
 
 	await := func(token mqtt.Token) error {
@@ -131,7 +132,7 @@ func (r *Retained) publishUntilLost(ctx context.Context, published func()) error
 		}
 	}
 	if err := await(client.Connect()); err != nil {
-		return err
+		return r.Address.loginError(err)
 	}
 	for {
 		payload, changed := r.current()
@@ -147,8 +148,8 @@ func (r *Retained) publishUntilLost(ctx context.Context, published func()) error
 	}
 }
 
-// clientID follows from the topic and the will, so that a new connection replaces one that the broker still takes
-// for alive. The will of the old one could otherwise come late, and overwrite a message of the new.
+// clientID is a digest of the topic and the will, so that a new connection replaces a dead one that the broker has
+// not yet noticed. The old connection's will could otherwise come late, and overwrite a newer message.
 func (r *Retained) clientID() string {
 	sum := sha256.Sum256(append([]byte(r.Topic), r.Will...))
 	return "electsim" + hex.EncodeToString(sum[:7])

@@ -7,7 +7,7 @@ import (
 	"net"
 )
 
-// dial connects directly, where paho would go through any proxy that the environment names.
+// dial opens the socket for paho, which would otherwise go through any proxy that the environment names.
 func dial(ctx context.Context, address Address) (net.Conn, error) {
 	if address.inMemory != nil {
 		return withBuffer(address.inMemory()), nil
@@ -20,17 +20,17 @@ func dial(ctx context.Context, address Address) (net.Conn, error) {
 	}
 	conn = acknowledging{conn.(*net.TCPConn)}
 	if address.tls != nil {
-		secure := tls.Client(conn, address.tls)
+		secure := tls.Client(conn, address.tls.config)
 		if err := secure.HandshakeContext(ctx); err != nil {
 			_ = conn.Close()
-			return nil, err
+			return nil, address.loginError(err)
 		}
 		conn = secure
 	}
 	return withBuffer(conn), nil
 }
 
-// buffered saves paho its three reads for each packet.
+// buffered reads ahead, because paho would make three system calls for each packet.
 type buffered struct {
 	net.Conn
 	reader *bufio.Reader
@@ -40,8 +40,8 @@ func withBuffer(conn net.Conn) buffered { return buffered{conn, bufio.NewReaderS
 
 func (b buffered) Read(buffer []byte) (int, error) { return b.reader.Read(buffer) }
 
-// acknowledging confirms what it reads at once. As installed, Mosquitto holds a packet back until the
-// last is confirmed, so the second answer of every step would wait 40 ms for a delayed ACK.
+// acknowledging sends a TCP ACK at once for what it reads. By default Mosquitto holds a packet back until the one
+// before is acknowledged (Nagle's algorithm), so the second answer of every step would wait 40 ms for a delayed ACK.
 type acknowledging struct{ *net.TCPConn }
 
 func (a acknowledging) Read(buffer []byte) (int, error) {
