@@ -45,7 +45,8 @@ func WriteReplay(runDir, out string, options ReplayOptions) error {
 		options.Lang = cmp.Or(options.Lang, plan.Report.Lang)
 	}
 	page, notices, err := replay.Make(runDir, replay.Options{
-		Span: replay.Span{From: options.From, To: options.To}, Lang: lang.Lang(strings.ToLower(options.Lang)), Rerun: options.Rerun,
+		Span: replay.Span{From: options.From, To: options.To},
+		Lang: lang.Lang(strings.ToLower(options.Lang)), Rerun: options.Rerun,
 	})
 	if err != nil {
 		return err

@@ -46,8 +46,10 @@ func liveCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:0", "listen on `HOST:PORT`; port 0 takes a free one")
-	flags.StringVar(&language, "lang", "", "show the page in this `LANGUAGE`: en or fr (default the scenario's, or the browser's)")
-	flags.StringArrayVar(&options.Overrides.Sets, "set", nil, "replace a setting, as `KEY=VALUE` with a dotted key and a YAML value")
+	flags.StringVar(&language, "lang", "",
+		"show the page in this `LANGUAGE`: en or fr (default the scenario's, or the browser's)")
+	flags.StringArrayVar(&options.Overrides.Sets, "set", nil,
+		"replace a setting, as `KEY=VALUE` with a dotted key and a YAML value")
 	flags.StringArrayVar(&options.Overrides.Traces, "trace", nil, "take motion and the node count from `FILE`")
 	flags.StringVar(&options.Study, "study", "", "show the scenario's study with this `NAME` (default its first)")
 	m.addWatchedFlags(cmd)

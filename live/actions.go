@@ -31,7 +31,8 @@ func (s *session) faultFor(a action) (scenario.Fault, error) {
 
 func (s *session) untimedFault(a action) (fault scenario.Fault, err error) {
 	if (a.Do == "move" || a.Do == "add") && s.instance.World.LinksGiven {
-		return fault, refuse(lang.Text("This network has links but no positions. Choose another under Network, or cut a link."))
+		return fault, refuse(lang.Text(
+			"This network has links but no positions. Choose another under Network, or cut a link."))
 	}
 	switch a.Do {
 	case "loss":
@@ -63,7 +64,8 @@ func (s *session) nodeFault(a action) (fault scenario.Fault, err error) {
 	case a.Do == "value" && (a.Value == nil || math.Abs(*a.Value) > 1e15):
 		return fault, refuse(lang.Text("A value is a number of at most 15 digits."))
 	case a.Do == "elect" && !s.arranging() && s.count(func(l *lane) int { return one(l.declared.ElectsOnDemand) }) == 0:
-		return fault, refuse(lang.Text("%s takes a source only at the start. Press Reset, and then click one.", s.lanes[0].label))
+		return fault, refuse(lang.Text(
+			"%s takes a source only at the start. Press Reset, and then click one.", s.lanes[0].label))
 	}
 	switch a.Do {
 	case "elect":
@@ -124,7 +126,8 @@ func (s *session) ref(id int) scenario.NodeRef {
 func (s *session) nextSpare() int {
 	settings := s.script.whole().Settings
 	id := settings.Nodes
-	for slices.ContainsFunc(settings.Faults, func(f scenario.Fault) bool { return f.Add != nil && f.Add.Node == s.ref(id) }) {
+	adds := func(f scenario.Fault) bool { return f.Add != nil && f.Add.Node == s.ref(id) }
+	for slices.ContainsFunc(settings.Faults, adds) {
 		id++
 	}
 	return id

@@ -18,7 +18,7 @@ import (
 	"electsim/internal/mobility"
 )
 
-const mostRequestBytes = 4 << 10
+const maxRequestBytes = 4 << 10
 
 //go:embed page/*.html page/*.css page/*.js
 var files embed.FS
@@ -92,7 +92,7 @@ func render(l lang.Lang) ([]byte, error) {
 	return analysis.ViewerPage(l, analysis.ViewerParts{
 		Files: own, Page: "page.html", Styles: []string{"live.css"},
 		Scripts: []string{"lane.js", "clock.js", "results.js", "tools.js", "lab.js"},
-	}, map[string]any{"Languages": lang.All(), "MostNodes": mostNodes})
+	}, map[string]any{"Languages": lang.All(), "MaxNodes": maxNodes})
 }
 
 // languageOf takes the language in the address, else the server's, else the browser's.
@@ -115,7 +115,7 @@ func languageOf(r *http.Request, preferred lang.Lang) lang.Lang {
 func (l *lab) serve(w http.ResponseWriter, r *http.Request, words lang.Lang) (status int, answer any) {
 	refused := func(why string) any { return map[string]string{"refusal": why} }
 	var body request
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, mostRequestBytes))
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&body); err != nil {
 		return http.StatusBadRequest, refused(words.Say("The request is malformed: %s.", err.Error()))
@@ -125,7 +125,8 @@ func (l *lab) serve(w http.ResponseWriter, r *http.Request, words lang.Lang) (st
 	defer l.mutex.Unlock()
 	verb := r.PathValue("verb")
 	if l.page < 0 || verb != "open" && (body.Page != l.page || l.page == 0) {
-		return http.StatusConflict, refused(words.Say("The run has moved to a page that was opened later. Reload this one to take it back."))
+		return http.StatusConflict, refused(words.Say(
+			"The run has moved to a page that was opened later. Reload this one to take it back."))
 	}
 	var saved []byte
 	var err error
@@ -133,11 +134,11 @@ func (l *lab) serve(w http.ResponseWriter, r *http.Request, words lang.Lang) (st
 	case "open":
 		l.open()
 	case "advance":
-		err = l.advance(moment(body.Until), body.Stop)
+		err = l.advance(fromMicroseconds(body.Until), body.Stop)
 	case "act":
 		at := l.session.now
 		if body.At != nil {
-			at = moment(*body.At)
+			at = fromMicroseconds(*body.At)
 		}
 		err = l.act(body.Action, at)
 	case "reserve":
@@ -165,8 +166,8 @@ func (l *lab) serve(w http.ResponseWriter, r *http.Request, words lang.Lang) (st
 	return http.StatusOK, now
 }
 
-// moment reads microseconds, and keeps them where arithmetic on them cannot overflow.
-func moment(microseconds int64) time.Duration {
+// fromMicroseconds reads microseconds, and keeps them where arithmetic on them cannot overflow.
+func fromMicroseconds(microseconds int64) time.Duration {
 	return time.Duration(min(max(microseconds, 0), mobility.Forever.Microseconds()/2)) * time.Microsecond
 }
 
@@ -192,22 +193,22 @@ func (l *lab) state(words lang.Lang) state {
 		now.Pieces = append(now.Pieces, ln.feed.Piece(s.now))
 		titles = append(titles, ln.label)
 	}
-	if l.news.session {
+	if l.unsent.session {
 		now.Setup = &setup{
-			Titles: titles, SameView: !l.news.newWorld,
+			Titles: titles, SameView: !l.unsent.newWorld,
 			Settings: s.script.controls(words, l.machinery.Fleet.Algorithms()),
 		}
 		if spec := s.script.setup.Settings.Mobility; spec != nil && len(spec.Area) == 2 {
 			now.Setup.Area = spec.Area
 		}
 	}
-	if l.news.results {
+	if l.unsent.results {
 		now.Results = []result{}
 		for _, row := range l.results {
 			row.Radio = radioName(words, row.Radio)
 			now.Results = append(now.Results, row)
 		}
 	}
-	l.news = news{}
+	l.unsent = unsent{}
 	return now
 }

@@ -21,8 +21,10 @@ func BenchmarkLive(b *testing.B) {
 	var latencies []float64
 	// timed does something with the mouse, and waits for a script to become true.
 	timed := func(name, shows string, act func()) {
-		browsertest.Evaluate[bool](tab, fmt.Sprintf(`Boolean(window.latency = new Promise(done => addEventListener("pointerup", event => {
-			const look = () => requestAnimationFrame(() => setTimeout(() => (%s) ? done(performance.now() - event.timeStamp) : look()));
+		browsertest.Evaluate[bool](tab, fmt.Sprintf(`Boolean(window.latency = new Promise(done =>
+		addEventListener("pointerup", event => {
+			const look = () => requestAnimationFrame(() => setTimeout(() =>
+		(%s) ? done(performance.now() - event.timeStamp) : look()));
 			look();
 		}, {once: true, capture: true})))`, shows))
 		act()

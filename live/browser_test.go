@@ -78,7 +78,8 @@ func (p page) onStage(across, down float64) browsertest.Point {
 // idle waits until the server has answered all that the page has asked, and the page has drawn it.
 func (p page) idle() {
 	p.T.Helper()
-	browsertest.Evaluate[float64](p.Tab, `lab.queue.then(() => new Promise(requestAnimationFrame)).then(() => new Promise(requestAnimationFrame))`)
+	browsertest.Evaluate[float64](p.Tab, `lab.queue.then(() => new Promise(requestAnimationFrame))
+		.then(() => new Promise(requestAnimationFrame))`)
 }
 
 func (p page) clickAt(at browsertest.Point) {
@@ -104,7 +105,8 @@ func (p page) choose(id, value string) {
 // see waits until these leaders are drawn, and all of so many live nodes agree with them.
 func (p page) see(leaders string, live int) {
 	p.T.Helper()
-	p.WaitFor(fmt.Sprintf(`%s === %q && [...document.querySelectorAll(".verdict")].every(line => line.textContent.startsWith("%d of %[3]d "))`,
+	p.WaitFor(fmt.Sprintf(`%s === %q && [...document.querySelectorAll(".verdict")]
+		.every(line => line.textContent.startsWith("%d of %[3]d "))`,
 		stars, leaders, live))
 }
 
@@ -151,7 +153,8 @@ func electsSplitsCrashesAndSaves(tab *browsertest.Tab) {
 		...sends.t.map((t, i) => [t, "send", sends.node[i], sends.peer[i], kinds[sends.kind[i]].name]),
 		...receptions.t.map((t, i) => [t, "receive", receptions.node[i], receptions.peer[i], kinds[receptions.kind[i]].name]),
 	].map(row => row.join(" ")))(lab.lanes[0].film)`)
-	logged := eventsOfRun(p.T, saved, time.Duration(browsertest.Evaluate[int64](p.Tab, "lab.clock.reached"))*time.Microsecond)
+	logged := eventsOfRun(p.T, saved,
+		time.Duration(browsertest.Evaluate[int64](p.Tab, "lab.clock.reached"))*time.Microsecond)
 	slices.Sort(shown)
 	slices.Sort(logged)
 	if len(shown) < 500 || !slices.Equal(shown, logged) {
@@ -185,7 +188,8 @@ func (s *spelt) Record(event *eventlog.Event) {
 func eventsOfRun(t testing.TB, scenario string, before time.Duration) []string {
 	out := filepath.Join(t.TempDir(), "results")
 	var printed strings.Builder
-	if status := cli.Run(t.Context(), []string{"run", scenario, "--no-report", "--out", out}, &printed, &printed); status != 0 {
+	status := cli.Run(t.Context(), []string{"run", scenario, "--no-report", "--out", out}, &printed, &printed)
+	if status != 0 {
 		t.Fatalf("electsim run ended with status %d: %s", status, printed.String())
 	}
 	logs, err := filepath.Glob(filepath.Join(out, "runs", "*", "events.jsonl.gz"))
@@ -200,7 +204,8 @@ func eventsOfRun(t testing.TB, scenario string, before time.Duration) []string {
 
 // pairs is a script for the terms and values of a list in the panel.
 func pairs(id string) string {
-	return `Object.fromEntries([...$("` + id + `").querySelectorAll("dt")].map(term => [term.textContent, term.nextSibling.textContent]))`
+	return `Object.fromEntries([...$("` + id + `").querySelectorAll("dt")]
+		.map(term => [term.textContent, term.nextSibling.textContent]))`
 }
 
 const hostile = `<img src=x onerror="window.broken=1">`
@@ -215,7 +220,8 @@ radio: {model: ideal, delay: 10ms}
 report: {lang: fr}
 `), 0o666))
 	p := open(tab, serve(tab.T, file))
-	p.Expect(`[$("play").textContent, document.querySelector(".score b").textContent, window.broken]`, "Lecture,"+hostile+",")
+	p.Expect(`[$("play").textContent, document.querySelector(".score b").textContent, window.broken]`,
+		"Lecture,"+hostile+",")
 
 	p.press("#step")
 	p.Expect(`$("time").value`, "5,001000")
@@ -244,7 +250,8 @@ report: {lang: fr}
 	picture, err := os.ReadFile(p.Download("#sequence-save", "sequence.svg"))
 	must(p.T, err)
 	// On a line of 3 with one source, each link carries an Election, an Ack and a Leader.
-	if arrows := strings.Count(string(picture), `class="arrival"`); arrows != 6 || strings.Contains(string(picture), "<img") {
+	arrows := strings.Count(string(picture), `class="arrival"`)
+	if arrows != 6 || strings.Contains(string(picture), "<img") {
 		p.T.Errorf("the sequence diagram has %d arrows:\n%s", arrows, picture)
 	}
 	p.Do(chromedp.KeyEvent(kb.Escape))
@@ -269,7 +276,8 @@ func comparesAndEdits(tab *browsertest.Tab) {
 		p.see(fmt.Sprint(nodes-1, " | ", nodes-1), nodes)
 		p.WaitFor(`lab.clock.time > 8e6 && !$("record").disabled`)
 		p.press("#record")
-		counts := browsertest.Evaluate[string](p.Tab, `[...document.querySelectorAll(".messages")].map(count => parseInt(count.textContent)).join()`)
+		counts := browsertest.Evaluate[string](p.Tab, `[...document.querySelectorAll(".messages")]
+		.map(count => parseInt(count.textContent)).join()`)
 		p.Expect(`[...$("results-rows").rows].slice(-2).map(row => row.cells[4].textContent)`, counts)
 		p.press("#results-close")
 	}
@@ -294,7 +302,7 @@ func comparesAndEdits(tab *browsertest.Tab) {
 	p.idle()
 	p.Expect(`[$("hint").textContent, lab.clock.playing]`, "⚠ A value is a number of at most 15 digits.,true")
 
-	// Closing the page pauses the run, and opening it again goes on from there.
+	// Closing the page pauses the run, and firstPause it again goes on from there.
 	address := browsertest.Evaluate[string](p.Tab, "location.href")
 	first := browsertest.Evaluate[int64](open(tab, address).Tab, "lab.clock.reached")
 	p.see("6 | 6", 8)

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// patience is the real time after which an advance answers with what it has, so that an action need not wait.
-	patience    = 50 * time.Millisecond
-	mostResults = 500
+	// maxAdvanceTime is the real time after which an advance answers with what it has, so that an action need not wait.
+	maxAdvanceTime = 50 * time.Millisecond
+	maxResults     = 500
 )
 
 // lab is what one server holds. Its methods are called with the mutex held.
@@ -32,11 +32,11 @@ type lab struct {
 	results []result
 	// page numbers the page that was opened last, which alone is answered.
 	page int
-	// news is what that page has yet to be told.
-	news news
+	// unsent is what that page has yet to be told.
+	unsent unsent
 }
 
-type news struct {
+type unsent struct {
 	session, newWorld, results bool
 }
 
@@ -62,8 +62,8 @@ func (l *lab) close() {
 	l.page = -1
 }
 
-// adopt puts a session in the place of the present one.
-func (l *lab) adopt(next *session) {
+// replaceSession puts a session in the place of the present one.
+func (l *lab) replaceSession(next *session) {
 	if next == l.session {
 		return
 	}
@@ -71,20 +71,20 @@ func (l *lab) adopt(next *session) {
 		l.closing.Go(l.session.close)
 	}
 	l.session = next
-	l.news.session = true
+	l.unsent.session = true
 }
 
 func (l *lab) startAgain(s script) error {
 	next, err := l.play(l.ctx, s, 0)
 	if err == nil {
-		l.adopt(next)
+		l.replaceSession(next)
 	}
 	return err
 }
 
 func (l *lab) open() {
 	l.page++
-	l.news = news{session: true, newWorld: true, results: true}
+	l.unsent = unsent{session: true, newWorld: true, results: true}
 	for _, ln := range l.session.lanes {
 		ln.feed.Rewind()
 	}
@@ -109,10 +109,10 @@ func (l *lab) advance(until time.Duration, stopAt string) error {
 	}
 	s, step := l.session, tick
 	if stopAt == "" {
-		step = stride
+		step = coarseStep
 	}
 	before, began := s.count(counter), time.Now()
-	s.advance(roundUp(until), step, func() bool { return s.count(counter) > before || time.Since(began) > patience })
+	s.advance(roundUp(until), step, func() bool { return s.count(counter) > before || time.Since(began) > maxAdvanceTime })
 	if stopAt == "any" && s.count(counter) > before {
 		// The node's variables change once it has had the time to answer.
 		s.advance(s.now+tick, tick, func() bool { return false })
@@ -137,8 +137,8 @@ func (l *lab) act(a action, at time.Duration) error {
 	}
 	defer func() { l.discard(s) }()
 
-	if opening := s.script.opening(); at < s.now && s.now > opening {
-		at = max(roundUp(at), opening)
+	if firstPause := s.script.firstPause(); at < s.now && s.now > firstPause {
+		at = max(roundUp(at), firstPause)
 		if err := replay(s.script.before(at), at); err != nil {
 			return err
 		}
@@ -168,7 +168,7 @@ func (l *lab) act(a action, at time.Duration) error {
 		// The nodes answer one tick after the action, and a second tick brings that into the film.
 		s.advance(s.now+2*tick, tick, func() bool { return false })
 	}
-	l.adopt(s)
+	l.replaceSession(s)
 	return nil
 }
 
@@ -186,7 +186,7 @@ func (l *lab) reserve() error {
 	}
 	next, err := l.play(l.ctx, l.session.script.withSpares(), l.session.now)
 	if err == nil {
-		l.adopt(next)
+		l.replaceSession(next)
 	}
 	return err
 }
@@ -206,8 +206,8 @@ func (l *lab) record() error {
 	if !s.canRecord() {
 		return refuse(lang.Text("No election has finished that is not in the table."))
 	}
-	if len(l.results)+len(s.lanes) > mostResults {
-		return refuse(lang.Text("The table holds at most %d rows. Empty it first.", mostResults))
+	if len(l.results)+len(s.lanes) > maxResults {
+		return refuse(lang.Text("The table holds at most %d rows. Empty it first.", maxResults))
 	}
 	for _, ln := range s.lanes {
 		e := &ln.election
@@ -222,11 +222,11 @@ func (l *lab) record() error {
 		}
 		e.recorded = e.finished
 	}
-	l.news.results = true
+	l.unsent.results = true
 	return nil
 }
 
 func (l *lab) forget() {
 	l.results = nil
-	l.news.results = true
+	l.unsent.results = true
 }

@@ -44,7 +44,8 @@ func must(t *testing.T, err error) {
 // newClient opens a scenario's text, or the default network if there is none.
 func newClient(t *testing.T, text string, extra ...election.Algorithm) *client {
 	t.Helper()
-	agents, err := fleet.Start(t.Context(), fleet.Options{Broker: "none", Agents: "1", Algorithms: slices.Concat(builtin.All(), extra)})
+	agents, err := fleet.Start(t.Context(),
+		fleet.Options{Broker: "none", Agents: "1", Algorithms: slices.Concat(builtin.All(), extra)})
 	must(t, err)
 	options := Options{Machinery: Machinery{Fleet: agents, Notify: func(string) {}}}
 	if text == "" {
@@ -66,7 +67,8 @@ func newClient(t *testing.T, text string, extra ...election.Algorithm) *client {
 func (c *client) post(verb, body string) (int, state) {
 	c.t.Helper()
 	response := httptest.NewRecorder()
-	c.handler.ServeHTTP(response, httptest.NewRequest(http.MethodPost, "http://localhost/api/"+verb, strings.NewReader(body)))
+	c.handler.ServeHTTP(response,
+		httptest.NewRequest(http.MethodPost, "http://localhost/api/"+verb, strings.NewReader(body)))
 	var answer state
 	must(c.t, json.Unmarshal(response.Body.Bytes(), &answer))
 	return response.Code, answer
@@ -100,7 +102,8 @@ func (c *client) set(key, value string) state {
 func (c *client) advance(until time.Duration) state {
 	c.t.Helper()
 	for {
-		if answer := c.call("advance", `"until": %d`, until.Microseconds()); answer.Ended != "" || answer.Now >= until.Microseconds() {
+		answer := c.call("advance", `"until": %d`, until.Microseconds())
+		if answer.Ended != "" || answer.Now >= until.Microseconds() {
 			return answer
 		}
 	}
@@ -149,7 +152,8 @@ var anyRequest = rapid.Custom(func(t *rapid.T) [2]string {
 	metres := func() int { return rapid.IntRange(-100, 600).Draw(t, "metres") }
 	switch kind := rapid.Uint64().Draw(t, "kind") % 16; {
 	case kind < 5:
-		return [2]string{"advance", fmt.Sprintf(`"until": %%d, "stop": %q`, rapid.SampledFrom([]string{"", "any", "election"}).Draw(t, "stop"))}
+		return [2]string{"advance", fmt.Sprintf(`"until": %%d, "stop": %q`,
+			rapid.SampledFrom([]string{"", "any", "election"}).Draw(t, "stop"))}
 	case kind == 5:
 		return [2]string{"reserve", ""}
 	default:
@@ -196,7 +200,8 @@ faults: [{at: [6s, 8s], crash: leader, restart_after: 2s}]
 }
 
 func TestEveryAlgorithmAndSettingCanBeChosenAndSaved(t *testing.T) {
-	const text = "algorithms: [vkt]\nnodes: 5\nduration: 8s\nmobility: {model: static, area: 400, connected: true}\nradio: {model: ideal}"
+	const text = "algorithms: [vkt]\nnodes: 5\nduration: 8s\n" +
+		"mobility: {model: static, area: 400, connected: true}\nradio: {model: ideal}"
 	changes := [][][2]string{
 		{{"range", "90.5"}, {"nodes", "7"}, {"layout", ""}},
 		{{"sensing", "100"}, {"rival", "hatzis"}, {"network", "random-waypoint"}},
@@ -262,8 +267,10 @@ func TestWhatIsImpossibleGetsAMessageAndTheRunGoesOn(t *testing.T) {
 			t.Errorf("%s %s: got %q, want %q", bad[0], bad[1], got, bad[2])
 		}
 	}
-	for _, body := range []string{"", "[]", `{"page": "one"}`, `{"page": 1, "file": "x"}`, `{"key": "` + strings.Repeat("x", 5000) + `"}`} {
-		if status, answer := c.post("act", body); status != http.StatusBadRequest || !strings.Contains(answer.Refusal, "malformed") {
+	for _, body := range []string{"", "[]", `{"page": "one"}`, `{"page": 1, "file": "x"}`,
+		`{"key": "` + strings.Repeat("x", 5000) + `"}`} {
+		if status, answer := c.post("act", body); status != http.StatusBadRequest ||
+			!strings.Contains(answer.Refusal, "malformed") {
 			t.Errorf("%.30s: status %d, %q", body, status, answer.Refusal)
 		}
 	}
@@ -297,13 +304,15 @@ func TestLimits(t *testing.T) {
 
 	c = newClient(t, "")
 	c.advance(6 * time.Second)
-	c.lab.session.script.actions = slices.Repeat([]scenario.Fault{{Restart: "0"}}, mostActions)
-	if got := c.try("act", `"action": {"do": "crash", "node": 0}`).Refusal; !strings.Contains(got, "at most 1000 actions") {
+	c.lab.session.script.actions = slices.Repeat([]scenario.Fault{{Restart: "0"}}, maxActions)
+	if got := c.try("act", `"action": {"do": "crash", "node": 0}`).Refusal; !strings.Contains(got,
+		"at most 1000 actions") {
 		t.Errorf("action 1001: %q", got)
 	}
 
 	c.post("open", "{}")
-	if status, answer := c.post("advance", fmt.Sprintf(`{"page": %d}`, c.page)); status != http.StatusConflict || answer.Refusal == "" {
+	if status, answer := c.post("advance", fmt.Sprintf(`{"page": %d}`, c.page)); status != http.StatusConflict ||
+		answer.Refusal == "" {
 		t.Errorf("an earlier page got status %d", status)
 	}
 }
@@ -318,11 +327,13 @@ func (p panicker) Timer(string) { panic("on purpose") }
 
 func TestAFailedAlgorithmEndsOnlyItsRun(t *testing.T) {
 	c := newClient(t, "", election.Algorithm{
-		Declaration: election.Declaration{Name: "own", Promise: election.Uniqueness, Kinds: []election.Kind{{Name: "unused"}}},
-		New:         func(env election.Env, _ election.Params) election.Node { return panicker{env: env} },
+		Declaration: election.Declaration{Name: "own", Promise: election.Uniqueness,
+			Kinds: []election.Kind{{Name: "unused"}}},
+		New: func(env election.Env, _ election.Params) election.Node { return panicker{env: env} },
 	})
 	c.set("rival", "own")
-	if ended := c.advance(time.Minute).Ended; !strings.Contains(ended, "own has failed") || !strings.Contains(ended, "on purpose") {
+	if ended := c.advance(time.Minute).Ended; !strings.Contains(ended, "own has failed") ||
+		!strings.Contains(ended, "on purpose") {
 		t.Errorf("the run ended with %q", ended)
 	}
 	if answer := c.call("act", `"action": {"do": "crash", "node": 0}, "at": 5500000`); answer.Ended != "" {
@@ -331,7 +342,8 @@ func TestAFailedAlgorithmEndsOnlyItsRun(t *testing.T) {
 }
 
 func TestTheTableHasEachElectionsOwnCount(t *testing.T) {
-	c := newClient(t, "algorithms: [vkt, hatzis]\nnodes: 9\ninitiators: one\ntopology: {shape: grid}\nradio: {model: ideal}")
+	c := newClient(t, "algorithms: [vkt, hatzis]\nnodes: 9\ninitiators: one\n"+
+		"topology: {shape: grid}\nradio: {model: ideal}")
 	if c.advance(5020*time.Millisecond).Finished || c.try("record", "").Refusal == "" {
 		t.Error("an election under way can be added")
 	}

@@ -10,8 +10,8 @@ import (
 	"electsim/internal/scenario"
 )
 
-// leastQuiet is how long no election message must have been sent for an election to count as finished.
-const leastQuiet = 500 * time.Millisecond
+// minQuiet is how long no election message must have been sent for an election to count as finished.
+const minQuiet = 500 * time.Millisecond
 
 // lane is one algorithm's run on the page. It is the run's log, and keeps what the server must know of it.
 type lane struct {
@@ -51,7 +51,7 @@ func newLane(instance *scenario.Instance, label string, declared election.Declar
 	size := len(instance.World.Tracks)
 	l := &lane{
 		label: label, declared: declared, present: make([]bool, size), crashed: make([]bool, size),
-		quiet: max(leastQuiet, 2*settings.Radio.Delay[1].Std()), election: electionCount{first: true},
+		quiet: max(minQuiet, 2*settings.Radio.Delay[1].Std()), election: electionCount{first: true},
 	}
 	for _, fault := range settings.Faults {
 		if fault.At > settings.Start {
@@ -91,7 +91,7 @@ func (l *lane) Record(event *eventlog.Event) {
 }
 
 func (l *lane) countSend(send *eventlog.Event) {
-	if slices.ContainsFunc(l.declared.Kinds, func(kind election.Kind) bool { return kind.Name == send.Text && kind.Upkeep }) {
+	if slices.Contains(l.declared.Kinds, election.Kind{Name: send.Text, Upkeep: true}) {
 		return
 	}
 	l.electionSends++
@@ -101,7 +101,7 @@ func (l *lane) countSend(send *eventlog.Event) {
 	}
 }
 
-// reach is told of a time before the events of that time.
+// reach updates the count of the election up to a time. Call it before the events of that time.
 func (l *lane) reach(now time.Duration) {
 	for len(l.changes) > 0 && l.changes[0] <= now {
 		l.judgeElection(l.changes[0])

@@ -1,10 +1,12 @@
 // Package live serves the page on which a run is watched and changed by hand. Its names are for package cli.
 //
 //  1. A script is a scenario's settings with the viewer's actions as its last faults. It is what gets saved.
-//  2. A session plays a script: one run for each algorithm, all at the same time.
+//  2. A session plays a script: one run for each algorithm, all at the same time. A lane is one of these runs,
+//     shown on one side of the page.
 //  3. An action is injected into the runs. Where that cannot be, because it lies in the past or changes a setting,
 //     a new session plays the new script up to the same time. Runs repeat, so both ways give the script's log.
-//  4. The page owns the pace. It asks the session to advance, and gets the pieces of film that it lacks.
+//  4. The page sets the pace. It asks the session to advance, and gets the new events as pieces of a film, which is
+//     what analysis/internal/replay calls the tables that a page plays.
 package live
 
 import (

@@ -21,7 +21,7 @@ import (
 	ns3glue "electsim/ns3-glue"
 )
 
-// Machinery is what makes runs.
+// Machinery is what a run needs beside its scenario: the agents, and ns-3.
 type Machinery struct {
 	Fleet *fleet.Fleet
 	// NS3Program is the user's own ns-3 program, or empty.
@@ -37,7 +37,7 @@ type Machinery struct {
 
 func (m *Machinery) notef(format string, args ...any) { m.Notify(fmt.Sprintf(format, args...)) }
 
-// run is a simulation with a tap before its agents.
+// run is a simulation whose messages, variables and timers can be read through an inspect.Tap.
 type run struct {
 	*bridge.Simulation
 	// host is nil for an external algorithm.
@@ -54,7 +54,8 @@ func (m *Machinery) start(
 		return nil, err
 	}
 	if instance.Settings.Radio.Can().NS3 && m.program == nil {
-		if m.program, err = ns3glue.Build(ctx, ns3glue.BuildOptions{Program: m.NS3Program, Stock: m.StockNS3, Notify: m.Notify}); err != nil {
+		options := ns3glue.BuildOptions{Program: m.NS3Program, Stock: m.StockNS3, Notify: m.Notify}
+		if m.program, err = ns3glue.Build(ctx, options); err != nil {
 			return nil, err
 		}
 	}

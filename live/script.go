@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	// mostNodes, spare ones included, is what a page can draw legibly.
-	mostNodes = 200
-	// mostActions keeps a saved file within the loader's limits.
-	mostActions = 1000
+	// maxNodes, spare ones included, is what a page can draw legibly.
+	maxNodes = 200
+	// maxActions keeps a saved file within the loader's limits.
+	maxActions = 1000
 	// sparesAtOnce is how many nodes are made room for, since making room takes a new session.
 	sparesAtOnce = 10
 	// tick is the grain of the times at which runs stop and actions happen.
@@ -67,8 +67,8 @@ func (s script) whole() scenario.Setup {
 	return setup
 }
 
-// opening is where a session waits for the first click: the start, unless nothing can be drawn yet.
-func (s script) opening() time.Duration { return max(s.setup.Settings.Start.Std(), tick) }
+// firstPause is where a session waits for the first click: the start, unless nothing can be drawn yet.
+func (s script) firstPause() time.Duration { return max(s.setup.Settings.Start.Std(), tick) }
 
 // before returns the script without what was done from a time on.
 func (s script) before(t time.Duration) script {
@@ -101,7 +101,7 @@ func (s script) arranged(action scenario.Fault, algorithms []election.Algorithm)
 // withSpares makes room for more nodes: at least one, so that check tells of the limit.
 func (s script) withSpares() script {
 	settings := &s.setup.Settings
-	settings.SpareNodes += max(min(sparesAtOnce, mostNodes-settings.Nodes-settings.SpareNodes), 1)
+	settings.SpareNodes += max(min(sparesAtOnce, maxNodes-settings.Nodes-settings.SpareNodes), 1)
 	return s
 }
 
@@ -109,12 +109,13 @@ func (s script) withSpares() script {
 func (s script) check(algorithms []election.Algorithm) error {
 	setup := s.whole()
 	switch nodes := setup.Settings.Nodes + setup.Settings.SpareNodes; {
-	case nodes > mostNodes:
-		return refuse(lang.Text("The live page holds at most %d nodes, not %d.", mostNodes, nodes))
-	case len(s.actions) > mostActions:
-		return refuse(lang.Text("A run holds at most %d actions. Save the scenario, and press Reset.", mostActions))
+	case nodes > maxNodes:
+		return refuse(lang.Text("The live page holds at most %d nodes, not %d.", maxNodes, nodes))
+	case len(s.actions) > maxActions:
+		return refuse(lang.Text("A run holds at most %d actions. Save the scenario, and press Reset.", maxActions))
 	case !setup.Settings.Radio.Can().Repeats:
-		return refuse(lang.Text("The live page needs a radio whose runs repeat, which %s is not.", setup.Settings.Radio.Model))
+		return refuse(lang.Text(
+			"The live page needs a radio whose runs repeat, which %s is not.", setup.Settings.Radio.Model))
 	}
 	if err := setup.Check(); err != nil {
 		return err
@@ -160,7 +161,8 @@ func (s script) save(reached time.Duration, algorithms []election.Algorithm) ([]
 		settings.Mobility = &spec
 	}
 	text, err := scenariofile.Write(settings, s.shown, algorithms)
-	const heading = "# Saved from `electsim live`. Repetition 1 of `electsim run` on this file is the run that the page showed.\n"
+	const heading = "# Saved from `electsim live`. " +
+		"Repetition 1 of `electsim run` on this file is the run that the page showed.\n"
 	return append([]byte(heading), text...), err
 }
 

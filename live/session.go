@@ -12,8 +12,8 @@ import (
 	"electsim/internal/scenario"
 )
 
-// stride is how far the runs go between two looks at the clock and the limits.
-const stride = 20 * time.Millisecond
+// coarseStep is how far the runs go between two checks of the real time and of the limits.
+const coarseStep = 20 * time.Millisecond
 
 // session plays a script: each algorithm in the same world and under the same actions.
 type session struct {
@@ -57,7 +57,7 @@ func (l *lab) play(ctx context.Context, s script, until time.Duration) (*session
 		}
 		played.lanes = append(played.lanes, ln)
 	}
-	played.advance(max(until, s.opening()), time.Second, func() bool { return false })
+	played.advance(max(until, s.firstPause()), time.Second, func() bool { return false })
 	return played, nil
 }
 
@@ -110,7 +110,7 @@ func (s *session) count(of func(*lane) int) int {
 }
 
 // arranging reports whether the algorithms have yet to start, so that an action belongs at time 0.
-func (s *session) arranging() bool { return s.now <= s.script.opening() }
+func (s *session) arranging() bool { return s.now <= s.script.firstPause() }
 
 func (s *session) inject(fault scenario.Fault, algorithms []election.Algorithm) error {
 	if err := s.script.with(fault).check(algorithms); err != nil {

@@ -79,15 +79,15 @@ func (l *lab) set(key, value string) error {
 	if err == nil {
 		err = l.startAgain(s)
 	}
-	l.news.newWorld = err == nil
+	l.unsent.newWorld = err == nil
 	return err
 }
 
 // complete drops the settings that no longer act, as loading the saved file would.
 func (s *script) complete() error {
 	settings := &s.setup.Settings
-	if settings.Nodes > mostNodes {
-		return refuse(lang.Text("The live page holds at most %d nodes, not %d.", mostNodes, settings.Nodes))
+	if settings.Nodes > maxNodes {
+		return refuse(lang.Text("The live page holds at most %d nodes, not %d.", maxNodes, settings.Nodes))
 	}
 	if settings.Mobility != nil {
 		spec := *settings.Mobility
@@ -219,7 +219,7 @@ func (s *script) setNetwork(name string) error {
 func (s *script) setNodes(value string) error {
 	nodes, err := strconv.Atoi(value)
 	if err != nil || nodes < 1 {
-		return refuse(lang.Text("The number of nodes is a whole number from 1 to %d.", mostNodes))
+		return refuse(lang.Text("The number of nodes is a whole number from 1 to %d.", maxNodes))
 	}
 	s.setup.Settings.Nodes = nodes
 	s.newWorld()

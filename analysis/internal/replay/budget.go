@@ -9,8 +9,8 @@ import (
 	"electsim/internal/lang"
 )
 
-// mostMessages bounds a page's sends and receptions together. Each takes up to about 7 bytes of it.
-const mostMessages = 1_000_000
+// maxMessages bounds a page's sends and receptions together. Each takes up to about 7 bytes of it.
+const maxMessages = 1_000_000
 
 // class ranks a message event by how much a replay needs it, most needed first.
 type class int

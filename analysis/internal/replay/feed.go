@@ -9,16 +9,16 @@ import (
 	"electsim/internal/inspect"
 )
 
-// A feed is full at mostFeedRows events or mostFeedText bytes of fields and variables.
+// A feed is full at maxFeedRows events or maxFeedText bytes of fields and variables.
 const (
-	mostFeedRows = 2_000_000
-	mostFeedText = 64 << 20
+	maxFeedRows = 2_000_000
+	maxFeedText = 64 << 20
 )
 
 // Feed films a run that is still being made, for a page that takes the film piece by piece.
 type Feed struct {
-	tap    *inspect.Tap
-	camera *camera
+	tap      *inspect.Tap
+	recorder *recorder
 	// begun means that the page has had the first piece, and fedTexts is how many texts it has had.
 	begun    bool
 	fedTexts int
@@ -31,11 +31,11 @@ func NewFeed(tap *inspect.Tap) *Feed { return &Feed{tap: tap} }
 func (f *Feed) Record(event *eventlog.Event) {
 	if event.Type == eventlog.Begin {
 		span := Span{To: event.Header.Duration}
-		f.camera = newCamera(&survey{header: event.Header}, span, math.MaxInt)
-		f.camera.watch(f.tap, math.MaxInt, math.MaxInt)
-		f.camera.wrong = newTable("percent")
+		f.recorder = newRecorder(&survey{header: event.Header}, span, math.MaxInt)
+		f.recorder.watch(f.tap, math.MaxInt, math.MaxInt)
+		f.recorder.wrong = newTable("percent")
 	}
-	f.camera.Record(event)
+	f.recorder.Record(event)
 }
 
 // Full reports whether the film is as long as a page can hold.
@@ -44,21 +44,21 @@ func (f *Feed) Full() bool {
 	for _, t := range f.tables() {
 		rows += t.rows
 	}
-	return rows >= mostFeedRows || math.MaxInt-f.camera.textRoom >= mostFeedText
+	return rows >= maxFeedRows || math.MaxInt-f.recorder.textRoom >= maxFeedText
 }
 
 // Settled returns the number of live nodes, and whether the algorithm's promise holds with none of them electing.
 func (f *Feed) Settled() (live int, settled bool) {
-	census := f.camera.world.Census()
-	kept := f.camera.Promise == election.Nothing || f.camera.world.Kept(census)
+	census := f.recorder.world.Census()
+	kept := f.recorder.Promise == election.Nothing || f.recorder.world.Kept(census)
 	return census.Live, kept && census.Electing == 0
 }
 
 func (f *Feed) tables() map[string]*table {
-	c := f.camera
+	r := f.recorder
 	return map[string]*table{
-		"changes": c.Changes, "legs": c.Legs, "sends": c.Sends, "receptions": c.Receptions,
-		"insides": c.Insides, "wrong": c.wrong,
+		"changes": r.Changes, "legs": r.Legs, "sends": r.Sends, "receptions": r.Receptions,
+		"insides": r.Insides, "wrong": r.wrong,
 	}
 }
 
@@ -72,17 +72,17 @@ func (f *Feed) Rewind() {
 
 // Piece returns, ready for JSON, what the page lacks of a run that has reached a time.
 func (f *Feed) Piece(now time.Duration) map[string]any {
-	c := f.camera
-	c.filmInsides()
-	if now > c.now {
-		c.noteTrouble(now)
+	r := f.recorder
+	r.filmInsides()
+	if now > r.now {
+		r.noteTrouble(now)
 	}
-	piece := map[string]any{"texts": append([]string{}, c.Texts[f.fedTexts:]...)}
-	f.fedTexts = len(c.Texts)
+	piece := map[string]any{"texts": append([]string{}, r.Texts[f.fedTexts:]...)}
+	f.fedTexts = len(r.Texts)
 	if !f.begun {
 		f.begun = true
-		c.placeNodes()
-		piece["head"] = &c.head
+		r.placeNodes()
+		piece["head"] = &r.head
 	}
 	for name, t := range f.tables() {
 		piece[name] = t.feed()

@@ -60,8 +60,8 @@ type film struct {
 	Trouble []int `json:"trouble"`
 }
 
-// camera is the second pass over a log, which makes the film.
-type camera struct {
+// recorder is the second pass over a log, which makes the film.
+type recorder struct {
 	film
 	span      Span
 	header    *eventlog.Header
@@ -85,9 +85,9 @@ type camera struct {
 	links map[[2]int]bool
 }
 
-func newCamera(s *survey, span Span, room int) *camera {
+func newRecorder(s *survey, span Span, room int) *recorder {
 	header, world := s.header, truth.New(s.header)
-	c := &camera{
+	r := &recorder{
 		film: film{
 			head: head{
 				Names: header.Names, Values: header.Values, Kinds: header.Kinds, Criterion: world.Criterion(),
@@ -106,96 +106,97 @@ func newCamera(s *survey, span Span, room int) *camera {
 		texts: map[string]int64{}, goals: make([][2]int64, len(header.Names)), links: map[[2]int]bool{},
 	}
 	var notice lang.Message
-	c.lastClass, notice = s.lastClass(room)
+	r.lastClass, notice = s.lastClass(room)
 	if !notice.IsZero() {
-		c.leaveOut(notice)
+		r.leaveOut(notice)
 	}
-	return c
+	return r
 }
 
-func (c *camera) leaveOut(notice lang.Message) {
-	c.Whole = false
-	c.notices = append(c.notices, notice)
+func (r *recorder) leaveOut(notice lang.Message) {
+	r.Whole = false
+	r.notices = append(r.notices, notice)
 }
 
-func (c *camera) Record(event *eventlog.Event) {
-	if event.T > c.now {
-		c.noteTrouble(event.T)
+func (r *recorder) Record(event *eventlog.Event) {
+	if event.T > r.now {
+		r.noteTrouble(event.T)
 	}
-	c.filmInsides()
-	if event.T > c.span.To {
+	r.filmInsides()
+	if event.T > r.span.To {
 		return
 	}
-	c.world.Apply(event)
+	r.world.Apply(event)
 	switch event.Type {
 	case eventlog.Send, eventlog.Receive:
-		c.message(event)
+		r.message(event)
 	case eventlog.Move:
-		c.leg(event.T, event.Node, event.Leg)
+		r.leg(event.T, event.Node, event.Leg)
 	default:
-		c.change(event)
+		r.change(event)
 	}
 }
 
-// noteTrouble marks the time bar with the world that has stood from the last instant until this one.
-func (c *camera) noteTrouble(until time.Duration) {
-	from, to := max(c.now, c.span.From), min(until-1, c.span.To)
-	if c.now >= c.header.Start && from <= to {
-		c.markTrouble(from, to)
+// noteTrouble marks on the time bar the share of wrong leaders from the previous event until a time.
+func (r *recorder) noteTrouble(until time.Duration) {
+	from, to := max(r.now, r.span.From), min(until-1, r.span.To)
+	if r.now >= r.header.Start && from <= to {
+		r.markTrouble(from, to)
 	}
-	c.now = until
+	r.now = until
 }
 
-func (c *camera) markTrouble(from, to time.Duration) {
+func (r *recorder) markTrouble(from, to time.Duration) {
 	percent := 0
-	if census := c.world.Census(); census.Wrong > 0 {
+	if census := r.world.Census(); census.Wrong > 0 {
 		percent = (100*census.Wrong + census.Live - 1) / census.Live
 	}
-	if c.wrong != nil && percent != c.lastWrong {
-		c.wrong.add(from.Microseconds(), int64(percent))
-		c.lastWrong = percent
+	if r.wrong != nil && percent != r.lastWrong {
+		r.wrong.add(from.Microseconds(), int64(percent))
+		r.lastWrong = percent
 	}
-	for step := c.step(from); percent > 0 && step <= c.step(to); step++ {
-		c.Trouble[step] = max(c.Trouble[step], percent)
+	for step := r.step(from); percent > 0 && step <= r.step(to); step++ {
+		r.Trouble[step] = max(r.Trouble[step], percent)
 	}
 }
 
-func (c *camera) step(t time.Duration) int {
-	return min(int(troubleSteps*float64(t-c.span.From)/float64(c.span.To-c.span.From)), troubleSteps-1)
+func (r *recorder) step(t time.Duration) int {
+	return min(int(troubleSteps*float64(t-r.span.From)/float64(r.span.To-r.span.From)), troubleSteps-1)
 }
 
-func (c *camera) message(event *eventlog.Event) {
+func (r *recorder) message(event *eventlog.Event) {
 	var sent election.Message
-	if c.tap != nil && event.Type == eventlog.Send {
-		sent = c.tap.Sent(event)
+	if r.tap != nil && event.Type == eventlog.Send {
+		sent = r.tap.Sent(event)
 	}
-	class, kind := classify(event, c.Kinds)
-	if !c.span.holds(event.T) || class > c.lastClass || kind < 0 {
+	class, kind := classify(event, r.Kinds)
+	if !r.span.holds(event.T) || class > r.lastClass || kind < 0 {
 		return
 	}
 	t, node, peer := event.T.Microseconds(), int64(event.Node), int64(event.Peer)
-	switch c.room--; {
-	case c.room == -1:
-		c.leaveOut(leftOut(lang.Text("Messages after %.3f s", event.T.Seconds())))
-	case c.room < 0:
+	switch r.room--; {
+	case r.room == -1:
+		r.leaveOut(leftOut(lang.Text("Messages after %.3f s", event.T.Seconds())))
+	case r.room < 0:
 	case event.Type == eventlog.Send:
-		c.Sends.add(t, node, peer, int64(kind), int64(event.Bytes), c.fields(sent))
+		r.Sends.add(t, node, peer, int64(kind), int64(event.Bytes), r.fields(sent))
 	default:
-		c.Receptions.add(t, node, peer, int64(kind), t-event.Sent.Microseconds())
+		r.Receptions.add(t, node, peer, int64(kind), t-event.Sent.Microseconds())
 	}
 }
 
-func (c *camera) leg(at time.Duration, node int, leg *eventlog.Leg) {
+func (r *recorder) leg(at time.Duration, node int, leg *eventlog.Leg) {
 	flat := func(p [3]float64) [2]int64 {
 		return [2]int64{int64(math.Round(100 * p[0])), int64(math.Round(100 * p[1]))}
 	}
-	last, from, goal := c.goals[node], flat(leg.At), flat(leg.Toward)
+	last, from, goal := r.goals[node], flat(leg.At), flat(leg.Toward)
 	t := at.Microseconds()
-	c.Legs.add(t, int64(node), from[0]-last[0], from[1]-last[1], goal[0]-from[0], goal[1]-from[1], leg.Until.Microseconds()-t)
-	c.goals[node] = goal
+	r.Legs.add(t, int64(node), from[0]-last[0], from[1]-last[1], goal[0]-from[0], goal[1]-from[1],
+		leg.Until.Microseconds()-t)
+	r.goals[node] = goal
 }
 
-func (c *camera) change(event *eventlog.Event) {
+func (r *recorder) change(event *eventlog.Event) {
 	changeType := slices.Index(changeTypes, event.Type)
 	if changeType < 0 {
 		return
@@ -209,37 +210,39 @@ func (c *camera) change(event *eventlog.Event) {
 	case eventlog.Leader, eventlog.Parent:
 		a = int64(event.Peer)
 	case eventlog.State, eventlog.Crash:
-		a = c.text(event.Text)
+		a = r.text(event.Text)
 	case eventlog.Value:
-		a = c.number(event.Value)
+		a = r.number(event.Value)
 	case eventlog.Note:
-		a, b = c.text(event.Text), c.number(event.Value)
+		a, b = r.text(event.Text), r.number(event.Value)
 	}
-	c.Changes.add(event.T.Microseconds(), int64(changeType), int64(event.Node), a, b)
-	if event.Type == eventlog.Link && c.Range == 0 {
-		c.links[[2]int{event.Node, event.Peer}] = true
+	r.Changes.add(event.T.Microseconds(), int64(changeType), int64(event.Node), a, b)
+	if event.Type == eventlog.Link && r.Range == 0 {
+		r.links[[2]int{event.Node, event.Peer}] = true
 	}
 }
 
-func (c *camera) number(value float64) int64 { return c.text(strconv.FormatFloat(value, 'f', -1, 64)) }
+func (r *recorder) number(value float64) int64 {
+	return r.text(strconv.FormatFloat(value, 'f', -1, 64))
+}
 
-func (c *camera) text(text string) int64 {
-	if _, known := c.texts[text]; !known {
-		c.texts[text] = int64(len(c.Texts))
-		c.Texts = append(c.Texts, text)
-		c.textRoom -= len(text)
+func (r *recorder) text(text string) int64 {
+	if _, known := r.texts[text]; !known {
+		r.texts[text] = int64(len(r.Texts))
+		r.Texts = append(r.Texts, text)
+		r.textRoom -= len(text)
 	}
-	return c.texts[text]
+	return r.texts[text]
 }
 
 // placeNodes gives positions to the nodes of a run that has only links.
-func (c *camera) placeNodes() {
-	if c.Legs.rows > 0 {
+func (r *recorder) placeNodes() {
+	if r.Legs.rows > 0 {
 		return
 	}
-	for node, place := range layout(len(c.Names), c.header.Ring, c.links) {
+	for node, place := range layout(len(r.Names), r.header.Ring, r.links) {
 		// A link is drawn about 100 m long, so that centimetres are fine enough.
 		at := [3]float64{100 * real(place), 100 * imag(place)}
-		c.leg(0, node, &eventlog.Leg{At: at, Toward: at})
+		r.leg(0, node, &eventlog.Leg{At: at, Toward: at})
 	}
 }

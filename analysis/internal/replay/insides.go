@@ -15,19 +15,19 @@ import (
 const (
 	// unknown stands in a table for a text or a time that there is none of.
 	unknown = -1
-	// mostInsides and mostTextBytes bound what fields, variables and timers add to a replay.
-	mostInsides   = 500_000
-	mostTextBytes = 4 << 20
+	// maxInsides and maxTextBytes bound what fields, variables and timers add to a replay.
+	maxInsides   = 500_000
+	maxTextBytes = 4 << 20
 )
 
 // filmRerun films a run as it is made again, and fails unless it is the run that was stored.
-func (c *camera) filmRerun(runDir string, record *results.Record, rerun Rerun) error {
+func (r *recorder) filmRerun(runDir string, record *results.Record, rerun Rerun) error {
 	log := eventlog.NewWriter(io.Discard)
 	watch := func(tap *inspect.Tap) {
-		tap.From, tap.To = c.span.From, c.span.To
-		c.watch(tap, mostTextBytes, mostInsides)
+		tap.From, tap.To = r.span.From, r.span.To
+		r.watch(tap, maxTextBytes, maxInsides)
 	}
-	if err := rerun(runDir, record, watch, both{log, c}); err != nil {
+	if err := rerun(runDir, record, watch, both{log, r}); err != nil {
 		return err
 	}
 	digest, _, err := log.Close()
@@ -37,9 +37,9 @@ func (c *camera) filmRerun(runDir string, record *results.Record, rerun Rerun) e
 	return err
 }
 
-func (c *camera) watch(tap *inspect.Tap, textRoom, insidesRoom int) {
-	c.tap, c.textRoom, c.insidesRoom = tap, textRoom, insidesRoom
-	c.InsidesUntil = c.To
+func (r *recorder) watch(tap *inspect.Tap, textRoom, insidesRoom int) {
+	r.tap, r.textRoom, r.insidesRoom = tap, textRoom, insidesRoom
+	r.InsidesUntil = r.To
 }
 
 type both [2]eventlog.Sink
@@ -50,30 +50,30 @@ func (b both) Record(event *eventlog.Event) {
 }
 
 // fields returns the text of a message's fields: a name, a tab and a value on each line.
-func (c *camera) fields(message election.Message) int64 {
-	if c.tap == nil || c.textRoom <= 0 {
+func (r *recorder) fields(message election.Message) int64 {
+	if r.tap == nil || r.textRoom <= 0 {
 		return unknown
 	}
 	var lines []string
-	for _, field := range c.tap.Fields(message) {
+	for _, field := range r.tap.Fields(message) {
 		lines = append(lines, field.Name+"\t"+field.Value)
 	}
-	return c.text(strings.Join(lines, "\n"))
+	return r.text(strings.Join(lines, "\n"))
 }
 
 // filmInsides takes the latest changes of variables and timers from the tap.
-func (c *camera) filmInsides() {
-	if c.tap == nil {
+func (r *recorder) filmInsides() {
+	if r.tap == nil {
 		return
 	}
-	for _, change := range c.tap.Changes() {
+	for _, change := range r.tap.Changes() {
 		t := change.T.Microseconds()
-		if t > c.InsidesUntil {
+		if t > r.InsidesUntil {
 			return
 		}
-		if c.textRoom <= 0 || c.Insides.rows >= c.insidesRoom {
-			c.InsidesUntil, c.tap.To, c.textRoom = t-1, change.T, 0
-			c.notices = append(c.notices, leftOut(lang.Text("Fields and variables after %.3f s", change.T.Seconds())))
+		if r.textRoom <= 0 || r.Insides.rows >= r.insidesRoom {
+			r.InsidesUntil, r.tap.To, r.textRoom = t-1, change.T, 0
+			r.notices = append(r.notices, leftOut(lang.Text("Fields and variables after %.3f s", change.T.Seconds())))
 			return
 		}
 		var timer, value int64
@@ -83,11 +83,11 @@ func (c *camera) filmInsides() {
 		case change.Timer:
 			value = change.Due.Microseconds() - t
 		default:
-			value = c.text(change.Value)
+			value = r.text(change.Value)
 		}
 		if change.Timer {
 			timer = 1
 		}
-		c.Insides.add(t, int64(change.Node), timer, c.text(change.Name), value)
+		r.Insides.add(t, int64(change.Node), timer, r.text(change.Name), value)
 	}
 }

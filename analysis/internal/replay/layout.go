@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// mostArranged bounds the graphs that are worth arranging, which takes time and memory for every pair.
-const mostArranged = 1500
+// maxArranged bounds the graphs that are worth arranging, which takes time and memory for every pair.
+const maxArranged = 1500
 
 // layout places the nodes of a graph in the plane, with links about 1 long. A ring, or a graph too
 // large to arrange, goes clockwise round a circle.
@@ -22,7 +22,7 @@ func layout(nodes int, ring []int, links map[[2]int]bool) []complex128 {
 		}
 		places[id] = cmplx.Rect(float64(nodes)/(2*math.Pi), math.Pi/2-2*math.Pi*float64(position)/float64(nodes))
 	}
-	if len(ring) == nodes || len(links) == 0 || nodes > mostArranged {
+	if len(ring) == nodes || len(links) == 0 || nodes > maxArranged {
 		return places
 	}
 	arrange(places, hopCounts(nodes, links))

@@ -25,7 +25,8 @@ import (
 const (
 	clock     = `$("time").value`
 	standings = `[...document.querySelectorAll(".node")].map(node => node.classList[1])`
-	facts     = `Object.fromEntries([...$("facts").querySelectorAll("dt")].map(term => [term.textContent, term.nextSibling.textContent]))`
+	facts     = `Object.fromEntries([...$("facts").querySelectorAll("dt")]
+		.map(term => [term.textContent, term.nextSibling.textContent]))`
 )
 
 // strokes counts the lines in the paths of a class; an arrow has two.
@@ -115,7 +116,8 @@ func speaksFrench(b *browsertest.Tab) {
 	openIn(b, lang.French, story(b.T), "#t=15&node=0")
 	b.Expect(`[document.documentElement.lang, $("play").textContent, `+clock+`]`, "fr,Lecture,15,000000")
 	b.Expect(`$("verdict").textContent`, "2 sur 3 désignent leur leader légitime")
-	b.Expect(`["Leader", "Position", "État"].map(term => `+facts+`[term]).join("|")`, "2 (erroné)|-75,0\u00a0; 0,0 m|au repos")
+	b.Expect(`["Leader", "Position", "État"].map(term => `+facts+`[term]).join("|")`,
+		"2 (erroné)|-75,0\u00a0; 0,0 m|au repos")
 	b.Click("#history li:first-child")
 	b.Expect(`$("history").textContent.includes("10,400000reçoit beat de")`, "true")
 }
@@ -128,7 +130,8 @@ func drawsASequence(b *browsertest.Tab) {
 		10.2 receive 0 1 beat 10.1; receive 2 1 beat 10.1`)
 	open(b, events, "#t=11")
 	b.Click("#sequence-open")
-	const drawn = `["lifeline", "sent", "arrival", "lost"].map(name => document.querySelectorAll("#diagram ." + name).length)`
+	const drawn = `["lifeline", "sent", "arrival", "lost"]
+		.map(name => document.querySelectorAll("#diagram ." + name).length)`
 	b.Expect(drawn, "3,2,1,1")
 	b.Do(chromedp.SetValue(chromedp.CSS("#sequence-to"), "11"))
 	b.Click("#sequence-upkeep")

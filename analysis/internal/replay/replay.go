@@ -1,4 +1,12 @@
-// Package replay makes the offline page that plays a run, and lends its drawing to the live page.
+// Package replay makes the offline page that plays a run. The live page draws with the same scripts.
+//
+//  1. A survey reads the log once, to count its events and decide which messages the page has room for.
+//  2. A recorder reads it again and fills the film: the tables of moves, messages and changes that a page plays.
+//     If the run can be made again, the film also gets the fields of its messages and the "insides" of its nodes,
+//     which are their variables and timers. No log holds those.
+//  3. Render puts the film and the scripts of page/ into one HTML file.
+//
+// A Feed is a recorder for a run that is still being made. It gives the film to the live page piece by piece.
 package replay
 
 import (
@@ -17,8 +25,8 @@ import (
 	"electsim/internal/units"
 )
 
-// mostChanges bounds the moves and changes of links and states that a browser is asked to hold.
-const mostChanges = 5_000_000
+// maxChanges bounds the moves and changes of links and states that a browser is asked to hold.
+const maxChanges = 5_000_000
 
 // Span is the part of a run to play. A To of 0 stands for its end.
 type Span struct{ From, To time.Duration }
@@ -58,42 +66,43 @@ func Make(runDir string, options Options) (html []byte, notices []lang.Message, 
 		return nil, nil, badinput.Errorf("there is nothing to replay from %v to %v of a run that lasts %v",
 			units.Duration(span.From), units.Duration(span.To), units.Duration(surveyed.end))
 	}
-	if surveyed.changes > mostChanges {
-		return nil, nil, badinput.Errorf("the run in %s has %d moves and changes, and a replay holds %d; end it earlier with --to",
-			runDir, surveyed.changes, mostChanges)
+	if surveyed.changes > maxChanges {
+		return nil, nil, badinput.Errorf(
+			"the run in %s has %d moves and changes, and a replay holds %d; end it earlier with --to",
+			runDir, surveyed.changes, maxChanges)
 	}
-	c, err := shoot(runDir, record, surveyed, span, options.Rerun)
+	r, err := recordFilm(runDir, record, surveyed, span, options.Rerun)
 	if err != nil {
 		return nil, nil, err
 	}
-	c.placeNodes()
-	html, err = render(options.Lang, record, c)
-	return html, c.notices, err
+	r.placeNodes()
+	html, err = render(options.Lang, record, r)
+	return html, r.notices, err
 }
 
-// shoot films a rerun if that gives the stored log again, and else the stored log.
-func shoot(runDir string, record *results.Record, surveyed *survey, span Span, rerun Rerun) (*camera, error) {
-	c := newCamera(surveyed, span, mostMessages)
+// recordFilm makes the run again and records that. If it then gives another log, the stored log is recorded instead.
+func recordFilm(runDir string, record *results.Record, surveyed *survey, span Span, rerun Rerun) (*recorder, error) {
+	r := newRecorder(surveyed, span, maxMessages)
 	if rerun != nil {
-		err := c.filmRerun(runDir, record, rerun)
+		err := r.filmRerun(runDir, record, rerun)
 		if err == nil || errors.Is(err, context.Canceled) {
-			return c, err
+			return r, err
 		}
-		c = newCamera(surveyed, span, mostMessages)
-		c.notices = append(c.notices,
+		r = newRecorder(surveyed, span, maxMessages)
+		r.notices = append(r.notices,
 			lang.Text("Fields, variables and timers are not shown, because the run could not be repeated: %s.", err.Error()))
 	}
-	return c, runs.ReadLog(runDir, record, c)
+	return r, runs.ReadLog(runDir, record, r)
 }
 
-func render(l lang.Lang, record *results.Record, c *camera) ([]byte, error) {
+func render(l lang.Lang, record *results.Record, r *recorder) ([]byte, error) {
 	var notices []string
-	for _, notice := range append(caveats(record, c.header), c.notices...) {
+	for _, notice := range append(caveats(record, r.header), r.notices...) {
 		notices = append(notices, notice.In(l))
 	}
 	return Render(l, Parts{Files: pageFiles, Page: "page.html", Scripts: []string{"main.js"}}, map[string]any{
-		"Algorithm": record.Algorithm.Label, "Setting": describe(l, record, c.header), "Run": record.Run,
-		"Notices": notices, "Film": &c.film,
+		"Algorithm": record.Algorithm.Label, "Setting": describe(l, record, r.header), "Run": record.Run,
+		"Notices": notices, "Film": &r.film,
 	})
 }
 

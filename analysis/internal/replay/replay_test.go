@@ -42,7 +42,8 @@ func story(t testing.TB) []eventlog.Event {
 }
 
 func writeRun(t testing.TB, events []eventlog.Event) string {
-	record := results.Record{Algorithm: scenario.Choice{Label: hostile}, Settings: scenario.DefaultSettings(), Repetition: 1}
+	record := results.Record{Algorithm: scenario.Choice{Label: hostile},
+		Settings: scenario.DefaultSettings(), Repetition: 1}
 	dir := t.TempDir()
 	logtest.WriteRun(t, dir, record, events)
 	return dir
@@ -65,15 +66,15 @@ func TestWhatIsLeftOutIsSaid(t *testing.T) {
 	} {
 		surveyed := &survey{span: c.span}
 		logtest.Feed(surveyed, events)
-		camera := newCamera(surveyed, c.span, c.room)
-		logtest.Feed(camera, events)
+		recorder := newRecorder(surveyed, c.span, c.room)
+		logtest.Feed(recorder, events)
 		var parts []string
-		for _, notice := range camera.notices {
+		for _, notice := range recorder.notices {
 			parts = append(parts, fmt.Sprint(notice.Args[0]))
 		}
 		notices := strings.Join(parts, ", ")
-		if camera.Sends.rows != c.sends || camera.Receptions.rows != c.receptions || notices != c.notices {
-			t.Errorf("%+v: got %d sends, %d receptions and %q", c, camera.Sends.rows, camera.Receptions.rows, notices)
+		if recorder.Sends.rows != c.sends || recorder.Receptions.rows != c.receptions || notices != c.notices {
+			t.Errorf("%+v: got %d sends, %d receptions and %q", c, recorder.Sends.rows, recorder.Receptions.rows, notices)
 		}
 	}
 }
@@ -91,7 +92,8 @@ func TestBadInput(t *testing.T) {
 	refused(dir, Span{}, "events.jsonl.gz was altered")
 	logtest.Must(t, os.Truncate(filepath.Join(dir, results.LogFile), 200))
 	refused(dir, Span{}, "events.jsonl.gz is truncated")
-	logtest.Must(t, results.WriteRecord(dir, &results.Record{Format: 1, Status: results.Failed, Error: "a panic\nits stack"}))
+	logtest.Must(t, results.WriteRecord(dir,
+		&results.Record{Format: 1, Status: results.Failed, Error: "a panic\nits stack"}))
 	refused(dir, Span{}, "failed and left no log: a panic")
 }
 
@@ -121,7 +123,7 @@ func TestAFeedSaysWhenItIsFull(t *testing.T) {
 	feed := NewFeed(inspect.NewTap(election.Algorithm{}, header.Names))
 	feed.Record(&eventlog.Event{Type: eventlog.Begin, Header: header})
 	note := eventlog.Event{Type: eventlog.Note, Text: "count"}
-	for range mostFeedRows - 1 {
+	for range maxFeedRows - 1 {
 		feed.Record(&note)
 	}
 	if feed.Full() {

@@ -9,7 +9,7 @@ import (
 	"github.com/klauspost/compress/flate"
 )
 
-// table holds rows of whole numbers by column, where like stands beside like and zips to a
+// table holds rows of whole numbers by column. A column has similar values, so it zips to a
 // small part of what JSON would take. page/data.js reads it back.
 type table struct {
 	names   []string
