@@ -20,6 +20,8 @@ type Description struct {
 	Settings Settings
 	// LinksGiven means that a topology or a trace gives links in place of positions.
 	LinksGiven bool
+	// OwnRadio means that the user's own ns-3 program set up the radio, so that its keys say nothing of the runs.
+	OwnRadio bool
 }
 
 // For returns what holds for one algorithm, which may have link settings of its own.
@@ -125,6 +127,8 @@ func common(points []Description, text func(*Description) string) string {
 func (k *key) value(s *Settings) reflect.Value {
 	field := k.field(s)
 	switch {
+	case k.inEffect != nil:
+		return reflect.ValueOf(k.inEffect(s))
 	case field.IsZero() && k.zeroMeans != nil:
 		return typed(k.zeroMeans, field)
 	case field.Kind() == reflect.Pointer && field.IsNil():

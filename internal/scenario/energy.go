@@ -56,7 +56,8 @@ var energyKeys = block{name: "energy", title: lang.Text("Energy"), sentence: lan
 	},
 	{
 		name: "energy.drain", title: lang.Text("Batteries drain"), when: []condition{usingEnergy},
-		words: map[string]word{"true": {clause: lang.Text("stops when its battery is flat")}},
+		inEffect: func(s *Settings) any { return s.Batteries() },
+		words:    map[string]word{"true": {clause: lang.Text("stops when its battery is flat")}},
 		doc: "Batteries drain whatever `values` is, and each node's energy is logged. " +
 			"The first charges are those of `values: battery`",
 	},

@@ -37,6 +37,10 @@ type key struct {
 
 	// when lists what must hold for the setting to act.
 	when []condition
+	// builtInRadio marks a setting that an own ns-3 program decides for itself.
+	builtInRadio bool
+	// inEffect gives the value that reports state, where another key can imply it.
+	inEffect func(*Settings) any
 
 	// clause completes its block's sentence in the method, with the value for %s. A field at zero goes unsaid.
 	clause lang.Message
@@ -132,7 +136,9 @@ func (k *key) unmet(d *Description) *condition {
 	return &k.when[index]
 }
 
-func (k *key) acts(d *Description) bool { return k.field(&d.Settings).IsValid() && k.unmet(d) == nil }
+func (k *key) acts(d *Description) bool {
+	return k.field(&d.Settings).IsValid() && k.unmet(d) == nil && (!k.builtInRadio || !d.OwnRadio)
+}
 
 // lastName is a dotted key's last part that is no position in a list.
 func lastName(dotted string) string {

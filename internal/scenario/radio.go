@@ -152,7 +152,8 @@ func onlyIf(has bool, value any) any {
 var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.Text("The radio %s."), keys: []key{
 	{
 		name: "radio.model", title: lang.Text("Radio"), usual: "802.11b", choices: radioModelNames(),
-		clause: lang.Text("is IEEE %s in ad hoc mode"),
+		builtInRadio: true,
+		clause:       lang.Text("is IEEE %s in ad hoc mode"),
 		words: map[string]word{
 			"ideal": {lang.Text("ideal"), lang.Text("is an ideal one without collisions")},
 			"udp":   {lang.Verbatim("UDP"), lang.Text("is collision-free UDP between Linux network namespaces")},
@@ -200,9 +201,10 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 	},
 	{
 		name: "radio.propagation", title: lang.Text("Propagation"),
-		choices: []string{"two-ray", "free-space", "log-distance"},
-		derived: func(s *Settings) any { return onlyIf(s.Radio.Can().NS3, "two-ray") },
-		when:    []condition{onNS3, withDistances},
+		builtInRadio: true,
+		choices:      []string{"two-ray", "free-space", "log-distance"},
+		derived:      func(s *Settings) any { return onlyIf(s.Radio.Can().NS3, "two-ray") },
+		when:         []condition{onNS3, withDistances},
 		words: map[string]word{
 			"two-ray":      {lang.Text("two-ray ground"), lang.Text("follows two-ray ground propagation")},
 			"free-space":   {lang.Text("free space"), lang.Text("follows free-space propagation")},
@@ -212,20 +214,23 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 	},
 	{
 		name: "radio.exponent", title: lang.Text("Path-loss exponent"), min: 1, max: 10,
-		derived: func(s *Settings) any { return onlyIf(s.Radio.Propagation == "log-distance", 3) },
-		when:    []condition{underLogDistance},
-		clause:  lang.Text("has a path-loss exponent of %s"),
-		doc:     "Of `log-distance`",
+		builtInRadio: true,
+		derived:      func(s *Settings) any { return onlyIf(s.Radio.Propagation == "log-distance", 3) },
+		when:         []condition{underLogDistance},
+		clause:       lang.Text("has a path-loss exponent of %s"),
+		doc:          "Of `log-distance`",
 	},
 	{
 		name: "radio.shadowing", title: lang.Text("Shadowing"), unit: "dB", quantity: units.Gain, min: 0, max: 30,
-		when:   []condition{onNS3, withDistances},
-		clause: lang.Text("suffers %s of shadowing"),
-		doc:    "Standard deviation",
+		builtInRadio: true,
+		when:         []condition{onNS3, withDistances},
+		clause:       lang.Text("suffers %s of shadowing"),
+		doc:          "Standard deviation",
 	},
 	{
 		name: "radio.fading", title: lang.Text("Fading"), usual: "none", choices: []string{"none", "nakagami"},
-		when: []condition{onNS3, withDistances},
+		builtInRadio: true,
+		when:         []condition{onNS3, withDistances},
 		words: map[string]word{
 			"none":     {value: lang.Text("none")},
 			"nakagami": {lang.Verbatim("Nakagami"), lang.Text("suffers Nakagami fading")},
@@ -234,13 +239,15 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 	},
 	{
 		name: "radio.nakagami_m", title: lang.Text("Nakagami m"), min: 0.5, max: 1000,
-		when:  []condition{underNakagami},
-		words: map[string]word{"0": {value: lang.Text("by distance, as in ns-3")}},
-		doc:   "The fading's shape", docDefault: "ns-3's, which varies with distance",
+		builtInRadio: true,
+		when:         []condition{underNakagami},
+		words:        map[string]word{"0": {value: lang.Text("by distance, as in ns-3")}},
+		doc:          "The fading's shape", docDefault: "ns-3's, which varies with distance",
 	},
 	{
 		name: "radio.rate", title: lang.Text("Data rate"), unit: megabits, quantity: units.DataRate, above: 0,
-		derived: func(s *Settings) any { return s.Radio.model().usualRate },
+		builtInRadio: true,
+		derived:      func(s *Settings) any { return s.Radio.model().usualRate },
 		check: func(d *Description) error {
 			r := d.Settings.Radio
 			return Require(slices.Contains(r.model().rates, r.Rate), "radio.rate",
@@ -253,8 +260,9 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 	},
 	{
 		name: "radio.rts_cts", title: lang.Text("RTS/CTS"), when: []condition{onNS3},
-		words: map[string]word{"true": {clause: lang.Text("uses RTS/CTS")}},
-		doc:   "RTS/CTS before unicasts",
+		builtInRadio: true,
+		words:        map[string]word{"true": {clause: lang.Text("uses RTS/CTS")}},
+		doc:          "RTS/CTS before unicasts",
 	},
 	{
 		name: "radio.background.rate", title: lang.Text("Background frames"), unit: "1/s", min: 0, max: 10_000,

@@ -15,7 +15,9 @@ type Setup struct {
 }
 
 // Describe returns what reports need of the setup.
-func (p *Setup) Describe() Description { return Description{p.Settings, p.LinksGiven()} }
+func (p *Setup) Describe() Description {
+	return Description{Settings: p.Settings, LinksGiven: p.LinksGiven()}
+}
 
 // LinksGiven reports whether the nodes have links in place of positions.
 func (p *Setup) LinksGiven() bool {

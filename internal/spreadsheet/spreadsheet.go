@@ -2,6 +2,9 @@
 package spreadsheet
 
 import (
+	"bytes"
+	"encoding/csv"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -19,5 +22,38 @@ func Text(cell string) string {
 	return "'" + cell
 }
 
-// Number spells a value in the fewest digits that read back as the same value, with no exponent.
-func Number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+// Number spells a value in the fewest digits that read back as the same value, with no exponent. NaN is an empty
+// cell, and +Inf is inf.
+func Number(value float64) string {
+	switch {
+	case math.IsNaN(value):
+		return ""
+	case math.IsInf(value, 1):
+		return "inf"
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
+// Numbers spells each value as Number does.
+func Numbers(values ...float64) []string {
+	cells := make([]string, len(values))
+	for i, value := range values {
+		cells[i] = Number(value)
+	}
+	return cells
+}
+
+// CSV writes records so that a spreadsheet takes none of their cells for a formula.
+func CSV(records [][]string) []byte {
+	var out bytes.Buffer
+	writer := csv.NewWriter(&out)
+	for _, record := range records {
+		cells := make([]string, len(record))
+		for i, cell := range record {
+			cells[i] = Text(cell)
+		}
+		_ = writer.Write(cells) // a Buffer takes every write
+	}
+	writer.Flush()
+	return out.Bytes()
+}

@@ -36,6 +36,7 @@ type Collector struct {
 
 	falseLinkDowns int64
 	presentAtStart *int
+	departures     bool
 }
 
 // Record takes the run's next event. The first must be its Begin.
@@ -71,6 +72,7 @@ func (c *Collector) Record(event *eventlog.Event) {
 		c.batteries.crash(event)
 		c.notes.forget(event)
 	case eventlog.Leave:
+		c.departures = c.departures || c.started
 		c.notes.forget(event)
 	case eventlog.Drawn:
 		c.batteries.draw(event)
@@ -158,7 +160,8 @@ func (c *Collector) Result() (map[string]float64, Details) {
 	}
 	return values, Details{
 		Promise: c.world.Promise(), Criterion: c.world.Criterion(), Hops: c.header.Hops,
-		Batteries: c.batteries.drain, Unrecovered: seconds(c.recovery.unrecoveredFor(c.now)), Notes: c.notes.report(values, c.now),
+		Batteries: c.batteries.drain, LinksGiven: c.header.Range == 0, Departures: c.departures,
+		Unrecovered: seconds(c.recovery.unrecoveredFor(c.now)), Notes: c.notes.report(values, c.now),
 		Kinds: c.header.Kinds, ElectionTimes: c.elections.times.bins(), Timeline: c.timeline.Timeline,
 		Prediction: c.header.Prediction, Counted: c.traffic.counted(c.header.Prediction),
 	}

@@ -10,6 +10,10 @@ type Details struct {
 	Hops      int                `json:"hops,omitempty"`
 	// Batteries means that they drain.
 	Batteries bool `json:"batteries,omitempty"`
+	// LinksGiven means that a topology or a trace gave links in place of positions.
+	LinksGiven bool `json:"links_given,omitempty"`
+	// Departures means that a node left after the start, which to an algorithm is the same as a crash.
+	Departures bool `json:"departures,omitempty"`
 	// Unrecovered is how long the run went on after the latest leader crash that it did not recover from, in seconds.
 	Unrecovered float64 `json:"unrecovered,omitempty"`
 	// Notes are the keys of the algorithm's notes, ascending.
