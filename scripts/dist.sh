@@ -25,7 +25,7 @@ for arch in ${ARCHITECTURES:-amd64 arm64}; do
 	"$stage/electsim" completion bash >"$share/bash-completion/completions/electsim"
 	"$stage/electsim" completion zsh >"$share/zsh/vendor-completions/_electsim"
 	"$stage/electsim" completion fish >"$share/fish/vendor_completions.d/electsim.fish"
-	cp -r README.md docs scenarios "$share/doc/electsim"
+	cp -r README.md CHANGELOG.md docs scenarios "$share/doc/electsim"
 	rm "$share/doc/electsim/scenarios/"*.go
 	tar -czf "dist/$name.tar.gz" -C "$root" --owner=0 --group=0 --sort=name --mtime="@$SOURCE_DATE_EPOCH" \
 		--transform "s/^usr/$name/" usr
