@@ -12,7 +12,7 @@ GOLANGCI_LINT = bin/golangci-lint-v2.15.0
 # These three are older than the checks on Python, and stay out of them.
 UNCHECKED_PYTHON = ':!agent/python/electsim_agent.py' ':!agent/python/flooding.py' ':!analysis/testdata/check_with_scipy.py'
 
-.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-trixie test-hwsim test-dist fuzz lint bench bench-udp dist
+.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-hwsim test-dist fuzz lint bench bench-udp dist
 
 run: build
 	@$(NEED) $(RUN_PACKAGES)
@@ -49,9 +49,6 @@ SUITES ?= trixie testing
 test-ns3: go
 	@$(NEED) mmdebstrap
 	@for suite in $(SUITES); do bash scripts/test-ns3.sh $$suite || exit; done
-
-test-trixie:
-	@$(MAKE) test-ns3 SUITES=trixie
 
 # `electsim node` on Linux's own 802.11, in a QEMU guest.
 test-hwsim: go

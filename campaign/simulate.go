@@ -8,6 +8,7 @@ import (
 	"electsim/bridge"
 	"electsim/election"
 	"electsim/internal/eventlog"
+	"electsim/internal/radio"
 	"electsim/internal/scenario"
 	"electsim/internal/wire"
 	ns3glue "electsim/ns3-glue"
@@ -39,7 +40,7 @@ type simulation struct {
 	capture   string
 	unbatched bool
 	// tap, if set, stands between the bridge and ns-3.
-	tap func(ns3glue.Radio) ns3glue.Radio
+	tap func(radio.Radio) radio.Radio
 }
 
 func (s simulation) setup() wire.Setup {

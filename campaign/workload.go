@@ -4,17 +4,18 @@ import (
 	"context"
 
 	"electsim/agent"
+	"electsim/internal/radio"
 	ns3glue "electsim/ns3-glue"
 )
 
 // Workload does the plan's first run and returns what it asked of ns-3, for the benchmark's peer to repeat.
-func (c *Campaign) Workload(ctx context.Context) (ns3glue.Config, []ns3glue.Frame, error) {
+func (c *Campaign) Workload(ctx context.Context) (ns3glue.Config, []radio.Frame, error) {
 	run, err := c.simulation(c.jobs[0])
 	if err != nil {
 		return ns3glue.Config{}, nil, err
 	}
 	var recorder frameRecorder
-	run.tap = func(radio ns3glue.Radio) ns3glue.Radio {
+	run.tap = func(radio radio.Radio) radio.Radio {
 		recorder.Radio = radio
 		return &recorder
 	}
@@ -25,11 +26,11 @@ func (c *Campaign) Workload(ctx context.Context) (ns3glue.Config, []ns3glue.Fram
 }
 
 type frameRecorder struct {
-	ns3glue.Radio
-	frames []ns3glue.Frame
+	radio.Radio
+	frames []radio.Frame
 }
 
-func (r *frameRecorder) Send(frame ns3glue.Frame) {
+func (r *frameRecorder) Send(frame radio.Frame) {
 	r.frames = append(r.frames, frame)
 	r.Radio.Send(frame)
 }

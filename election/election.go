@@ -71,6 +71,9 @@ type Env interface {
 	// Successor and Predecessor follow the ring. They panic unless Needs.Topology is Ring or Complete.
 	Successor() ID
 	Predecessor() ID
+	// Routed reports whether a routing protocol carries unicasts, so that Send can reach a node that is
+	// not a neighbour.
+	Routed() bool
 
 	// Send is reliable and FIFO while the link stays up, and best effort to any other node.
 	Send(to ID, message Message)
@@ -90,9 +93,5 @@ type Env interface {
 	Note(key string, value float64)
 }
 
-// Routed reports whether a routing protocol carries unicasts, so that Send can reach a node that is
-// not a neighbour.
-func Routed(env Env) bool {
-	routing, ok := env.(interface{ Routed() bool })
-	return ok && routing.Routed()
-}
+// Routed is the same as env.Routed().
+func Routed(env Env) bool { return env.Routed() }

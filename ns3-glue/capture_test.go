@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"electsim/internal/radio"
 )
 
 func TestWiresharkReadsEachTransmissionOnce(t *testing.T) {
@@ -15,10 +17,10 @@ func TestWiresharkReadsEachTransmissionOnce(t *testing.T) {
 	config := onLine(0, 100, 200)
 	config.Radio.RTSCTS, config.Capture = true, filepath.Join(t.TempDir(), "air.pcap")
 	r := start(t, config)
-	r.Send(Frame{At: 1 * time.Second, From: 2, To: Everyone, Data: []byte{0x10, 1, 0, 0xac, 2, 5}})
-	r.Send(Frame{At: 2 * time.Second, From: 0, To: 1, Data: []byte{0x12, 3, 7, 1, 'x'}})
-	r.Send(Frame{At: 3 * time.Second, From: 1, To: Everyone, Data: []byte{0x19, 4, 0, 2, 0, 'x'}})
-	r.Send(Frame{At: 4 * time.Second, From: 1, To: Everyone, Class: BackgroundFrame, Data: []byte{0}})
+	r.Send(radio.Frame{At: 1 * time.Second, From: 2, To: radio.Everyone, Data: []byte{0x10, 1, 0, 0xac, 2, 5}})
+	r.Send(radio.Frame{At: 2 * time.Second, From: 0, To: 1, Data: []byte{0x12, 3, 7, 1, 'x'}})
+	r.Send(radio.Frame{At: 3 * time.Second, From: 1, To: radio.Everyone, Data: []byte{0x19, 4, 0, 2, 0, 'x'}})
+	r.Send(radio.Frame{At: 4 * time.Second, From: 1, To: radio.Everyone, Class: radio.BackgroundFrame, Data: []byte{0}})
 	r.runUntil(5 * time.Second)
 	if err := r.Close(); err != nil {
 		t.Fatal(err)

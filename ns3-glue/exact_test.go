@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"electsim/internal/mobility"
+	"electsim/internal/radio"
 )
 
 func long() bool { return os.Getenv("ELECTSIM_LONG") == "1" }
@@ -39,7 +40,7 @@ func requireSame(t *testing.T, got, want outcome) {
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("%d reports and %+v, want %d and %+v", len(got.reports), got.sample, len(want.reports), want.sample)
 	}
-	if losses := want.sample.Losses; losses.Collision == 0 || len(want.reports.of(Acknowledged)) == 0 {
+	if losses := want.sample.Losses; losses.Collision == 0 || len(want.reports.of(radio.Acknowledged)) == 0 {
 		t.Fatalf("the run was too quiet to show anything: %+v", losses)
 	}
 }
@@ -111,7 +112,7 @@ func pairsOfFrames(nodes, pairs int, seed uint64) (orders []order) {
 		second := first + time.Duration(gaps[random.IntN(len(gaps))])*time.Microsecond
 		for _, at := range []time.Duration{first, second} {
 			from, size := random.IntN(nodes), 10+40*random.IntN(2)
-			to := []int{Everyone, (from + 1) % nodes}[random.IntN(2)]
+			to := []int{radio.Everyone, (from + 1) % nodes}[random.IntN(2)]
 			orders = append(orders, order{at, func(r *rig) { r.send(at, from, to, size) }})
 		}
 		if int(i) == pairs/2 {
@@ -130,7 +131,7 @@ func TestNoSpeedUpChangesTheStatisticsOfFading(t *testing.T) {
 		for i := range received {
 			config.StockChannel = i == 1
 			got := start(t, config).play(orders)
-			received[i] += float64(len(got.reports.of(Received)))
+			received[i] += float64(len(got.reports.of(radio.Received)))
 			collided[i] += float64(got.sample.Losses.Collision)
 		}
 	}
@@ -153,7 +154,7 @@ func TestNothingDependsOnPausesOrOnHowEarlyACommandCame(t *testing.T) {
 		for i := 10; i < 200; i += 90 {
 			at, node := want.reports[i].At, want.reports[i].Node
 			place := slices.IndexFunc(orders, func(o order) bool { return o.at > at })
-			orders = slices.Insert(orders, place, order{at, func(r *rig) { r.send(at, node, Everyone, 9) }})
+			orders = slices.Insert(orders, place, order{at, func(r *rig) { r.send(at, node, radio.Everyone, 9) }})
 			want = start(t, config).play(orders)
 		}
 
@@ -173,9 +174,9 @@ func TestNothingDependsOnPausesOrOnHowEarlyACommandCame(t *testing.T) {
 
 func TestAdvanceStopsALookaheadAfterAReportThatNeedsAnAnswer(t *testing.T) {
 	r := start(t, onLine(0, 100))
-	r.send(10*ms, 0, Everyone, 10)
+	r.send(10*ms, 0, radio.Everyone, 10)
 	reached, got, err := r.Advance(time.Second)
-	if err != nil || len(got) != 2 || got[1].Kind != Received || reached != got[1].At+ms {
+	if err != nil || len(got) != 2 || got[1].Kind != radio.Received || reached != got[1].At+ms {
 		t.Errorf("reached %v with %+v, %v", reached, got, err)
 	}
 }

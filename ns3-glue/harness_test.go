@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"electsim/internal/mobility"
+	"electsim/internal/radio"
 	"electsim/internal/scenario"
 )
 
@@ -52,7 +53,7 @@ func wandering(nodes int, side float64, seed uint64) Config {
 
 // rig is a radio whose nodes are all switched on, and that fails its test on any error.
 type rig struct {
-	Radio
+	radio.Radio
 	t   testing.TB
 	now time.Duration
 }
@@ -61,19 +62,19 @@ func start(t testing.TB, config Config) *rig { return startProgram(t, program(t)
 
 func startProgram(t testing.TB, p *Program, config Config) *rig {
 	t.Helper()
-	radio, err := p.Start(t.Context(), config)
+	air, err := p.Start(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = radio.Close() })
+	t.Cleanup(func() { _ = air.Close() })
 	for node := range config.World.Tracks {
-		radio.SetPower(0, node, true)
+		air.SetPower(0, node, true)
 	}
-	return &rig{Radio: radio, t: t}
+	return &rig{Radio: air, t: t}
 }
 
 func (r *rig) send(at time.Duration, from, to, size int) {
-	r.Send(Frame{At: at, From: from, To: to, Tag: int64(at), Data: bytes.Repeat([]byte{byte(from)}, size)})
+	r.Send(radio.Frame{At: at, From: from, To: to, Tag: int64(at), Data: bytes.Repeat([]byte{byte(from)}, size)})
 }
 
 func (r *rig) runUntil(end time.Duration) (all reports) {
@@ -88,7 +89,7 @@ func (r *rig) runUntil(end time.Duration) (all reports) {
 	return all
 }
 
-func (r *rig) sample() Sample {
+func (r *rig) sample() radio.Sample {
 	r.t.Helper()
 	sample, err := r.Sample()
 	if err != nil {
@@ -97,10 +98,10 @@ func (r *rig) sample() Sample {
 	return sample
 }
 
-type reports []Report
+type reports []radio.Report
 
-func (all reports) of(kind ReportKind) reports {
-	return slices.DeleteFunc(slices.Clone(all), func(r Report) bool { return r.Kind != kind })
+func (all reports) of(kind radio.ReportKind) reports {
+	return slices.DeleteFunc(slices.Clone(all), func(r radio.Report) bool { return r.Kind != kind })
 }
 
 func (all reports) nodes() (nodes []int) {
@@ -138,7 +139,7 @@ func storm(nodes, frames int, seed uint64) (orders []order) {
 		case dice < 25:
 			orders = append(orders, order{at, func(r *rig) { r.send(at, node, other, size) }})
 		default:
-			orders = append(orders, order{at, func(r *rig) { r.send(at, node, Everyone, size) }})
+			orders = append(orders, order{at, func(r *rig) { r.send(at, node, radio.Everyone, size) }})
 		}
 	}
 	slices.SortStableFunc(orders, func(a, b order) int { return int(a.at - b.at) })
@@ -148,7 +149,7 @@ func storm(nodes, frames int, seed uint64) (orders []order) {
 // outcome is all that can be seen of a run.
 type outcome struct {
 	reports reports
-	sample  Sample
+	sample  radio.Sample
 }
 
 // play gives all commands at the start, and runs until the air is quiet.

@@ -10,6 +10,7 @@ import (
 
 	"electsim/internal/badinput"
 	"electsim/internal/mobility"
+	"electsim/internal/radio"
 )
 
 func write(t *testing.T, path, text string) string {
@@ -77,10 +78,10 @@ func TestTheExamplesWallsWeakenFrames(t *testing.T) {
 	}
 	r := startProgram(t, example, config)
 	r.SetLink(0, 0, 3, false)
-	r.send(ms, 0, Everyone, 10)
+	r.send(ms, 0, radio.Everyone, 10)
 	r.send(10*ms, 0, 1, 10)
 	got := r.runUntil(time.Second)
-	if hearers := got.of(Received).nodes(); !slices.Equal(hearers, []int{1, 1}) || len(got.of(Acknowledged)) != 1 {
+	if hearers := got.of(radio.Received).nodes(); !slices.Equal(hearers, []int{1, 1}) || len(got.of(radio.Acknowledged)) != 1 {
 		t.Errorf("got %+v", got)
 	}
 	if err := r.Close(); err != nil || example.Digest == "" {
@@ -114,9 +115,9 @@ func TestAProgramWithQoSAndRateControlKeepsTheContract(t *testing.T) {
 		r.send(r.now+i*i*50*time.Microsecond+i, int(i%2), int(2+i%3), 300)
 	}
 	got := r.runUntil(r.now + 5*time.Second)
-	acknowledged, abandoned := len(got.of(Acknowledged)), len(got.of(Abandoned))
-	if acknowledged < frames/4 || acknowledged+abandoned != frames || len(got.of(Received)) < acknowledged {
-		t.Errorf("%d frames had %d receptions, %d ACKs and %d drops", frames, len(got.of(Received)), acknowledged, abandoned)
+	acknowledged, abandoned := len(got.of(radio.Acknowledged)), len(got.of(radio.Abandoned))
+	if acknowledged < frames/4 || acknowledged+abandoned != frames || len(got.of(radio.Received)) < acknowledged {
+		t.Errorf("%d frames had %d receptions, %d ACKs and %d drops", frames, len(got.of(radio.Received)), acknowledged, abandoned)
 	}
 	if losses := r.sample().Losses; losses.Collision < 0 || losses.Range < 0 {
 		t.Errorf("%+v", losses)

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"electsim/internal/mobility"
-	"electsim/internal/radio"
 	"electsim/internal/scenario"
 )
 
@@ -24,29 +23,3 @@ type Config struct {
 	// StockChannel turns off every speed-up that departs from plain ns-3, for comparison.
 	StockChannel bool
 }
-
-// These types are common to all radios. Package radio defines and explains them.
-type (
-	Radio      = radio.Radio
-	Class      = radio.Class
-	Frame      = radio.Frame
-	ReportKind = radio.ReportKind
-	Report     = radio.Report
-	Sample     = radio.Sample
-	NodeSample = radio.NodeSample
-)
-
-// So are these constants.
-const (
-	Everyone      = radio.Everyone
-	MaxFrameBytes = radio.MaxFrameBytes
-
-	MessageFrame    = radio.MessageFrame
-	HelloFrame      = radio.HelloFrame
-	BackgroundFrame = radio.BackgroundFrame
-
-	Received     = radio.Received
-	Acknowledged = radio.Acknowledged
-	Abandoned    = radio.Abandoned
-	Transmitted  = radio.Transmitted
-)

@@ -13,6 +13,7 @@ import (
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
 	"electsim/internal/mobility"
+	"electsim/internal/radio"
 	"electsim/internal/scenario"
 )
 
@@ -30,21 +31,21 @@ func TestTheRangeIsReallyTheRange(t *testing.T) {
 			scenario.Radio{Model: "802.11g", Range: metres, Propagation: "free-space"},
 			scenario.Radio{Model: "802.11a", Range: metres, Propagation: "log-distance", Exponent: 10})
 	}
-	for _, radio := range radios {
-		t.Run(fmt.Sprint(radio.Model, "/", radio.Rate, "/", radio.Range), func(t *testing.T) {
-			config := onLine(0, 0.98*radio.Range, radio.Range, 1.0001*radio.Range, 1.02*radio.Range)
-			config.Radio = radio
+	for _, settings := range radios {
+		t.Run(fmt.Sprint(settings.Model, "/", settings.Rate, "/", settings.Range), func(t *testing.T) {
+			config := onLine(0, 0.98*settings.Range, settings.Range, 1.0001*settings.Range, 1.02*settings.Range)
+			config.Radio = settings
 			r := start(t, config)
 			const frames = 10
 			for i := range time.Duration(frames) {
-				r.send((2*i+1)*time.Second, 0, Everyone, MaxFrameBytes)
-				r.send((2*i+2)*time.Second, 0, 2, MaxFrameBytes)
+				r.send((2*i+1)*time.Second, 0, radio.Everyone, radio.MaxFrameBytes)
+				r.send((2*i+2)*time.Second, 0, 2, radio.MaxFrameBytes)
 			}
 			got := r.runUntil(time.Minute)
-			if hearers := got.of(Received).nodes(); !slices.Equal(hearers, slices.Repeat([]int{1, 2, 2}, frames)) {
+			if hearers := got.of(radio.Received).nodes(); !slices.Equal(hearers, slices.Repeat([]int{1, 2, 2}, frames)) {
 				t.Errorf("received by %v", hearers)
 			}
-			if sent, acknowledged := len(got.of(Transmitted)), len(got.of(Acknowledged)); sent != 2*frames || acknowledged != frames {
+			if sent, acknowledged := len(got.of(radio.Transmitted)), len(got.of(radio.Acknowledged)); sent != 2*frames || acknowledged != frames {
 				t.Errorf("%d transmissions and %d ACKs", sent, acknowledged)
 			}
 		})
@@ -59,8 +60,8 @@ func TestAltitudeCountsOnlyAsDistance(t *testing.T) {
 		}
 		config.World.Tracks[3].Waypoints[0].Z += 255
 		r := start(t, config)
-		r.send(0, 0, Everyone, 10)
-		if got := r.runUntil(time.Second).of(Received).nodes(); !slices.Equal(got, []int{1}) {
+		r.send(0, 0, radio.Everyone, 10)
+		if got := r.runUntil(time.Second).of(radio.Received).nodes(); !slices.Equal(got, []int{1}) {
 			t.Errorf("at an altitude of %v m, received by %v", z, got)
 		}
 	}
@@ -68,9 +69,9 @@ func TestAltitudeCountsOnlyAsDistance(t *testing.T) {
 
 func TestAFrameKeepsItsDataTagAndClassWhateverTheOrderGiven(t *testing.T) {
 	r := start(t, onLine(0, 100))
-	r.Send(Frame{At: 30 * ms, From: 1, To: 0, Tag: -7, Data: []byte("late")})
-	r.Send(Frame{At: 20 * ms, To: Everyone, Class: BackgroundFrame, Data: []byte("noise")})
-	r.Send(Frame{At: 10 * ms, To: Everyone, Class: HelloFrame, Tag: math.MaxInt64, Data: []byte("h")})
+	r.Send(radio.Frame{At: 30 * ms, From: 1, To: 0, Tag: -7, Data: []byte("late")})
+	r.Send(radio.Frame{At: 20 * ms, To: radio.Everyone, Class: radio.BackgroundFrame, Data: []byte("noise")})
+	r.Send(radio.Frame{At: 10 * ms, To: radio.Everyone, Class: radio.HelloFrame, Tag: math.MaxInt64, Data: []byte("h")})
 	var got []string
 	for _, report := range r.runUntil(time.Second) {
 		got = append(got, fmt.Sprintf("%d %d %d %d %d %d %q", report.Kind, report.Node, report.Peer, report.Class, report.Bytes, report.Tag, report.Data))
@@ -100,11 +101,11 @@ func TestEveryUnicastGetsOneVerdict(t *testing.T) {
 				r.send(2*time.Second+i, 0, to, 1000)
 			}
 			got, verdicts := r.runUntil(5*time.Second), map[int64]int{}
-			for _, verdict := range slices.Concat(got.of(Acknowledged), got.of(Abandoned)) {
+			for _, verdict := range slices.Concat(got.of(radio.Acknowledged), got.of(radio.Abandoned)) {
 				verdicts[verdict.Tag]++
 			}
 			losses := r.sample().Losses
-			acknowledged, abandoned := len(got.of(Acknowledged)), len(got.of(Abandoned))
+			acknowledged, abandoned := len(got.of(radio.Acknowledged)), len(got.of(radio.Abandoned))
 			if len(verdicts) != 2*frames || acknowledged+abandoned != 2*frames || (acknowledged > 0) != (name == "near") ||
 				losses.Queue < 200 || losses.Queue+losses.Retries != int64(abandoned) {
 				t.Errorf("%s, RTS %v: %d frames had %d ACKs and %d drops; %+v", name, rts, len(verdicts), acknowledged, abandoned, losses)
@@ -120,7 +121,7 @@ func TestUnderRTSAUnicastToNobodyIsGivenUpAfterSevenRTS(t *testing.T) {
 	r := start(t, config)
 	r.send(ms, 0, 1, 100)
 	r.send(2*ms, 0, 1, 100)
-	abandoned := r.runUntil(time.Second).of(Abandoned)
+	abandoned := r.runUntil(time.Second).of(radio.Abandoned)
 	sample := r.sample()
 	if len(abandoned) != 2 || sample.Nodes[0].Transmit != 2*7*rtsAirtime || sample.Losses != (eventlog.LossTotals{Retries: 2}) {
 		t.Errorf("%d frames were given up; %+v", len(abandoned), sample)
@@ -136,7 +137,7 @@ func TestUnderRTSTheDataHasSevenAttemptsToo(t *testing.T) {
 		r.send(i*100*ms, 0, 1, 10)
 	}
 	attempts := map[int64]int{}
-	for _, transmission := range r.runUntil(101 * time.Second).of(Transmitted) {
+	for _, transmission := range r.runUntil(101 * time.Second).of(radio.Transmitted) {
 		attempts[transmission.Tag]++
 	}
 	// Each attempt loses its data or ACK with probability 1/4, so about ten frames go out five times or more.
@@ -151,14 +152,14 @@ func TestAnAcknowledgedFrameHasArrivedEvenWhenSequenceNumbersWrap(t *testing.T) 
 	r.send(0, 0, 1, 1)
 	r.SetLink(5*ms, 0, 1, false)
 	for i := range time.Duration(4095) {
-		r.send((i+10)*ms, 0, Everyone, 1)
+		r.send((i+10)*ms, 0, radio.Everyone, 1)
 	}
 	// This frame has the first one's number, and only its retry gets through.
 	r.send(5*time.Second, 0, 1, 1)
 	r.SetLink(5*time.Second+200*time.Microsecond, 0, 1, true)
 	got := r.runUntil(6 * time.Second)
-	if received, acknowledged := len(got.of(Received)), len(got.of(Acknowledged)); acknowledged != received || acknowledged+len(got.of(Abandoned)) != 2 {
-		t.Errorf("%d receptions, %d ACKs and %d drops", received, acknowledged, len(got.of(Abandoned)))
+	if received, acknowledged := len(got.of(radio.Received)), len(got.of(radio.Acknowledged)); acknowledged != received || acknowledged+len(got.of(radio.Abandoned)) != 2 {
+		t.Errorf("%d receptions, %d ACKs and %d drops", received, acknowledged, len(got.of(radio.Abandoned)))
 	}
 }
 
@@ -167,11 +168,11 @@ func TestLossesAreCountedByReason(t *testing.T) {
 		give func(*rig)
 		want eventlog.LossTotals
 	}{
-		"none":            {func(r *rig) { r.send(ms, 0, Everyone, 9); r.send(9*ms, 0, 1, 9) }, eventlog.LossTotals{}},
+		"none":            {func(r *rig) { r.send(ms, 0, radio.Everyone, 9); r.send(9*ms, 0, 1, 9) }, eventlog.LossTotals{}},
 		"out of range":    {func(r *rig) { r.send(ms, 0, 2, 9) }, eventlog.LossTotals{Range: 7, Retries: 1}},
 		"cut":             {func(r *rig) { r.SetLink(0, 1, 0, false); r.send(ms, 0, 1, 9) }, eventlog.LossTotals{Range: 7, Retries: 1}},
-		"hidden senders":  {func(r *rig) { r.send(ms, 0, Everyone, 9); r.send(ms, 2, Everyone, 9) }, eventlog.LossTotals{Collision: 2}},
-		"injected":        {func(r *rig) { r.SetLoss(0, 1); r.send(ms, 1, Everyone, 9) }, eventlog.LossTotals{Injected: 2}},
+		"hidden senders":  {func(r *rig) { r.send(ms, 0, radio.Everyone, 9); r.send(ms, 2, radio.Everyone, 9) }, eventlog.LossTotals{Collision: 2}},
+		"injected":        {func(r *rig) { r.SetLoss(0, 1); r.send(ms, 1, radio.Everyone, 9) }, eventlog.LossTotals{Injected: 2}},
 		"injected, retry": {func(r *rig) { r.SetLoss(0, 1); r.send(ms, 1, 0, 9) }, eventlog.LossTotals{Injected: 7, Retries: 1}},
 	} {
 		r := start(t, onLine(0, 200, 400))
@@ -185,10 +186,10 @@ func TestLossesAreCountedByReason(t *testing.T) {
 // delivery returns the share of node 0's broadcasts that each node gets.
 func delivery(r *rig, nodes, frames int) []float64 {
 	for i := range time.Duration(frames) {
-		r.send(r.now+(i+1)*5*ms, 0, Everyone, 20)
+		r.send(r.now+(i+1)*5*ms, 0, radio.Everyone, 20)
 	}
 	shares := make([]float64, nodes)
-	for _, node := range r.runUntil(r.now + time.Duration(frames+2)*5*ms).of(Received).nodes() {
+	for _, node := range r.runUntil(r.now + time.Duration(frames+2)*5*ms).of(radio.Received).nodes() {
 		shares[node] += 1 / float64(frames)
 	}
 	return shares
@@ -220,13 +221,13 @@ func TestGivenLinksDecideWhoHears(t *testing.T) {
 	config := onLine()
 	config.World = &mobility.World{Tracks: make([]mobility.Track, 4), LinksGiven: true}
 	r := start(t, config)
-	r.send(10*ms, 0, Everyone, 1)
+	r.send(10*ms, 0, radio.Everyone, 1)
 	r.SetLink(20*ms, 0, 1, true)
 	r.SetLink(20*ms, 3, 0, true)
-	r.send(30*ms, 0, Everyone, 1)
+	r.send(30*ms, 0, radio.Everyone, 1)
 	r.SetLink(40*ms, 1, 0, false)
-	r.send(50*ms, 0, Everyone, 1)
-	if got := r.runUntil(time.Second).of(Received).nodes(); !slices.Equal(got, []int{1, 3, 3}) {
+	r.send(50*ms, 0, radio.Everyone, 1)
+	if got := r.runUntil(time.Second).of(radio.Received).nodes(); !slices.Equal(got, []int{1, 3, 3}) {
 		t.Errorf("received by %v", got)
 	}
 }
@@ -236,15 +237,15 @@ func TestSwitchingOffVoidsEveryEarlierFrame(t *testing.T) {
 	for i := range time.Duration(20) {
 		r.send(ms+i, 0, 2, 1000)
 	}
-	r.send(200*ms, 0, Everyone, 1)
+	r.send(200*ms, 0, radio.Everyone, 1)
 	r.SetPower(3*ms, 0, false)
-	r.send(50*ms, 0, Everyone, 2)
-	r.send(60*ms, 1, Everyone, 3)
+	r.send(50*ms, 0, radio.Everyone, 2)
+	r.send(60*ms, 1, radio.Everyone, 3)
 	r.SetPower(100*ms, 0, true)
-	r.send(150*ms, 0, Everyone, 4)
+	r.send(150*ms, 0, radio.Everyone, 4)
 	got := r.runUntil(time.Second)
-	if senders, received := got.of(Transmitted).nodes(), got.of(Received); !slices.Equal(senders, []int{0, 1, 0}) ||
-		len(received) != 1 || len(received[0].Data) != 4 || len(got.of(Abandoned)) > 0 {
+	if senders, received := got.of(radio.Transmitted).nodes(), got.of(radio.Received); !slices.Equal(senders, []int{0, 1, 0}) ||
+		len(received) != 1 || len(received[0].Data) != 4 || len(got.of(radio.Abandoned)) > 0 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -266,8 +267,8 @@ func TestNoNodeIsLeftDeafOrDumbByCrashes(t *testing.T) {
 		}
 		r.runUntil(3 * time.Second)
 		for node := range nodes {
-			r.send(r.now, node, Everyone, 1)
-			if got := r.runUntil(r.now + 50*ms).of(Received).nodes(); len(got) != nodes-1 {
+			r.send(r.now, node, radio.Everyone, 1)
+			if got := r.runUntil(r.now + 50*ms).of(radio.Received).nodes(); len(got) != nodes-1 {
 				t.Errorf("seed %d: node %d was heard by %v", seed, node, got)
 			}
 		}
@@ -279,7 +280,7 @@ func TestStateTimesAreAirtime(t *testing.T) {
 	const data, ack = (192 + 4*136) * time.Microsecond, (192 + 4*14) * time.Microsecond
 	r := start(t, onLine(0, 100, 200, 400))
 	r.SetPower(0, 2, false)
-	r.send(10*ms, 0, Everyone, 100)
+	r.send(10*ms, 0, radio.Everyone, 100)
 	r.send(20*ms, 0, 1, 100)
 	began := r.runUntil(10*ms + data/2)[0].At
 	if got := r.sample().Nodes[0].Transmit; got != r.now-began {
@@ -318,7 +319,7 @@ func TestAttributesTakeEffect(t *testing.T) {
 		return r.runUntil(time.Second)
 	}
 	for _, name := range []string{"ns3::WifiPhy::TxGain", "ns3::YansWifiPhy::RxGain", "/NodeList/*/DeviceList/*/$ns3::WifiNetDevice/Phy/TxGain"} {
-		if got := heard(map[string]string{name: "30"}); len(got.of(Acknowledged)) != 1 {
+		if got := heard(map[string]string{name: "30"}); len(got.of(radio.Acknowledged)) != 1 {
 			t.Errorf("%s did not carry 900 m", name)
 		}
 	}
@@ -327,8 +328,8 @@ func TestAttributesTakeEffect(t *testing.T) {
 		t.Errorf("with a slot of 100 µs the frame began at %v", got[0].At)
 	}
 	got := heard(map[string]string{"ns3::WifiPhy::TxGain": "30", "ns3::WifiRemoteStationManager::FragmentationThreshold": "500"})
-	if received := got.of(Received); len(got.of(Transmitted)) != 3 || len(received) != 1 || !bytes.Equal(received[0].Data, make([]byte, 1200)) ||
-		got[len(got)-1].Kind != Acknowledged {
+	if received := got.of(radio.Received); len(got.of(radio.Transmitted)) != 3 || len(received) != 1 || !bytes.Equal(received[0].Data, make([]byte, 1200)) ||
+		got[len(got)-1].Kind != radio.Acknowledged {
 		t.Errorf("fragments: %+v", got)
 	}
 }
@@ -359,7 +360,7 @@ func TestACommandOutsideTheContractFailsTheRun(t *testing.T) {
 	for want, give := range map[string]func(*rig){
 		"had reached 1s": func(r *rig) { r.runUntil(time.Second); r.SetPower(ms, 0, true) },
 		"no node 2":      func(r *rig) { r.send(0, 0, 2, 1) },
-		"not 1501":       func(r *rig) { r.send(0, 0, 1, MaxFrameBytes+1) },
+		"not 1501":       func(r *rig) { r.send(0, 0, 1, radio.MaxFrameBytes+1) },
 	} {
 		r := start(t, onLine(0, 100))
 		give(r)

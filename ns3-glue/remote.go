@@ -37,13 +37,13 @@ type remote struct {
 	routing bool
 	// Nothing happens in ns-3 from reached until quietUntil, so it need not be asked.
 	reached, quietUntil time.Duration
-	reports             []Report
+	reports             []radio.Report
 	// err is the first failure, which every later question returns.
 	err error
 }
 
 // Start begins a run at time 0. Ending the context ends the process.
-func (p *Program) Start(ctx context.Context, config Config) (Radio, error) {
+func (p *Program) Start(ctx context.Context, config Config) (radio.Radio, error) {
 	r := &remote{request: newEncoder(), nodes: len(config.World.Tracks), routing: config.Routing != ""}
 	config.StockChannel = config.StockChannel || p.stock
 	err := encodeSetup(r.request, config)
@@ -74,14 +74,14 @@ func (p *Program) Start(ctx context.Context, config Config) (Radio, error) {
 	return r, nil
 }
 
-func (r *remote) Send(frame Frame) {
-	if len(frame.Data) == 0 || len(frame.Data) > MaxFrameBytes {
-		r.fail(fmt.Errorf("a frame carries 1 to %d bytes, not %d", MaxFrameBytes, len(frame.Data)))
+func (r *remote) Send(frame radio.Frame) {
+	if len(frame.Data) == 0 || len(frame.Data) > radio.MaxFrameBytes {
+		r.fail(fmt.Errorf("a frame carries 1 to %d bytes, not %d", radio.MaxFrameBytes, len(frame.Data)))
 	}
-	if frame.To != Everyone {
+	if frame.To != radio.Everyone {
 		r.checkNode(frame.To)
 	}
-	if frame.Class == radio.RoutedFrame && (!r.routing || frame.To == Everyone) {
+	if frame.Class == radio.RoutedFrame && (!r.routing || frame.To == radio.Everyone) {
 		r.fail(errors.New("a routed frame needs a routing protocol and one addressee"))
 	}
 	r.command(sendCommand, frame.At, frame.From)
@@ -143,7 +143,7 @@ func (r *remote) ask(question int64, at time.Duration) (decoder, error) {
 	return reply, err
 }
 
-func (r *remote) Advance(deadline time.Duration) (time.Duration, []Report, error) {
+func (r *remote) Advance(deadline time.Duration) (time.Duration, []radio.Report, error) {
 	if deadline = max(deadline, r.reached); deadline <= r.quietUntil && r.err == nil {
 		r.reached = deadline
 		return deadline, nil, nil
@@ -154,27 +154,27 @@ func (r *remote) Advance(deadline time.Duration) (time.Duration, []Report, error
 	}
 	r.reports = r.reports[:0]
 	for kind := reply.integer(); kind != endOfReports; kind = reply.integer() {
-		r.reports = append(r.reports, Report{
-			Kind: ReportKind(kind), At: reply.time(), Node: int(reply.integer()), Peer: int(reply.integer()),
-			Class: Class(reply.integer()), Tag: reply.integer(), Bytes: int(reply.integer()), Data: reply.bytes(),
+		r.reports = append(r.reports, radio.Report{
+			Kind: radio.ReportKind(kind), At: reply.time(), Node: int(reply.integer()), Peer: int(reply.integer()),
+			Class: radio.Class(reply.integer()), Tag: reply.integer(), Bytes: int(reply.integer()), Data: reply.bytes(),
 		})
 	}
 	r.reached, r.quietUntil = reply.time(), reply.time()
 	return r.reached, r.reports, nil
 }
 
-func (r *remote) Sample() (Sample, error) {
+func (r *remote) Sample() (radio.Sample, error) {
 	reply, err := r.ask(sampleQuestion, r.reached)
 	if err != nil {
-		return Sample{}, err
+		return radio.Sample{}, err
 	}
-	sample := Sample{Nodes: make([]NodeSample, r.nodes), Losses: eventlog.LossTotals{
+	sample := radio.Sample{Nodes: make([]radio.NodeSample, r.nodes), Losses: eventlog.LossTotals{
 		Range: reply.integer(), Collision: reply.integer(), Queue: reply.integer(), Retries: reply.integer(),
 		Injected: reply.integer(), Route: reply.integer(),
 	}}
 	for i := range sample.Nodes {
 		position := mobility.Point{X: reply.float(), Y: reply.float(), Z: reply.float()}
-		sample.Nodes[i] = NodeSample{Position: position, Transmit: reply.time(), Receiving: reply.time()}
+		sample.Nodes[i] = radio.NodeSample{Position: position, Transmit: reply.time(), Receiving: reply.time()}
 	}
 	return sample, nil
 }

@@ -182,13 +182,23 @@ func (f *Fleet) learn(hosts []*host) error {
 		for _, declared := range h.algorithms {
 			if other := first[declared.Name]; other == nil {
 				first[declared.Name], f.digests[declared.Name] = h, h.digest
-				f.adopt(declared)
+				f.add(declared)
 			} else if other.digest != h.digest {
 				return badinput.Errorf("agents %s and %s are different programs, and both have %q; stop one, or part them with --group", other.name, h.name, declared.Name)
 			}
 		}
 	}
 	return nil
+}
+
+// add records an algorithm that a host declares. If this program has the very same one, that is kept for its
+// functions, such as Formula, which a declaration in JSON cannot carry.
+func (f *Fleet) add(declared election.Declaration) {
+	if i := f.index(declared.Name); i < 0 {
+		f.algorithms = append(f.algorithms, election.Algorithm{Declaration: declared})
+	} else if !sameDeclaration(f.algorithms[i].Declaration, declared) {
+		f.algorithms[i] = election.Algorithm{Declaration: declared}
+	}
 }
 
 func (f *Fleet) index(algorithm string) int {

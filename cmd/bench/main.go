@@ -1,6 +1,6 @@
-// Command bench times electsim: against the plain ns-3 program that a user would write instead, against
-// an earlier release, with one job and two, and on a large network. Run it from the checkout, on a quiet
-// Linux machine. docs/performance.md has its figures.
+// Command bench times electsim: against the plain ns-3 program that a user would write instead, with one job
+// and two, and on a large network. Run it from the checkout, on a quiet Linux machine. docs/performance.md has
+// its figures.
 package main
 
 import (
@@ -16,13 +16,13 @@ import (
 	"time"
 )
 
-const allParts = "20,120,1000,jobs,thesis,opt,scale"
+const allParts = "20,120,1000,jobs,opt,scale"
 
 type bench struct {
-	// dir is a scratch folder, electsim the checkout's program, and release an earlier one.
-	dir, electsim, release string
-	rounds                 int
-	limit                  time.Duration
+	// dir is a scratch folder, and electsim is the program built from the checkout.
+	dir, electsim string
+	rounds        int
+	limit         time.Duration
 }
 
 func main() {
@@ -30,7 +30,6 @@ func main() {
 	var b bench
 	flag.IntVar(&b.rounds, "rounds", 5, "measurements of each command, of which the median counts")
 	flag.DurationVar(&b.limit, "limit", 10*time.Minute, "stop repeating a command once it has taken this long in all")
-	flag.StringVar(&b.release, "release", "", "an earlier electsim `PROGRAM`, for the part thesis")
 	parts := flag.String("parts", allParts, "what to measure")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -43,13 +42,12 @@ func main() {
 
 func (b *bench) run(ctx context.Context, names []string) (err error) {
 	parts := map[string]func(context.Context) error{
-		"20":     b.againstPeer(small),
-		"120":    b.againstPeer(workload{"vkt", 120, 2000, 60 * time.Second}),
-		"1000":   b.againstPeer(workload{"vkt", 1000, 5000, 6 * time.Second}),
-		"opt":    b.againstPeer(workload{"vkt-opt", 1000, 5000, 60 * time.Second}),
-		"jobs":   b.twoJobs,
-		"thesis": b.againstRelease,
-		"scale":  b.scale,
+		"20":    b.againstPeer(small),
+		"120":   b.againstPeer(workload{"vkt", 120, 2000, 60 * time.Second}),
+		"1000":  b.againstPeer(workload{"vkt", 1000, 5000, 6 * time.Second}),
+		"opt":   b.againstPeer(workload{"vkt-opt", 1000, 5000, 60 * time.Second}),
+		"jobs":  b.twoJobs,
+		"scale": b.scale,
 	}
 	for _, name := range names {
 		if parts[name] == nil {
@@ -66,7 +64,8 @@ func (b *bench) run(ctx context.Context, names []string) (err error) {
 	if err != nil {
 		return fmt.Errorf("building electsim: %w\n%s", err, output)
 	}
-	if err := b.compileRadio(ctx, b.electsim); err != nil {
+	// The first run compiles the ns-3 program, which must stay out of the measurements.
+	if _, err := b.command(workload{"vkt", 2, 100, 6 * time.Second})(ctx); err != nil {
 		return err
 	}
 	for _, name := range names {
@@ -77,23 +76,17 @@ func (b *bench) run(ctx context.Context, names []string) (err error) {
 	return nil
 }
 
-// compileRadio keeps a program's first use of ns-3 out of the measurements.
-func (b *bench) compileRadio(ctx context.Context, program string) error {
-	_, err := b.command(program, workload{"vkt", 2, 100, 6 * time.Second}.scenario(), "--no-report")(ctx)
-	return err
-}
-
-// command is a whole `electsim run`, from an empty results folder.
-func (b *bench) command(program, scenario string, flags ...string) command {
+// command is a whole `electsim run` without its report, from an empty results folder.
+func (b *bench) command(w workload, flags ...string) command {
 	return func(ctx context.Context) (usage, error) {
 		file := filepath.Join(b.dir, "bench.yaml")
-		if err := os.WriteFile(file, []byte(scenario), 0o644); err != nil {
+		if err := os.WriteFile(file, []byte(w.scenario()), 0o644); err != nil {
 			return usage{}, err
 		}
 		if err := os.RemoveAll(b.results()); err != nil {
 			return usage{}, err
 		}
-		return measure(ctx, program, append([]string{"run", file, "--out", b.results()}, flags...)...)
+		return measure(ctx, b.electsim, append([]string{"run", file, "--no-report", "--out", b.results()}, flags...)...)
 	}
 }
 

@@ -41,18 +41,6 @@ mobility: {model: random-waypoint, area: [%d, %[4]d], speed: [1, 9], pause: 10s}
 `, w.algorithm, w.nodes, w.duration, w.side)
 }
 
-// thesis is the default experiment of the first release, which every release can run.
-const thesis = `
-duration: 300s
-repetitions: 10
-initiators: one
-algorithms: [vkt, vkt-broadcast, {use: hatzis, params: {announce: true}}]
-baseline: hatzis
-mobility: {model: random-waypoint, area: [500, 500], speed: [1, 9], pause: 10s, connected: true}
-radio: {model: 802.11b, range: 250}
-sweep: {nodes: [5, 10, 15, 20]}
-`
-
 func (b *bench) againstPeer(w workload) func(context.Context) error {
 	return func(ctx context.Context) error {
 		program, err := peer.Build(ctx)
@@ -65,7 +53,7 @@ func (b *bench) againstPeer(w workload) func(context.Context) error {
 			return err
 		}
 		plain := func(ctx context.Context) (usage, error) { return measure(ctx, program, file) }
-		used, err := b.inTurn(ctx, b.command(b.electsim, w.scenario(), "--no-report"), plain)
+		used, err := b.inTurn(ctx, b.command(w), plain)
 		if err != nil {
 			return err
 		}
@@ -98,10 +86,10 @@ func record(ctx context.Context, w workload, file string) (frames int, err error
 
 func (b *bench) twoJobs(ctx context.Context) error {
 	for _, broker := range []string{"embedded", "none"} {
-		flags := []string{"--no-report", "--set", "repetitions=8", "--broker", broker, "--jobs"}
+		flags := []string{"--set", "repetitions=8", "--broker", broker, "--jobs"}
 		used, err := b.inTurn(ctx,
-			b.command(b.electsim, small.scenario(), append(flags, "1")...),
-			b.command(b.electsim, small.scenario(), append(flags, "2")...))
+			b.command(small, append(flags, "1")...),
+			b.command(small, append(flags, "2")...))
 		if err != nil {
 			return err
 		}
@@ -110,26 +98,10 @@ func (b *bench) twoJobs(ctx context.Context) error {
 	return nil
 }
 
-func (b *bench) againstRelease(ctx context.Context) error {
-	if b.release == "" {
-		fmt.Println("thesis is left out: name the program to compare with in -release")
-		return nil
-	}
-	if err := b.compileRadio(ctx, b.release); err != nil {
-		return err
-	}
-	used, err := b.inTurn(ctx, b.command(b.electsim, thesis), b.command(b.release, thesis))
-	if err != nil {
-		return err
-	}
-	fmt.Printf("thesis with its report, this checkout / the release\n  %s\n", compare(used[0], used[1]))
-	return nil
-}
-
 // scale keeps the density, at 40 nodes to the square kilometre.
 func (b *bench) scale(ctx context.Context) error {
 	for _, w := range []workload{{"vkt-opt", 1000, 5000, 20 * time.Second}, {"vkt-opt", 10_000, 15_811, 20 * time.Second}} {
-		medians, err := b.inTurn(ctx, b.command(b.electsim, w.scenario(), "--no-report"))
+		medians, err := b.inTurn(ctx, b.command(w))
 		if err != nil {
 			return err
 		}

@@ -120,7 +120,7 @@ func (n *node) LinkUp(peer election.ID) {
 // LinkDown is a disconnection only without routing. With it, as in the paper, a child or parent is
 // kept for as long as Probes reach it.
 func (n *node) LinkDown(peer election.ID) {
-	if !election.Routed(n.env) {
+	if !n.env.Routed() {
 		n.onDisconnected(peer) // V6
 	}
 }

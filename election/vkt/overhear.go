@@ -39,8 +39,6 @@ func (t *overheardTable) Broadcast(message election.Message) {
 	t.Env.Broadcast(message)
 }
 
-func (t *overheardTable) Routed() bool { return election.Routed(t.Env) }
-
 func newOverhearing(env election.Env, params election.Params) election.Node {
 	o := &overhearing{table: &overheardTable{Env: env, lastHeard: map[election.ID]time.Duration{}}}
 	o.init(o.table, params, o)

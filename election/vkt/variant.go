@@ -56,16 +56,8 @@ func (v Variant) Algorithm() election.Algorithm {
 	derived.Formula = nil
 	derived.New = func(env election.Env, params election.Params) election.Node {
 		return v.New(env, params, func(changed election.Env) Node {
-			return base.New(withRouting{changed, env}, params).(Node)
+			return base.New(changed, params).(Node)
 		})
 	}
 	return derived
 }
-
-// withRouting puts back the optional method Routed, which an Env loses when it is embedded.
-type withRouting struct {
-	election.Env
-	original election.Env
-}
-
-func (e withRouting) Routed() bool { return election.Routed(e.original) }

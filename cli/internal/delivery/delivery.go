@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"electsim/internal/mobility"
+	"electsim/internal/radio"
 	"electsim/internal/scenario"
 	ns3glue "electsim/ns3-glue"
 )
@@ -18,12 +19,12 @@ import (
 const spacing = 5 * time.Millisecond
 
 // Measure has one node broadcast frames, and returns the share that a listener at each distance gets.
-func Measure(ctx context.Context, program *ns3glue.Program, radio scenario.Radio, metres []float64, frames int) (shares []float64, err error) {
+func Measure(ctx context.Context, program *ns3glue.Program, settings scenario.Radio, metres []float64, frames int) (shares []float64, err error) {
 	world := &mobility.World{}
 	for _, x := range append([]float64{0}, metres...) {
 		world.Tracks = append(world.Tracks, mobility.Track{Waypoints: []mobility.Waypoint{{Point: mobility.Point{X: x}}}})
 	}
-	air, err := program.Start(ctx, ns3glue.Config{Radio: radio, World: world, Run: 1, Lookahead: time.Second})
+	air, err := program.Start(ctx, ns3glue.Config{Radio: settings, World: world, Run: 1, Lookahead: time.Second})
 	if err != nil {
 		return nil, err
 	}
@@ -32,16 +33,16 @@ func Measure(ctx context.Context, program *ns3glue.Program, radio scenario.Radio
 		air.SetPower(0, node, true)
 	}
 	for i := range time.Duration(frames) {
-		air.Send(ns3glue.Frame{At: i * spacing, To: ns3glue.Everyone, Data: make([]byte, 100)})
+		air.Send(radio.Frame{At: i * spacing, To: radio.Everyone, Data: make([]byte, 100)})
 	}
 	shares = make([]float64, len(metres))
 	for now, end := time.Duration(0), time.Duration(frames)*spacing; now < end; {
-		var reports []ns3glue.Report
+		var reports []radio.Report
 		if now, reports, err = air.Advance(end); err != nil {
 			return nil, err
 		}
 		for _, report := range reports {
-			if report.Kind == ns3glue.Received {
+			if report.Kind == radio.Received {
 				shares[report.Node-1]++
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"electsim/internal/radio"
 	"electsim/internal/scenario"
 	ns3glue "electsim/ns3-glue"
 	"electsim/ns3-glue/ns3"
@@ -32,7 +33,7 @@ func Build(ctx context.Context, compilerFlags ...string) (string, error) {
 }
 
 // WriteWorkload writes what the peer needs to repeat a run on the default radio.
-func WriteWorkload(file string, config ns3glue.Config, frames []ns3glue.Frame, duration time.Duration) error {
+func WriteWorkload(file string, config ns3glue.Config, frames []radio.Frame, duration time.Duration) error {
 	usual, given := scenario.DefaultSettings().Radio, config.Radio
 	if given.Model != usual.Model || given.Range != usual.Range || given.Fading == "nakagami" || given.Shadowing > 0 || given.Loss > 0 ||
 		given.RTSCTS || cmp.Or(given.Propagation, "two-ray") != "two-ray" || len(given.Attributes) > 0 || config.World.LinksGiven {
@@ -50,7 +51,7 @@ func WriteWorkload(file string, config ns3glue.Config, frames []ns3glue.Frame, d
 		}
 	}
 	text = fmt.Appendln(text, mode.Data, mode.Control, mode.Hertz, mode.SensitivityDBm, given.Range)
-	byTime := func(a, b ns3glue.Frame) int { return cmp.Compare(a.At, b.At) }
+	byTime := func(a, b radio.Frame) int { return cmp.Compare(a.At, b.At) }
 	for _, frame := range slices.SortedStableFunc(slices.Values(frames), byTime) {
 		text = fmt.Appendln(text, int64(frame.At), frame.From, frame.To, len(frame.Data))
 	}

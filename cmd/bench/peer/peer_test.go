@@ -8,6 +8,7 @@ import (
 
 	"electsim/cmd/bench/peer"
 	"electsim/internal/mobility"
+	"electsim/internal/radio"
 	"electsim/internal/scenario"
 	ns3glue "electsim/ns3-glue"
 )
@@ -22,9 +23,9 @@ func TestThePeerHasTheSameRangeAndMotion(t *testing.T) {
 		{Waypoints: []mobility.Waypoint{at(0, 251), at(5, 251), at(6, 100)}},
 	}}}
 	data := []byte("data")
-	frames := []ns3glue.Frame{
-		{At: 7 * time.Second, To: ns3glue.Everyone, Data: data}, {At: 8 * time.Second, To: 2, Data: data},
-		{At: 1 * time.Second, To: ns3glue.Everyone, Data: data}, {At: 2 * time.Second, To: 2, Data: data},
+	frames := []radio.Frame{
+		{At: 7 * time.Second, To: radio.Everyone, Data: data}, {At: 8 * time.Second, To: 2, Data: data},
+		{At: 1 * time.Second, To: radio.Everyone, Data: data}, {At: 2 * time.Second, To: 2, Data: data},
 	}
 	file := filepath.Join(t.TempDir(), "workload")
 	if err := peer.WriteWorkload(file, config, frames, 10*time.Second); err != nil {
