@@ -45,14 +45,20 @@ func newNetworkLab(t *testing.T, scenario string) *lab {
 	return l
 }
 
-// inRealTime ends a scenario. Its links and leaders outlast twice the lag that it allows.
+// inRealTime ends a scenario. Its links and leaders outlast twice harmlessLag.
 const inRealTime = `
 repetitions: 1
 algorithms: [{use: vkt, params: {heartbeat: 200ms, max_missed: 5}}]
 link: {hello: 100ms, max_missed: 10}
 `
 
-const allowedLag = "radio.max_lag=400ms"
+// A busy machine must neither fail nor skip these tests. So a run may lag by any amount, and each test asserts what
+// holds whatever the lag: who can hear whom, and what is stored. Lag can fire time-outs, so who leads is asserted
+// exactly only if the lag stayed within harmlessLag.
+const (
+	anyLag      = "radio.max_lag=1h"
+	harmlessLag = 400 * time.Millisecond
+)
 
 // realRun is the record and the log of a campaign's only run.
 type realRun struct {
@@ -65,13 +71,9 @@ type sinkFunc func(*eventlog.Event)
 
 func (f sinkFunc) Record(event *eventlog.Event) { f(event) }
 
-// finishInTime waits for a campaign into "out". A machine too busy for it proves nothing either way.
-func (l *lab) finishInTime(runner *process) *realRun {
+// finishRealRun waits for a campaign into "out".
+func (l *lab) finishRealRun(runner *process) *realRun {
 	l.Helper()
-	if runner.wait() != 0 && strings.Contains(runner.output(), "failed: at ") &&
-		strings.Contains(runner.output(), "behind the wall clock") {
-		skipAloud(l, "the machine was too busy, three times over")
-	}
 	runner.endsWith(0)
 	dir := must(filepath.Glob(l.path("out/runs/*")))[0]
 	run := &realRun{Record: must(results.ReadRecord(dir))}
@@ -84,9 +86,26 @@ func (l *lab) finishInTime(runner *process) *realRun {
 	return run
 }
 
-// wantLeaders demands what each node names at a time.
+func (run *realRun) keptUp() bool { return run.Lag.Max <= harmlessLag.Seconds() }
+
+// wantCut demands that no message which is sent within a period crosses a cut before that period ends.
+func (l *lab) wantCut(run *realRun, from, until time.Duration, side ...int) {
+	l.Helper()
+	for _, event := range run.events {
+		crosses := slices.Contains(side, event.Node) != slices.Contains(side, event.Peer)
+		if event.Type == eventlog.Receive && crosses && event.Sent > from && event.T < until {
+			l.Errorf("at %v node %d heard node %d across the cut", event.T, event.Node, event.Peer)
+		}
+	}
+}
+
+// wantLeaders demands what each node names at a time, if the run kept up.
 func (l *lab) wantLeaders(run *realRun, at time.Duration, want ...int) {
 	l.Helper()
+	if !run.keptUp() {
+		l.Logf("the run lagged by %.1f s, so any leaders are possible at %v", run.Lag.Max, at)
+		return
+	}
 	leaders := slices.Repeat([]int{eventlog.None}, len(want))
 	for _, event := range run.events {
 		if event.Type == eventlog.Leader && event.T <= at {
@@ -110,7 +129,7 @@ radio: {model: udp}
 link: {hello: 100ms, max_missed: 100}
 `)
 	l.run("out", "--dry-run").endsWith(0).says("5.0 s").says("wall clock")
-	run := l.finishInTime(l.start(electsim, "run", "s.yaml", "--out", "out", "--set", allowedLag))
+	run := l.finishRealRun(l.start(electsim, "run", "s.yaml", "--out", "out", "--set", anyLag))
 	l.wantLeaders(run, time.Hour, 4, 4, 4, 4, 4)
 	sent := map[string]int{}
 	for _, event := range run.events {
@@ -121,14 +140,16 @@ link: {hello: 100ms, max_missed: 100}
 			t.Errorf("a message that was sent at %v arrived at %v", event.Sent, event.T)
 		}
 	}
-	if want := map[string]int{"election": 4, "ack": 4, "leader": 4}; !maps.Equal(sent, want) || run.header.Prediction.Messages != 12 {
+	want := map[string]int{"election": 4, "ack": 4, "leader": 4}
+	if run.keptUp() && !maps.Equal(sent, want) || run.header.Prediction.Messages != 12 {
 		t.Errorf("sent %v, and the formula gives %v; want %v", sent, run.header.Prediction.Messages, want)
 	}
 	if run.Nominal || run.Lag == nil || run.Lag.Max <= 0 || run.WallSeconds < 5 {
 		t.Errorf("nominal %v, lag %+v, %v s of real time", run.Nominal, run.Lag, run.WallSeconds)
 	}
 
-	if report := must(os.ReadFile(l.path("out/report/report.md"))); !strings.Contains(string(report), "so that runs do not repeat byte for byte") {
+	report := must(os.ReadFile(l.path("out/report/report.md")))
+	if !strings.Contains(string(report), "so that runs do not repeat byte for byte") {
 		t.Errorf("the report does not say that the run cannot be repeated:\n%s", report)
 	}
 	l.start(electsim, "verify", "out").endsWith(0).says("intact").says("do not repeat byte for byte")
@@ -146,15 +167,21 @@ start: 1s
 mobility: {model: static, positions: [[0, 0], [249, 0], [498, 0], [749, 0]]}
 radio: {model: udp, range: 250}
 `+inRealTime)
-	run := l.finishInTime(l.run("out", "--set", allowedLag))
+	run := l.finishRealRun(l.run("out", "--set", anyLag))
 	heard := map[[2]int]bool{}
 	for _, event := range run.events {
 		if event.Type == eventlog.Receive || event.Type == eventlog.Neighbour {
 			heard[[2]int{event.Node, event.Peer}] = true
 		}
 	}
-	if want := map[[2]int]bool{{0, 1}: true, {1, 0}: true, {1, 2}: true, {2, 1}: true}; !maps.Equal(heard, want) {
-		t.Errorf("these nodes heard those: %v", heard)
+	inRange := map[[2]int]bool{{0, 1}: true, {1, 0}: true, {1, 2}: true, {2, 1}: true}
+	for pair := range heard {
+		if !inRange[pair] {
+			t.Errorf("node %d heard node %d, which is out of range", pair[0], pair[1])
+		}
+	}
+	if run.keptUp() && len(heard) != len(inRange) {
+		t.Errorf("only these pairs heard each other: %v", heard)
 	}
 	l.wantLeaders(run, time.Hour, 2, 2, 2, 3)
 }
@@ -168,7 +195,8 @@ topology: {shape: line}
 radio: {model: udp}
 faults: [{at: 4s, partition: {nodes: [0, 1]}, for: 5s}]
 `+inRealTime)
-	run := l.finishInTime(l.run("out", "--set", allowedLag))
+	run := l.finishRealRun(l.run("out", "--set", anyLag))
+	l.wantCut(run, 4*time.Second, 9*time.Second, 0, 1)
 	l.wantLeaders(run, 4*time.Second, 3, 3, 3, 3)
 	l.wantLeaders(run, 9*time.Second, 1, 1, 3, 3)
 	l.wantLeaders(run, 12*time.Second, 3, 3, 3, 3)
@@ -219,7 +247,8 @@ func TestARunThatLagsFails(t *testing.T) {
 		return !runner.running()
 	})
 	runner.endsWith(1).says("behind the wall clock, and radio.max_lag allows 50ms")
-	if record := must(results.ReadRecord(must(filepath.Glob(l.path("out/runs/*")))[0])); record.Status != results.Failed {
+	record := must(results.ReadRecord(must(filepath.Glob(l.path("out/runs/*")))[0]))
+	if record.Status != results.Failed {
 		t.Errorf("the run is stored as %s", record.Status)
 	}
 }
@@ -258,13 +287,14 @@ func TestTheMininetDriverMovesStationsAlongTheirTracks(t *testing.T) {
 duration: 11s
 start: 1s
 mobility: {trace: walk.csv}
-radio: {model: mininet-wifi, range: 1000, max_lag: 1s}
+radio: {model: mininet-wifi, range: 1000, max_lag: 1h}
 faults: [{at: 5s, partition: {nodes: [1]}}]
 `+inRealTime)
 	// Node 3 leaves the range just after 5 s, when node 1 is cut off.
 	l.write("walk.csv", "time,node,x,y\n0,0,0,0\n11,0,0,0\n0,1,10,0\n11,1,10,0\n0,2,20,0\n11,2,20,0\n"+
 		"0,3,900,0\n5,3,990,0\n6,3,1100,0\n11,3,1100,0\n")
-	run := l.finishInTime(l.startOnStandIn())
+	run := l.finishRealRun(l.startOnStandIn())
+	l.wantCut(run, 5*time.Second, 11*time.Second, 1)
 	l.wantLeaders(run, 5*time.Second, 3, 3, 3, 3)
 	l.wantLeaders(run, 11*time.Second, 2, 1, 2, 3)
 	if !run.Nominal || !run.header.Nominal || run.Versions.MininetWiFi != "0.1" || !l.exists("stopped") {
@@ -293,7 +323,8 @@ func TestWhatMininetWiFiLacksIsNamed(t *testing.T) {
 	l := newLab(t)
 	l.write("s.yaml", strings.Replace(endlessOnUDP, "udp", "mininet-wifi", 1))
 	l.env = []string{"PATH=" + l.dir}
-	l.run("out").endsWith(1).says("python3, mnexec, wmediumd, hwsim_mgmt, iw, rfkill, the kernel module mac80211_hwsim")
+	l.run("out").endsWith(1).
+		says("python3, mnexec, wmediumd, hwsim_mgmt, iw, rfkill, the kernel module mac80211_hwsim")
 }
 
 const crowd = `
