@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,34 +15,39 @@ import (
 	"electsim/bridge/device"
 	"electsim/internal/badinput"
 	"electsim/internal/broker"
-	"electsim/internal/eventlog"
 	"electsim/internal/scenario"
 	"electsim/internal/scenariofile"
 	"electsim/internal/units"
 	"electsim/realnet"
 )
 
-// The bounds on a key: long enough not to be guessed, and short enough to be no other file by mistake.
+// The bounds on a key: long enough not to be guessed, and short enough to catch a wrong file.
 const (
 	minKeyBytes = 16
 	maxKeyBytes = 4096
 )
+
+// makeKey is a shell command that writes a new key, which only its owner can read.
+const makeKey = "(umask 077; head -c 32 /dev/urandom | base64 > electsim.key)"
 
 type nodeFlags struct {
 	config                    device.Config
 	algorithm, value, keyFile string
 	broker, topic             string
 	sets                      []string
+	noKey                     bool
 }
 
 func nodeCommand(a *app) *cobra.Command {
 	var n nodeFlags
 	cmd := &cobra.Command{
-		Use:   "node --algorithm NAME --id N --interface IF",
+		Use:   "node --algorithm NAME --id N --interface IF (--key-file FILE | --no-key)",
 		Short: "Run one node of an algorithm on a real network",
-		Long: "Run one node on a real interface, such as ad hoc Wi-Fi, until interrupted. It needs no simulator or broker.\n" +
-			"It prints lines of the event log, among them {\"t\":...,\"ev\":\"leader\",\"node\":1,\"leader\":3} at each\n" +
-			"change of leader. Give every node the same algorithm, port, key and --set, and an id of its own.",
+		Long: "Run one node on a real interface, such as ad hoc Wi-Fi, until interrupted.\n" +
+			"It needs no simulator or broker. It prints lines of the event log, and at each change of leader:\n" +
+			`  {"t":...,"ev":"leader","node":1,"leader":3}` + "\n" +
+			"Give every node the same algorithm, port, key and --set, and an id of its own. To make a key:\n" +
+			"  " + makeKey,
 		Example: "  electsim node --algorithm vkt --id 1 --interface wlan0 --key-file /etc/electsim.key",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -59,6 +65,7 @@ func nodeCommand(a *app) *cobra.Command {
 	flags.StringVar(&n.value, "value", "", "this node's merit, `V` (default: its id)")
 	flags.StringArrayVar(&n.sets, "set", nil, "set params.NAME, link.NAME, nodes, start or initiators, as `KEY=VALUE`")
 	flags.StringVar(&n.keyFile, "key-file", "", "ignore frames from anyone who lacks the key in `FILE`")
+	flags.BoolVar(&n.noKey, "no-key", false, "run without a key, so that anyone in range can steer the election")
 	flags.StringVar(&n.config.StateFile, "state", "",
 		"keep what must outlive a restart in `FILE` (default: under ~/.local/state/electsim)")
 	flags.StringVar(&n.broker, "broker", "", "also publish the leader, retained, to the MQTT broker at `URL`")
@@ -93,9 +100,14 @@ func (n *nodeFlags) complete(a *app, keyed bool) (err error) {
 	if c.StateFile == "" {
 		c.StateFile = filepath.Join(stateFolder(), fmt.Sprintf("%s-%d-%d.json", c.Algorithm.Name, c.Port, c.ID))
 	}
-	// An empty name, as from a variable that was not set, must not pass for no key.
-	if keyed {
+	switch {
+	case keyed && n.noKey:
+		return badinput.Errorf("give either --key-file or --no-key, not both")
+	case keyed: // also with an empty name, as from a variable that was not set
 		c.Key, err = readKey(n.keyFile)
+	case !n.noKey:
+		return badinput.Errorf("a node needs a key, or anyone in range could steer the election. Make one with\n  %s\n"+
+			"then copy it to every device and add --key-file electsim.key. To run without a key, add --no-key", makeKey)
 	}
 	return err
 }
@@ -110,7 +122,7 @@ func stateFolder() string {
 	return "/var/lib/electsim"
 }
 
-// readKey leaves out what editors add around a line of text, so that copies of a key agree.
+// readKey strips the white space and byte order mark that editors add, so that copies of a key agree.
 func readKey(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -123,33 +135,34 @@ func readKey(path string) ([]byte, error) {
 	}
 	key := bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
 	if len(key) < minKeyBytes || len(text) > maxKeyBytes {
-		return nil, badinput.Errorf("--key-file %s: a key has %d to %d bytes; make one with: "+
-			"head -c 32 /dev/urandom | base64", path, minKeyBytes, maxKeyBytes)
+		return nil, badinput.Errorf("--key-file %s: a key has %d to %d bytes; make one with: %s",
+			path, minKeyBytes, maxKeyBytes, makeKey)
 	}
 	return key, nil
 }
 
-func (n *nodeFlags) run(ctx context.Context, a *app) error {
-	var background sync.WaitGroup
-	defer background.Wait()
+func (n *nodeFlags) run(ctx context.Context, a *app) (err error) {
 	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	printer := newNodePrinter(a.stdout, a.stderr, stop)
+	var publisher sync.WaitGroup
+	defer func() {
+		stop()
+		publisher.Wait() // since it may still call printer.notify
+		err = errors.Join(err, printer.close())
+	}()
 
-	printer := &nodePrinter{out: a.stdout, stop: stop}
-	n.config.Log = printer
-	n.config.Notify = func(text string) { a.notef("%s", text) }
+	n.config.Log, n.config.Notify = printer, printer.notify
 	if n.broker != "" || n.topic != "" {
-		var err error
 		printer.retained, err = n.retained()
 		if err != nil {
 			return err
 		}
-		background.Go(func() { printer.retained.Serve(ctx) })
+		publisher.Go(func() { printer.retained.Serve(ctx) })
 	}
-	if err := device.Run(ctx, n.config); err != nil {
-		return err
+	if n.noKey {
+		printer.notify("warning: with --no-key, anyone in range can steer the election")
 	}
-	return printer.err
+	return device.Run(ctx, n.config)
 }
 
 func (n *nodeFlags) retained() (*broker.Retained, error) {
@@ -161,28 +174,6 @@ func (n *nodeFlags) retained() (*broker.Retained, error) {
 		n.topic = fmt.Sprintf("electsim-node/%d/leader", n.config.ID)
 	}
 	will := fmt.Appendf(nil, `{"ev":"leader","node":%d,"leader":null}`, n.config.ID)
-	return &broker.Retained{Address: address, Topic: n.topic, Will: will, Notify: n.config.Notify}, broker.CheckTopic(n.topic)
-}
-
-// nodePrinter prints a node's events, and stops the node if it cannot.
-type nodePrinter struct {
-	out io.Writer
-	// retained may be nil.
-	retained *broker.Retained
-	stop     func()
-	err      error
-}
-
-func (p *nodePrinter) Record(event *eventlog.Event) {
-	line, err := eventlog.Line(event)
-	if err == nil {
-		_, err = p.out.Write(line)
-	}
-	if err != nil {
-		p.err = err
-		p.stop()
-	}
-	if event.Type == eventlog.Leader && p.retained != nil {
-		p.retained.Set(bytes.TrimSpace(line))
-	}
+	retained := &broker.Retained{Address: address, Topic: n.topic, Will: will, Notify: n.config.Notify}
+	return retained, broker.CheckTopic(n.topic)
 }

@@ -33,9 +33,9 @@ func newPair(t *testing.T, key string) *pair {
 		t.Fatal(err)
 	}
 	p := &pair{t: t, other: network.Sockets[1]}
-	p.Endpoint = newEndpoint(network.Sockets[0], EndpointConfig{
+	attached := attachment{name: "air0", addresses: []netip.Addr{netip.MustParseAddr("10.0.0.1")}}
+	p.Endpoint = newEndpoint(network.Sockets[0], attached, EndpointConfig{
 		Network: "vkt", Key: []byte(key), Inbox: NewInbox(func() time.Duration { return p.skipped }),
-		local: []netip.Addr{netip.MustParseAddr("10.0.0.1")},
 	})
 	p.SetPower(true)
 	t.Cleanup(func() { _, _, _ = p.Close(), p.other.Close(), network.Close() })
@@ -43,7 +43,7 @@ func newPair(t *testing.T, key string) *pair {
 }
 
 func (p *pair) broadcast(from int, sequence uint64) []byte {
-	return datagram.NewCodec(p.config.Network, p.config.Key).Encode(datagram.Datagram{From: from, To: radio.Everyone, Sequence: sequence, Frame: []byte{1}})
+	return p.encode(datagram.Datagram{From: from, To: radio.Everyone, Sequence: sequence, Frame: []byte{1}})
 }
 
 // accepts hands the endpoint a datagram, a while after the last.

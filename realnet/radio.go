@@ -36,15 +36,16 @@ type medium interface {
 	// setLink opens or blocks a pair, by the next commit at the latest.
 	setLink(a, b int, open bool)
 	commit() error
-	// blocks is for pairs that the network itself cannot keep apart. It is called from any goroutine.
+	// blocks reports whether the receiver must drop a pair's frames, because the network itself cannot block them.
+	// It is called from any goroutine.
 	blocks(a, b int) bool
 	// start is called as the run's clock starts.
 	start(clock func() time.Duration, lag *lagMeter)
 	close() error
 }
 
-// Radio is a radio.Radio whose time is the wall clock's. Advance waits for that clock. A run that
-// is late keeps its own times and does things late, which is its lag.
+// Radio is a radio.Radio whose time is the wall clock's. Advance waits for that clock. When the machine is
+// too slow, events keep their scheduled times in the log but happen later. That delay is the run's lag.
 type Radio struct {
 	ctx       context.Context
 	medium    medium
@@ -76,7 +77,7 @@ func newRadio(ctx context.Context, config Config, m medium, sockets []*net.UDPCo
 	}
 	r.inbox = NewInbox(r.now)
 	for id, conn := range sockets {
-		r.endpoints = append(r.endpoints, newEndpoint(conn, EndpointConfig{
+		r.endpoints = append(r.endpoints, newEndpoint(conn, attachment{}, EndpointConfig{
 			ID: id, Inbox: r.inbox,
 			hears: func(from int) bool { return !m.blocks(from, id) && !r.loses() },
 		}))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"maps"
 	"net/netip"
-	"slices"
 	"time"
 
 	"electsim/internal/radio"
@@ -15,7 +14,7 @@ const (
 	// maxSenders bounds the nodes that one node hears at a time, and so its memory.
 	maxSenders = 250
 	// senderMemory is how long a silent sender keeps its place when the table is full. Without a key
-	// it is also how long its numbers are held against it: they may be forged, or it may have lost count.
+	// it is also how long its sequence numbers are kept, since anyone may have forged them.
 	senderMemory = 10 * time.Second
 )
 
@@ -26,9 +25,12 @@ type sender struct {
 	heard   time.Duration
 	// The latest sequence numbers. They are kept apart since a broadcast may overtake a repeated unicast.
 	broadcast, unicast uint64
+	// highest has the highest counters heard from the id. process last announced them, and earlierProcess before it.
+	highest                 State
+	process, earlierProcess int64
 }
 
-// receive takes any bytes.
+// receive handles one datagram, which may hold any bytes at all.
 func (e *Endpoint) receive(data []byte, source netip.AddrPort) {
 	if !e.on {
 		return
@@ -38,13 +40,16 @@ func (e *Endpoint) receive(data []byte, source netip.AddrPort) {
 	case flaw != "":
 		e.dropped[string(flaw)]++
 	case d.From == e.config.ID:
-		// The kernel hands a sender its own broadcasts. Any other comes from a node with the same id.
-		if len(e.config.local) > 0 && !e.isLocal(source) {
+		if !e.isOwn(&d, source) {
 			e.dropped[sameID]++
 		}
 	case d.To != radio.Everyone && d.To != e.config.ID:
 	case e.config.hears != nil && !e.config.hears(d.From):
-	case d.Ack:
+	case d.Type == datagram.Announcement:
+		e.receiveAnnouncement(&d)
+	case d.Type == datagram.Reminder:
+		e.receiveReminder(&d)
+	case d.Type == datagram.Ack:
 		if u := e.awaited(d.From); u != nil && u.sequence == d.Sequence {
 			e.settle(d.From, radio.Acknowledged)
 		}
@@ -53,9 +58,13 @@ func (e *Endpoint) receive(data []byte, source netip.AddrPort) {
 	}
 }
 
-// isLocal allows for the loopback interface, whose broadcasts have no source address.
-func (e *Endpoint) isLocal(source netip.AddrPort) bool {
-	return source.Addr().IsUnspecified() || slices.Contains(e.config.local, source.Addr())
+// isOwn reports whether a datagram with this node's id is its own broadcast, which the kernel hands back.
+func (e *Endpoint) isOwn(d *datagram.Datagram, source netip.AddrPort) bool {
+	if d.Type == datagram.Announcement {
+		return d.Tag == e.process // which also tells two nodes on one machine apart
+	}
+	// A Radio gives each of its nodes another id.
+	return e.attached.name == "" || e.attached.isLocal(source)
 }
 
 func (e *Endpoint) receiveFrame(d *datagram.Datagram, source netip.AddrPort) {
@@ -76,7 +85,8 @@ func (e *Endpoint) receiveFrame(d *datagram.Datagram, source netip.AddrPort) {
 			return
 		}
 		*latest, from.heard, from.address = d.Sequence, now, source
-		if e.isLocal(source) {
+		from.highest.Clock = max(from.highest.Clock, time.Duration(d.Sequence))
+		if e.attached.isLocal(source) {
 			from.address = netip.AddrPort{}
 		}
 	case d.Sequence == *latest && d.To != radio.Everyone:
@@ -86,7 +96,8 @@ func (e *Endpoint) receiveFrame(d *datagram.Datagram, source netip.AddrPort) {
 		return
 	}
 	if d.To != radio.Everyone {
-		e.write(e.codec.Encode(datagram.Datagram{Ack: true, From: e.config.ID, To: d.From, Sequence: d.Sequence}), d.From)
+		ack := datagram.Datagram{Type: datagram.Ack, From: e.config.ID, To: d.From, Sequence: d.Sequence}
+		e.write(e.codec.Encode(ack), d.From)
 	}
 }
 
@@ -100,8 +111,10 @@ func (e *Endpoint) deliver(d *datagram.Datagram) bool {
 // sender returns a node's entry, which it makes if there is room.
 func (e *Endpoint) sender(id int, now time.Duration) *sender {
 	silent := func(_ int, s *sender) bool { return now-s.heard > senderMemory }
-	known := e.senders[id]
-	if known != nil && (len(e.config.Key) > 0 || !silent(id, known)) {
+	if known := e.senders[id]; known != nil {
+		if len(e.config.Key) == 0 && silent(id, known) {
+			known.broadcast, known.unicast = 0, 0
+		}
 		return known
 	}
 	if len(e.senders) >= maxSenders {

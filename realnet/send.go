@@ -55,7 +55,7 @@ func (e *Endpoint) nextSequence() uint64 {
 	return e.sequence
 }
 
-// try transmits the first unicast of a queue, and comes back if it is still the first after a wait.
+// try transmits the first unicast of a queue, and repeats it if it is still unacknowledged after a wait.
 func (e *Endpoint) try(u *unicast) {
 	if u.tries == 0 {
 		u.sequence = e.nextSequence()
@@ -76,7 +76,7 @@ func (e *Endpoint) try(u *unicast) {
 	})
 }
 
-// awaited returns the unicast whose acknowledgement a node owes, or nil.
+// awaited returns the unicast that a node has yet to acknowledge, or nil.
 func (e *Endpoint) awaited(peer int) *unicast {
 	if len(e.queues[peer]) == 0 {
 		return nil
@@ -84,10 +84,10 @@ func (e *Endpoint) awaited(peer int) *unicast {
 	return e.queues[peer][0]
 }
 
-// settle reports the fate of the first unicast for a node, and goes on to the next.
-func (e *Endpoint) settle(peer int, fate radio.ReportKind) {
+// settle reports whether the first unicast for a node was acknowledged, and goes on to the next.
+func (e *Endpoint) settle(peer int, outcome radio.ReportKind) {
 	for {
-		e.report(fate, &e.awaited(peer).Frame)
+		e.report(outcome, &e.awaited(peer).Frame)
 		e.queues[peer] = e.queues[peer][1:]
 		e.queued--
 		next := e.awaited(peer)
@@ -99,7 +99,7 @@ func (e *Endpoint) settle(peer int, fate radio.ReportKind) {
 			e.try(next)
 			return
 		}
-		fate = radio.Abandoned
+		outcome = radio.Abandoned
 	}
 }
 

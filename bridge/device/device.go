@@ -1,5 +1,9 @@
 // Package device runs one node of an algorithm on a real network interface, with no simulator or broker.
 // It is the bridge for a world of one node: the same agent and link layer, on the wall clock.
+//
+// One goroutine runs the loop in device.go. life.go steps the algorithm, storage.go keeps the state file,
+// recovery.go brings the node back after a fault, and drops.go reports the datagrams that were dropped.
+//
 // Its names are for electsim's own packages: other programs go through package cli.
 package device
 
@@ -22,8 +26,8 @@ import (
 	"electsim/realnet"
 )
 
-// maxStall is the longest pause, as after Ctrl-Z, that a node makes up for. After a longer one its
-// neighbours have given it up, and it starts afresh as after a crash.
+// maxStall is the longest pause, as after Ctrl-Z, after which a node carries on. After a longer one its
+// neighbours have timed it out, so it restarts as after a crash.
 const maxStall = 10 * time.Second
 
 // Config is one node.
@@ -41,7 +45,7 @@ type Config struct {
 	StateFile string
 
 	Log eventlog.Sink
-	// Notify tells the user of trouble that the node lives through.
+	// Notify tells the user of a problem that does not stop the node. Neither it nor Log may block.
 	Notify func(text string)
 }
 
@@ -56,6 +60,9 @@ type device struct {
 	host     *agent.Host
 	life     *life
 	drops    drops
+
+	lastRecovery  time.Time
+	interfaceLost bool
 	// err is the first failure; it ends the loop.
 	err error
 }
@@ -76,15 +83,23 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	d.station = link.NewStation(link.Config{
-		ID: config.ID, Settings: config.Link, Source: seed.Source{Seed: rand.Int64()},
-		Clock: &d.clock, Radio: d, User: d,
-		FirstEpoch: d.storage.firstEpoch(),
-		OnEpoch:    func(epoch uint64) { d.fail(d.storage.reserveEpoch(epoch)) },
-	})
-	d.host = agent.NewHost(config.Algorithm, wire.Setup{Algorithm: d.declared.Name, Params: config.Params, Nodes: d.ids()})
+	d.station = d.newStation()
+	setup := wire.Setup{Algorithm: d.declared.Name, Params: config.Params, Nodes: d.ids()}
+	d.host = agent.NewHost(config.Algorithm, setup)
 	err = d.host.Guard(func() error { return d.loop(ctx) })
 	return errors.Join(err, d.endpoint.Close())
+}
+
+func (d *device) newStation() *link.Station {
+	return link.NewStation(link.Config{
+		ID: d.ID, Settings: d.Link, Source: seed.Source{Seed: rand.Int64()},
+		Clock: &d.clock, Radio: d, User: d,
+		FirstEpoch: d.storage.firstEpoch(),
+		OnEpoch: func(epoch uint64) {
+			d.fail(d.storage.reserveEpoch(epoch))
+			d.announce() // at once, in case the file is lost before the next announcement
+		},
+	})
 }
 
 // networkOf names what nodes must share to read each other's messages. Kinds travel as their places in the list.
@@ -109,6 +124,8 @@ func (d *device) loop(ctx context.Context) error {
 	d.switchOn()
 	d.every(savePeriod, d.saveClock)
 	d.every(dropsPeriod, d.logDrops)
+	d.every(announcePeriod, d.announce)
+	d.every(interfacePeriod, d.followInterface)
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
 	for d.err == nil && ctx.Err() == nil {
@@ -118,6 +135,7 @@ func (d *device) loop(ctx context.Context) error {
 		case <-ctx.Done():
 		}
 		d.catchUp(d.storage.now())
+		d.recoverState()
 		alarm.Reset(d.clock.NextDelayed() - d.storage.now())
 	}
 	d.logDrops()
@@ -127,15 +145,13 @@ func (d *device) loop(ctx context.Context) error {
 
 // catchUp does, in time order, all that has come due or been heard.
 func (d *device) catchUp(now time.Duration) {
-	reports := d.inbox.Take(now)
 	if stall := now - d.clock.NextDelayed(); stall > maxStall {
-		d.Notify(fmt.Sprintf("the node stood still for %v, and starts afresh", stall.Round(time.Second)))
+		d.Notify(fmt.Sprintf("the node was suspended for %v, and restarts", stall.Round(time.Second)))
 		d.switchOff()
-		d.clock.RunDelayed(now)
-		d.clock.MoveTo(now)
-		d.switchOn()
+		d.restart()
 		return
 	}
+	reports := d.inbox.Take(now)
 	for i := range reports {
 		report := &reports[i]
 		d.clock.RunDelayed(report.At + 1)
@@ -150,6 +166,15 @@ func (d *device) catchUp(now time.Duration) {
 	d.clock.MoveTo(now)
 }
 
+// restart switches a node on that is off, at the present time. What it heard before that is discarded.
+func (d *device) restart() {
+	now := d.storage.now()
+	d.inbox.Take(now)
+	d.clock.RunDelayed(now)
+	d.clock.MoveTo(now)
+	d.switchOn()
+}
+
 // every repeats a step for as long as the node runs.
 func (d *device) every(period time.Duration, do func()) {
 	d.clock.At(d.storage.now()+period, func() {
@@ -158,7 +183,8 @@ func (d *device) every(period time.Duration, do func()) {
 	})
 }
 
-// saveClock is not worth the node's life: a disk that is full for a while only weakens the next restart.
+// saveClock does not stop the node if the disk is full. The stored clock is then old, which the neighbours correct
+// after a restart.
 func (d *device) saveClock() {
 	if err := d.storage.save(); err != nil {
 		d.Notify(err.Error())
@@ -170,8 +196,9 @@ func (d *device) Send(frame radio.Frame) {
 	d.during(frame.At, func() { d.endpoint.Send(frame) })
 }
 
+// record stamps an event with the system's time, since the node's own clock may have been raised far beyond it.
 func (d *device) record(event eventlog.Event) {
-	event.T, event.Node = d.clock.Now(), d.ID
+	event.T, event.Node = time.Duration(time.Now().UnixNano()), d.ID
 	d.Log.Record(&event)
 }
 

@@ -31,7 +31,7 @@ func reopen(t *testing.T, path string) *storage {
 func TestStateOutlivesAProcessAndAClockThatGoesBack(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new folder", "state.json")
 	first := reopen(t, path)
-	first.origin += 24 * time.Hour
+	first.origin.Add(int64(24 * time.Hour))
 	farEpoch := first.firstEpoch() + 1<<40
 	if starts, err := first.countStart(); starts != 0 || err != nil {
 		t.Fatal(starts, err)
@@ -56,7 +56,8 @@ func TestStateOutlivesAProcessAndAClockThatGoesBack(t *testing.T) {
 
 func TestAStoredStateOfFormat1Opens(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "state.json")
-	if err := os.WriteFile(path, []byte(`{"electsim_node_state":1,"starts":4,"epoch":7,"clock":9}`), 0o600); err != nil {
+	const stored = `{"electsim_node_state":1,"starts":4,"epoch":7,"clock":9}`
+	if err := os.WriteFile(path, []byte(stored), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if got := reopen(t, path).state; got != (state{Format: 1, Starts: 4, Epoch: 7, Clock: 9}) {
@@ -147,7 +148,7 @@ func TestAMessageThatBreaksTheAlgorithmDoesNotStopTheNode(t *testing.T) {
 	if want := []int{0, eventlog.None, 1, 99}; !slices.Equal(got, want) {
 		t.Errorf("node 0 named %v, want %v", got, want)
 	}
-	if notice := <-notices; !strings.Contains(notice, "starts afresh") {
+	if notice := <-notices; !strings.Contains(notice, "and restarts") {
 		t.Errorf("the user was told %q", notice)
 	}
 	stop()

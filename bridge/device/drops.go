@@ -12,7 +12,7 @@ import (
 // dropsPeriod keeps a flood of bad datagrams from becoming a flood of lines.
 const dropsPeriod = time.Second
 
-// Reasons for dropping a frame that the endpoint has let through. It has its own beside these.
+// Reasons for dropping a frame that the endpoint has let through. The endpoint has further reasons.
 const (
 	malformed  = "malformed"
 	unknownID  = "unknown_id"
@@ -20,23 +20,29 @@ const (
 	unreadable = "unreadable"
 )
 
-// advice is for the drops that come of a mistake in setting nodes up.
+// advice is for the drops that are caused by a mistake in setting nodes up.
 var advice = map[string]string{
 	"other_algorithm": "a node on this port runs another algorithm",
 	"wrong_key":       "a node on this port has another key, or only one of the two has a key",
-	"same_id":         "another node has this one's id",
-	"unsent":          "the interface is down, or cannot keep up",
+	"same_id":         "another node has this one's id; give each node its own --id",
+	"unsent":          "the interface was down or missing for a while, or cannot keep up",
 	unknownID:         "a node has an id that `nodes` does not allow",
 }
 
 type drops struct {
 	counted, logged map[string]int64
+	// clashes counts the clashes of ids that the user has been told of.
+	clashes int
 }
 
 func (d *drops) add(reason string) { d.counted[reason]++ }
 
-// logDrops notes each count that has grown.
+// logDrops notes each count that has grown, and each new clash of ids among the neighbours.
 func (d *device) logDrops() {
+	for _, id := range d.endpoint.Clashes()[d.drops.clashes:] {
+		d.Notify(fmt.Sprintf("two nodes have used the id %d at the same time; give each node its own --id", id))
+		d.drops.clashes++
+	}
 	counts := d.endpoint.Dropped()
 	for reason, count := range d.drops.counted {
 		counts[reason] += count

@@ -19,7 +19,7 @@ import (
 // maxEarlyBytes bounds the messages that wait for the algorithm's start.
 const maxEarlyBytes = 4 << 20
 
-// life is one state machine, from the moment its node is switched on.
+// life is the state of one incarnation: from the moment the node is switched on until it stops or restarts.
 type life struct {
 	started bool
 	// neighbours and early are what the link layer has found and delivered before the start. Devices
@@ -45,6 +45,7 @@ func (d *device) switchOn() {
 		return
 	}
 	d.endpoint.SetPower(true)
+	d.announce()
 	d.station.SwitchOn()
 	d.during(d.clock.Now()+d.Start, func() { d.start(incarnation) })
 }
@@ -157,9 +158,9 @@ func (d *device) step(input wire.Input) {
 	case input.Type == wire.Start:
 		d.fail(err)
 	default:
-		// Anyone without a key can send what an algorithm cannot read. Its state may now be half
+		// Without a key, anyone can send what an algorithm cannot read. Its state may now be half
 		// changed, so the node does what algorithms are written for: it crashes and restarts.
-		d.Notify(fmt.Sprintf("the algorithm failed on a %s event, and starts afresh: %v", input.Type, err))
+		d.Notify(fmt.Sprintf("the algorithm failed on a %s event, and restarts: %v", input.Type, err))
 		d.drops.add(unreadable)
 		d.switchOff()
 		d.switchOn()

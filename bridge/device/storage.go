@@ -7,11 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/renameio/v2"
 
 	"electsim/internal/badinput"
+	"electsim/realnet"
 )
 
 const (
@@ -37,8 +39,8 @@ type state struct {
 type storage struct {
 	path  string
 	state state
-	// The clock read origin at the moment opened.
-	origin time.Duration
+	// origin is what the clock read, in nanoseconds, at the time opened.
+	origin atomic.Int64
 	opened time.Time
 }
 
@@ -56,18 +58,18 @@ func openStorage(path string) (*storage, error) {
 			"name another file with --state, or remove it to start as a new node", path)
 	}
 	// The clock is the time since 1970, unless the system's has gone back, as on a Raspberry Pi without network time.
-	s.origin = time.Duration(s.opened.UnixNano())
-	if s.origin < s.state.Clock {
-		s.origin = s.state.Clock + savePeriod
+	s.origin.Store(s.opened.UnixNano())
+	if s.now() < s.state.Clock {
+		s.origin.Store(int64(s.state.Clock + savePeriod))
 	}
 	return s, nil
 }
 
 // now may be called from any goroutine. Setting the system's clock does not move it.
-func (s *storage) now() time.Duration { return s.origin + time.Since(s.opened) }
+func (s *storage) now() time.Duration { return time.Duration(s.origin.Load()) + time.Since(s.opened) }
 
-// firstEpoch follows the clock too, so that a node whose file was lost still repeats no epoch.
-func (s *storage) firstEpoch() uint64 { return max(s.state.Epoch, uint64(s.origin.Milliseconds())) }
+// firstEpoch follows the clock too, so that a node whose file was lost is unlikely to repeat an epoch.
+func (s *storage) firstEpoch() uint64 { return max(s.state.Epoch, uint64(s.now().Milliseconds())) }
 
 // reserveEpoch returns once no later process can use that epoch.
 func (s *storage) reserveEpoch(epoch uint64) error {
@@ -82,6 +84,13 @@ func (s *storage) reserveEpoch(epoch uint64) error {
 func (s *storage) countStart() (int, error) {
 	s.state.Starts++
 	return s.state.Starts - 1, s.save()
+}
+
+// raise brings the state up to what the neighbours remember. The next countStart stores it.
+func (s *storage) raise(to realnet.State) {
+	s.state.Starts = max(s.state.Starts, to.Starts-1) // since countStart adds one
+	s.state.Epoch = max(s.state.Epoch, to.Epoch)
+	s.origin.Add(int64(max(to.Clock-s.now(), 0)))
 }
 
 // save replaces the file whole or not at all, and returns once that would survive a power cut.

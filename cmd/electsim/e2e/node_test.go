@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -18,6 +20,8 @@ import (
 type namespace struct {
 	lab    *lab
 	holder string
+	// hub holds the bridge, for a host of a LAN.
+	hub *namespace
 }
 
 // newNamespace makes one beside another, or else in a new user namespace.
@@ -34,7 +38,8 @@ func (l *lab) newNamespace(beside *namespace) *namespace {
 
 func (n *namespace) start(command ...string) *process {
 	n.lab.Helper()
-	return n.lab.start("nsenter", append([]string{"--target", n.holder, "--user", "--net", "--preserve-credentials"}, command...)...)
+	enter := []string{"--target", n.holder, "--user", "--net", "--preserve-credentials"}
+	return n.lab.start("nsenter", append(enter, command...)...)
 }
 
 func (n *namespace) do(script string) string {
@@ -49,16 +54,26 @@ func (l *lab) newLAN(hosts int) []*namespace {
 	var lan []*namespace
 	for id := range hosts {
 		host := l.newNamespace(hub)
-		hub.do(fmt.Sprintf("ip link add port%d master hub up type veth peer name air netns %s", id, host.holder))
-		host.do(fmt.Sprintf("ip address add 10.0.0.%d/24 dev air; ip link set air up", id+1))
+		host.hub = hub
+		host.plugIn(id)
 		lan = append(lan, host)
 	}
 	return lan
 }
 
+// plugIn makes the interface of a host of a LAN.
+func (n *namespace) plugIn(id int) {
+	n.hub.do(fmt.Sprintf("ip link add port%d master hub up type veth peer name air netns %s", id, n.holder))
+	n.do(fmt.Sprintf("ip address add 10.0.0.%d/24 dev air; ip link set air up", id+1))
+}
+
+// node starts a node, with --no-key unless a flag names a key file.
 func (n *namespace) node(algorithm string, id int, flags ...string) *process {
 	n.lab.Helper()
 	n.lab.env = []string{"XDG_STATE_HOME=" + n.lab.dir}
+	if !strings.Contains(strings.Join(flags, " "), "--key-file") {
+		flags = append([]string{"--no-key"}, flags...)
+	}
 	return n.start(append([]string{
 		electsim, "node", "--algorithm", algorithm, "--id", fmt.Sprint(id), "--set", "link.hello=200ms",
 	}, flags...)...)
@@ -106,7 +121,8 @@ func TestNodesAgreeLoseTheirLeaderAndAgreeAgain(t *testing.T) {
 
 	best = lan[1].vkt(1, "--value", "7.5")
 	l.agree(1, first, best, second)
-	if state := must(os.ReadFile(l.path("electsim/vkt-61500-1.json"))); !strings.Contains(string(state), `"starts":2`) {
+	state := must(os.ReadFile(l.path("electsim/vkt-61500-1.json")))
+	if !strings.Contains(string(state), `"starts":2`) {
 		t.Errorf("the state is %s", state)
 	}
 	best.signal(syscall.SIGINT)
@@ -172,7 +188,7 @@ func TestANodePublishesItsLeaderRetained(t *testing.T) {
 			"m = simple('electsim-node/4/leader', hostname='127.0.0.1')\n"+
 			"print(m.retain and m.payload.decode())").endsWith(0).output()
 	}
-	l.until("the leader is retained", func() bool { return strings.Contains(retained(), `"ev":"leader","node":4,"leader":4}`) })
+	l.until("the leader is retained", func() bool { return strings.Contains(retained(), `"node":4,"leader":4}`) })
 	node.kill()
 	l.until("the will is retained", func() bool { return strings.Contains(retained(), `"leader":null}`) })
 }
@@ -183,11 +199,14 @@ func TestANodeRefusesBadInput(t *testing.T) {
 	l.write("state", "{")
 	host := l.newNamespace(nil)
 	host.do("ip link add bare up type bridge; ip link add asleep type bridge")
+	host.start(electsim, "node", "--algorithm", "vkt", "--id", "1", "--interface", "lo").
+		endsWith(2).says("/dev/urandom").says("--no-key")
 	for flags, want := range map[string]string{
 		"--interface l0":                      `did you mean "lo"?`,
 		"--interface asleep":                  "is down",
 		"--interface bare":                    "has no IPv4 address",
 		"--key-file short":                    "a key has 16 to",
+		"--key-file short --no-key":           "not both",
 		"--key-file=":                         "--key-file",
 		"--state state":                       "is not a node's state",
 		"--value nan":                         "is not a number",
@@ -195,5 +214,15 @@ func TestANodeRefusesBadInput(t *testing.T) {
 		"--topic a/# --broker 127.0.0.1:1883": "no space or wildcard",
 	} {
 		host.node("vkt", 1, append([]string{"--interface", "lo"}, strings.Fields(flags)...)...).endsWith(2).says(want)
+	}
+}
+
+func TestTheDocsGiveTheIBSSCommandThatIsTested(t *testing.T) {
+	command := func(path string) string {
+		text := must(os.ReadFile(filepath.Join(checkout, path)))
+		return string(regexp.MustCompile(`ibss join \w.*`).Find(text))
+	}
+	if documented, tested := command("docs/node.md"), command("scripts/hwsim-guest.sh"); documented != tested {
+		t.Errorf("the docs say %q, and make test-hwsim runs %q", documented, tested)
 	}
 }

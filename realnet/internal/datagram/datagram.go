@@ -1,17 +1,21 @@
-// Package datagram puts a link-layer frame into a UDP datagram, and takes it out of bytes that anyone may have sent.
+// Package datagram encodes the UDP datagrams that nodes exchange, and decodes bytes that anyone may have sent.
 //
 // Numbers are big-endian.
 //
 //	4 bytes   "ELS" and the version, 1
 //	2 bytes   the length of the whole datagram
 //	8 bytes   the network: a digest of what its nodes must have in common
-//	1 byte    0 for a frame, 1 for an acknowledgement
+//	1 byte    the type: 0 frame, 1 acknowledgement, 2 announcement, 3 reminder
 //	2 bytes   the sender's id
 //	2 bytes   the addressee's id, or 0xffff for everyone
 //	8 bytes   the sequence number; an acknowledgement repeats its frame's
 //	8 bytes   the time at which the frame's message was sent
 //	          the frame, which an acknowledgement lacks
-//	16 bytes  HMAC-SHA-256 of all the above, cut short. With no key it is a checksum
+//	16 bytes  HMAC-SHA-256 of all the above, truncated. With no key it is a checksum
+//
+// An announcement or a reminder carries a device's state. Its sequence number is the device's clock. In place of the
+// time it has the random number of the device's process, and in place of the frame its starts and its epoch, in 8
+// bytes each.
 package datagram
 
 import (
@@ -20,6 +24,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash"
+	"time"
 
 	"electsim/internal/radio"
 )
@@ -29,6 +34,12 @@ const (
 	headerBytes    = 35
 	signatureBytes = 16
 	everyone       = 0xffff
+	stateBytes     = 16
+
+	// A state at these limits or above is malformed, so that a node which adopts one cannot overflow. maxClock is
+	// near the year 2100, and bounds the epoch too. Algorithms shift the number of starts by 32 bits.
+	maxClock  = uint64(130 * 365 * 24 * time.Hour)
+	maxStarts = 1 << 30
 
 	// MaxID is the largest id of a node.
 	MaxID = everyone - 1
@@ -36,21 +47,56 @@ const (
 	MaxBytes = headerBytes + radio.MaxFrameBytes + signatureBytes
 )
 
-// Datagram is a frame, or the acknowledgement of a unicast frame.
+// Type says what a datagram carries.
+type Type uint8
+
+const (
+	// Data carries a frame of the link layer.
+	Data Type = iota
+	// Ack acknowledges a unicast frame.
+	Ack
+	// Announcement tells everyone the sender's state.
+	Announcement
+	// Reminder tells the addressee the state that it must reach.
+	Reminder
+)
+
+func (t Type) hasState() bool { return t == Announcement || t == Reminder }
+
+// Datagram is one datagram, decoded.
 type Datagram struct {
-	Ack bool
+	Type Type
 	// To is radio.Everyone for a broadcast.
 	From, To int
 	Sequence uint64
 	Tag      int64
 	Frame    []byte
+	// Starts and Epoch are set in an announcement or a reminder.
+	Starts, Epoch uint64
+}
+
+// isWellFormed reports whether a node could have sent the datagram.
+func (d *Datagram) isWellFormed() bool {
+	if d.From > MaxID || d.From == d.To {
+		return false
+	}
+	isBroadcast := d.To == radio.Everyone
+	switch d.Type {
+	case Data:
+		return len(d.Frame) > 0
+	case Ack:
+		return len(d.Frame) == 0 && !isBroadcast
+	case Announcement, Reminder:
+		return isBroadcast == (d.Type == Announcement) && max(d.Sequence, d.Epoch) < maxClock && d.Starts < maxStarts
+	}
+	return false
 }
 
 type header struct {
 	Magic    [len(magic)]byte
 	Length   uint16
 	Network  [8]byte
-	Ack      uint8
+	Type     Type
 	From, To uint16
 	Sequence uint64
 	Tag      int64
@@ -82,13 +128,13 @@ func NewCodec(network string, key []byte) Codec {
 
 // Encode returns a datagram's bytes.
 func (c Codec) Encode(d Datagram) []byte {
+	if d.Type.hasState() {
+		d.Frame = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, d.Starts), d.Epoch)
+	}
 	length := headerBytes + len(d.Frame) + signatureBytes
 	h := header{
 		Magic: [len(magic)]byte([]byte(magic)), Length: uint16(length), Network: c.network,
-		From: uint16(d.From), To: uint16(d.To), Sequence: d.Sequence, Tag: d.Tag,
-	}
-	if d.Ack {
-		h.Ack = 1
+		Type: d.Type, From: uint16(d.From), To: uint16(d.To), Sequence: d.Sequence, Tag: d.Tag,
 	}
 	data, _ := binary.Append(make([]byte, 0, length), binary.BigEndian, &h) // a header has a fixed size
 	data = append(data, d.Frame...)
@@ -118,15 +164,19 @@ func (c Codec) Decode(data []byte) (Datagram, Flaw) {
 	}
 
 	d := Datagram{
-		Ack: h.Ack == 1, From: int(h.From), To: int(h.To),
+		Type: h.Type, From: int(h.From), To: int(h.To),
 		Sequence: h.Sequence, Tag: h.Tag, Frame: signed[headerBytes:],
 	}
 	if h.To == everyone {
 		d.To = radio.Everyone
 	}
-	isFrame := h.Ack == 0 && len(d.Frame) > 0
-	isAck := d.Ack && len(d.Frame) == 0 && d.To != radio.Everyone
-	if d.From > MaxID || d.From == d.To || !isFrame && !isAck {
+	if d.Type.hasState() {
+		if len(d.Frame) != stateBytes {
+			return Datagram{}, Malformed
+		}
+		d.Starts, d.Epoch, d.Frame = binary.BigEndian.Uint64(d.Frame), binary.BigEndian.Uint64(d.Frame[8:]), nil
+	}
+	if !d.isWellFormed() {
 		return Datagram{}, Malformed
 	}
 	return d, ""

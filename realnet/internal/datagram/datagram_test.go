@@ -14,17 +14,27 @@ import (
 )
 
 var (
-	key   = []byte("0123456789abcdef")
-	keyed = NewCodec("vkt", key)
-	hello = Datagram{From: 3, To: radio.Everyone, Sequence: 7, Tag: 9, Frame: []byte{0x10, 1, 2}}
+	key      = []byte("0123456789abcdef")
+	keyed    = NewCodec("vkt", key)
+	hello    = Datagram{From: 3, To: radio.Everyone, Sequence: 7, Tag: 9, Frame: []byte{0x10, 1, 2}}
+	reminder = Datagram{Type: Reminder, From: 3, To: 4, Sequence: 7, Tag: 9, Starts: 5, Epoch: 6}
 )
 
 // Devices are not all upgraded on one day. Python's hashlib and hmac gave these bytes.
 func TestTheFormatIsFixed(t *testing.T) {
-	const want = "454c530100360c523bb0e9c1e9a5000003ffff00000000000000070000000000000009100102" +
-		"957f5a55aef6a5c27136753a01a5ecd1"
-	if got := hex.EncodeToString(keyed.Encode(hello)); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+	for stored, want := range map[string]Datagram{
+		"454c530100360c523bb0e9c1e9a5000003ffff00000000000000070000000000000009100102" +
+			"957f5a55aef6a5c27136753a01a5ecd1": hello,
+		"454c530100430c523bb0e9c1e9a5030003000400000000000000070000000000000009" +
+			"00000000000000050000000000000006366017c54f8066ed0f8e2962671dbcb5": reminder,
+	} {
+		if got := hex.EncodeToString(keyed.Encode(want)); got != stored {
+			t.Errorf("got  %s\nwant %s", got, stored)
+		}
+		data, _ := hex.DecodeString(stored)
+		if got, flaw := keyed.Decode(data); flaw != "" || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s is read as %+v, %q", stored, got, flaw)
+		}
 	}
 }
 
@@ -68,9 +78,15 @@ func TestFlawsAreNamed(t *testing.T) {
 		"no frame":          {keyed.Encode(Datagram{To: 1}), Malformed},
 		"to its sender":     {keyed.Encode(Datagram{Frame: []byte{1}}), Malformed},
 		"from everyone":     {keyed.Encode(Datagram{From: radio.Everyone, Frame: []byte{1}}), Malformed},
-		"ack for everyone":  {keyed.Encode(Datagram{Ack: true, To: radio.Everyone}), Malformed},
-		"ack with a frame":  {keyed.Encode(Datagram{Ack: true, To: 1, Frame: []byte{1}}), Malformed},
-		"ack":               {keyed.Encode(Datagram{Ack: true, To: 1}), ""},
+		"ack for everyone":  {keyed.Encode(Datagram{Type: Ack, To: radio.Everyone}), Malformed},
+		"ack with a frame":  {keyed.Encode(Datagram{Type: Ack, To: 1, Frame: []byte{1}}), Malformed},
+		"unknown type":      {keyed.Encode(Datagram{Type: Reminder + 1, To: 1}), Malformed},
+		"reminder for all":  {keyed.Encode(Datagram{Type: Reminder, To: radio.Everyone}), Malformed},
+		"announced to one":  {keyed.Encode(Datagram{Type: Announcement, To: 1}), Malformed},
+		"too late a clock":  {keyed.Encode(Datagram{Type: Reminder, To: 1, Sequence: maxClock}), Malformed},
+		"too high an epoch": {keyed.Encode(Datagram{Type: Reminder, To: 1, Epoch: maxClock}), Malformed},
+		"too many starts":   {keyed.Encode(Datagram{Type: Reminder, To: 1, Starts: maxStarts}), Malformed},
+		"ack":               {keyed.Encode(Datagram{Type: Ack, To: 1}), ""},
 	} {
 		if _, flaw := keyed.Decode(c.data); flaw != c.want {
 			t.Errorf("%s: got %q, want %q", name, flaw, c.want)
@@ -80,7 +96,8 @@ func TestFlawsAreNamed(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	f.Add(keyed.Encode(hello))
-	f.Add(keyed.Encode(Datagram{Ack: true, From: 1, To: 2}))
+	f.Add(keyed.Encode(Datagram{Type: Ack, From: 1, To: 2}))
+	f.Add(keyed.Encode(reminder))
 	f.Add([]byte("ELS"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		// A fuzzer never finds a signature, so each input is also tried with the right one.

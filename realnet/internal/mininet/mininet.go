@@ -90,7 +90,7 @@ func (n *Network) startDriver() (err error) {
 	n.driver = exec.Command(python, "-c", "import os; exec(os.environ['ELECTSIM_DRIVER'])")
 	n.driver.Env = append(os.Environ(), "ELECTSIM_DRIVER="+driver)
 	n.driver.Dir, n.driver.Stderr = "/", n.output
-	// In a process group of its own the driver misses Ctrl-C, and stops in good order when its input ends.
+	// In a process group of its own the driver misses Ctrl-C, and shuts down cleanly when its input ends.
 	n.driver.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	n.requests, err = n.driver.StdinPipe()
 	if err != nil {
@@ -149,5 +149,6 @@ func (n *Network) failure(err error) error {
 	if info, err := n.output.Stat(); err == nil {
 		size, _ = n.output.ReadAt(tail, max(info.Size()-int64(len(tail)), 0))
 	}
-	return fmt.Errorf("the Mininet-WiFi driver failed (%w). Its last words:\n%s", err, bytes.TrimSpace(tail[:size]))
+	return fmt.Errorf("the Mininet-WiFi driver failed (%w). Its output ends with:\n%s",
+		err, bytes.TrimSpace(tail[:size]))
 }

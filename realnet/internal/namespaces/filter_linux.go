@@ -42,7 +42,8 @@ func newFilter() (*filter, error) {
 	}
 	chain := conn.AddChain(&nftables.Chain{
 		Table: table, Name: "air", Type: nftables.ChainTypeFilter,
-		Hooknum: nftables.ChainHookForward, Priority: nftables.ChainPriorityFilter, Policy: new(nftables.ChainPolicyDrop),
+		Hooknum: nftables.ChainHookForward, Priority: nftables.ChainPriorityFilter,
+		Policy: new(nftables.ChainPolicyDrop),
 	})
 	conn.AddRule(&nftables.Rule{Table: table, Chain: chain, Exprs: []expr.Any{
 		&expr.Meta{Key: expr.MetaKeyIIF, Register: unix.NFT_REG32_00},

@@ -67,7 +67,8 @@ func (h *hub) addNode(id, nodes int) (*net.UDPConn, error) {
 
 	port := netlink.NewVeth(linkUp(fmt.Sprint("node", id)))
 	port.MasterIndex = h.bridge.Index
-	port.PeerName, port.PeerHardwareAddr, port.PeerNamespace = nodeInterface, hardwareAddress(id), netlink.NsFd(namespace)
+	port.PeerName, port.PeerHardwareAddr = nodeInterface, hardwareAddress(id)
+	port.PeerNamespace = netlink.NsFd(namespace)
 	if err := netlink.LinkAdd(port); err != nil {
 		return nil, lacking("making a veth pair", "the module veth", err)
 	}

@@ -18,7 +18,7 @@ const (
 	// nodesVariable makes this program the child, and gives the number of nodes.
 	nodesVariable = "ELECTSIM_NAMESPACES_CHILD"
 	done          = "done"
-	// maxChanges keeps a netlink attribute under 64 KiB. Beyond that, elements are lost in silence.
+	// maxChanges keeps a netlink attribute under 64 KiB. Beyond that, elements are lost with no error.
 	maxChanges     = 400
 	maxPacketBytes = 32 << 10
 )
@@ -70,7 +70,8 @@ func build(nodes int, attributes *syscall.SysProcAttr) (*Network, error) {
 	_ = childsEnd.Close()
 	if err != nil {
 		_ = control.Close()
-		return nil, fmt.Errorf("this system refuses a new network namespace (%w). %s", errors.Unwrap(err), privilegeAdvice)
+		return nil, fmt.Errorf("this system refuses a new network namespace (%w). %s",
+			errors.Unwrap(err), privilegeAdvice)
 	}
 
 	network := &Network{child: child, control: control}
