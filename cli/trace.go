@@ -27,7 +27,8 @@ func traceCommand(a *app) *cobra.Command {
 			return cmd.Help()
 		},
 	}
-	command.AddCommand(traceInfoCommand(a), tracePositionsCommand(a), traceLinksCommand(a), tracePlotCommand(a), traceConvertCommand(a))
+	command.AddCommand(traceInfoCommand(a), tracePositionsCommand(a), traceLinksCommand(a), tracePlotCommand(a),
+		traceConvertCommand(a))
 	return command
 }
 
@@ -46,10 +47,13 @@ func (a *app) onTrace(command *cobra.Command, run func(*trace.Trace) error) *cob
 	flags.IntVar(&spec.Dimensions, "dimensions", 0, "read `N` coordinates, 2 or 3")
 	flags.StringVar(&spec.Dates, "dates", "", "the `ORDER` of dates such as 03/04/2021: day-first or month-first")
 	flags.Var(durationFlag{&spec.Offset}, "offset", "make this `TIME` of the trace time 0")
-	flags.Var(durationFlag{&spec.MaxGap}, "max-gap", "switch a node off between samples that are more than this `TIME` apart")
-	flags.StringVar(&spec.Presence, "presence", "", "`WHEN` nodes are switched on: always, or sampled (from the first sample to the last)")
+	flags.Var(durationFlag{&spec.MaxGap}, "max-gap",
+		"switch a node off between samples that are more than this `TIME` apart")
+	flags.StringVar(&spec.Presence, "presence", "",
+		"`WHEN` nodes are switched on: always, or sampled (from the first sample to the last)")
 	flags.BoolVar(&spec.Align, "align", false, "move each node's first sample to time 0")
-	flags.StringSliceVar((*[]string)(&spec.Only), "only", nil, "keep only the nodes with these `NAMES`; * and ? are wildcards")
+	flags.StringSliceVar((*[]string)(&spec.Only), "only", nil,
+		"keep only the nodes with these `NAMES`; * and ? are wildcards")
 	command.Args = cobra.MinimumNArgs(1)
 	command.RunE = func(_ *cobra.Command, files []string) error {
 		spec.Trace = files
@@ -76,13 +80,14 @@ func (a *app) warnOfTrace(warnings []lang.Message) {
 }
 
 var (
-	mobilityKey = regexp.MustCompile(`(^| )mobility\.(format|columns|degrees|dimensions|dates|time_unit|length_unit|` +
+	mobilityKey = regexp.MustCompile(`(?m)(^| )mobility\.(format|columns|degrees|dimensions|dates|time_unit|length_unit|` +
 		`contact_step|offset|max_gap|presence|align|only)\b`)
-	// flagSetTo finds a hint with the start of its value.
-	flagSetTo = regexp.MustCompile(`(set|and) --[a-z-]+ to \w*`)
+	// flagSetTo finds advice to set a flag, with the start of its value.
+	flagSetTo = regexp.MustCompile(`set --[a-z-]+ to \w*`)
 	// switches are the flags that take no separate value.
 	switches = strings.NewReplacer(
-		"--degrees true or false", "--degrees or --degrees=false", "--degrees false", "--degrees=false", "--align true", "--align",
+		"--degrees true or false", "--degrees or --degrees=false", "--degrees false", "--degrees=false", "--align true",
+		"--align",
 	)
 )
 

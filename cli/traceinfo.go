@@ -27,7 +27,8 @@ func traceInfoCommand(a *app) *cobra.Command {
 		out.add("nodes", "%d", len(t.World().Tracks))
 		out.add("names", "%s", someNames(t.World().Tracks))
 		out.add("span", "0 to %s s", roundSeconds(t.Length))
-		out.add("present", "%d at time 0; %d to %d, mean %.1f", t.World().PresentAt(0), network.FewestNodes, network.MostNodes, network.MeanNodes)
+		out.add("present", "%d at time 0; %d to %d, mean %.1f",
+			t.World().PresentAt(0), network.FewestNodes, network.MostNodes, network.MeanNodes)
 		if !t.Outline.LinksGiven {
 			out.addMotion(t.Motion())
 			out.add("range", "%g m", *radioRange)
@@ -48,7 +49,8 @@ func traceInfoCommand(a *app) *cobra.Command {
 
 // rangeFlag adds --range, which is checked before the trace is read.
 func rangeFlag(command *cobra.Command) *float64 {
-	radioRange := command.Flags().Float64("range", scenario.DefaultSettings().Radio.Range, "link nodes that are within `METRES` of each other")
+	radioRange := command.Flags().Float64("range", scenario.DefaultSettings().Radio.Range,
+		"link nodes that are within `METRES` of each other")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if !(*radioRange > 0 && *radioRange <= mobility.MaxCoordinate) {
 			return badinput.Errorf("--range is %g; give from above 0 to %g metres", *radioRange, mobility.MaxCoordinate)
@@ -78,7 +80,8 @@ func (f *facts) addMotion(m trace.Motion) {
 	}
 	f.add("motion", "from %s to %s s", roundSeconds(m.First), roundSeconds(m.Last))
 	if m.MovingSpeed > 0 {
-		f.add("speed", "%.2f to %.2f m/s; mean %.2f while moving, %.2f with pauses", m.Slowest, m.Fastest, m.MovingSpeed, m.MeanSpeed)
+		f.add("speed", "%.2f to %.2f m/s; mean %.2f while moving, %.2f with pauses",
+			m.Slowest, m.Fastest, m.MovingSpeed, m.MeanSpeed)
 	}
 	if m.Jumps > 0 {
 		f.add("jumps", "%d", m.Jumps)

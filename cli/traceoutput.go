@@ -22,7 +22,10 @@ import (
 )
 
 func tracePositionsCommand(a *app) *cobra.Command {
-	command := &cobra.Command{Use: "positions FILE... --at T,T", Short: "Print as CSV where the present nodes are at some times"}
+	command := &cobra.Command{
+		Use:   "positions FILE... --at T,T",
+		Short: "Print as CSV where the present nodes are at some times",
+	}
 	times := timesFlag(command)
 	return a.onTrace(command, func(t *trace.Trace) error {
 		if err := t.NeedPositions(); err != nil {
@@ -69,7 +72,8 @@ func (l *timeList) Set(texts string) error {
 func tracePlotCommand(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "plot FILE...", Short: "Draw a trace's paths, and its components over time"}
 	radioRange := rangeFlag(command)
-	out := command.Flags().String("out", "", "write this .png, .svg or .pdf `FILE` (default: the trace's name with .png, here)")
+	out := command.Flags().String("out", "",
+		"write this .png, .svg or .pdf `FILE` (default: the trace's name with .png, here)")
 	return a.onTrace(command, func(t *trace.Trace) error {
 		if err := t.World().CheckCrowding(*radioRange, t.Length); err != nil {
 			return badinput.Mark(err)
@@ -86,13 +90,17 @@ func tracePlotCommand(a *app) *cobra.Command {
 		if !slices.Contains(picture.Formats(), format) {
 			return badinput.Errorf("--out %s must end in .%s", *out, strings.Join(picture.Formats(), ", ."))
 		}
-		return a.writeFromTrace(command.Context(), t, *out, func(w io.Writer) error { return picture.Write(w, t, *radioRange, format) })
+		draw := func(w io.Writer) error { return picture.Write(w, t, *radioRange, format) }
+		return a.writeFromTrace(command.Context(), t, *out, draw)
 	})
 }
 
 func traceConvertCommand(a *app) *cobra.Command {
 	formats := strings.Join(trace.WritableFormats(), "|")
-	command := &cobra.Command{Use: "convert FILE... --to " + formats, Short: "Write a trace in another format, in metres and seconds"}
+	command := &cobra.Command{
+		Use:   "convert FILE... --to " + formats,
+		Short: "Write a trace in another format, in metres and seconds",
+	}
 	to := command.Flags().String("to", "", "the `FORMAT` to write: "+formats)
 	out := command.Flags().String("out", "", "write this `FILE`, gzipped if it ends in .gz, and not standard output")
 	cobra.CheckErr(command.MarkFlagRequired("to"))

@@ -45,7 +45,8 @@ func (r bonnMotionReader) read(in *scan.Input) error {
 		return err
 	}
 	if params["model"] == "DisasterArea" {
-		return in.FileErrorf("BonnMotion's DisasterArea model has a format of its own; export it with bm NSFile, and give that file")
+		return in.FileErrorf("BonnMotion's DisasterArea model has a format of its own; export it with bm NSFile, " +
+			"and give that file")
 	}
 	chosen, err := r.chooseLayout(in, params["J"])
 	if err != nil {
@@ -53,7 +54,7 @@ func (r bonnMotionReader) read(in *scan.Input) error {
 	}
 	if r.spec.Format == "" && !hasBonnMotionMark(in) && chosen.isLongTable() {
 		return in.FileErrorf("its lines are all of one length and begin differently, as a table's rows do; " +
-			"set mobility.columns to their numbers, as in node=1,time=2,x=3,y=4")
+			"set mobility.columns to the form node=N,time=N,x=N,y=N, where each N is a column's number")
 	}
 	for _, path := range chosen.paths {
 		n, err := r.node(strconv.Itoa(len(r.nodes)))
@@ -103,16 +104,18 @@ func (r bonnMotionReader) chooseLayout(in *scan.Input, stated string) (*layout, 
 
 // isLongTable catches a table whose first column changes only after the rows that its format was chosen by.
 func (l *layout) isLongTable() bool {
-	uneven := slices.ContainsFunc(l.paths, func(path []mobility.Waypoint) bool { return len(path) != len(l.paths[0]) })
-	otherStart := slices.ContainsFunc(l.paths, func(path []mobility.Waypoint) bool { return path[0].At != l.paths[0][0].At })
-	return len(l.paths) > tabular.SampleRows && !uneven && otherStart
+	uneven := func(path []mobility.Waypoint) bool { return len(path) != len(l.paths[0]) }
+	otherStart := func(path []mobility.Waypoint) bool { return path[0].At != l.paths[0][0].At }
+	return len(l.paths) > tabular.SampleRows && !slices.ContainsFunc(l.paths, uneven) &&
+		slices.ContainsFunc(l.paths, otherStart)
 }
 
 // add reads one node's line. Two waypoints at one time are a jump.
 func (l *layout) add(words []string, room int) error {
 	width := l.dimensions + 1
 	if len(words)%width != 0 {
-		return fmt.Errorf("%s do not make waypoints of a time and %d coordinates; is the line cut short?", scan.Count(len(words), "value"), l.dimensions)
+		return fmt.Errorf("%s do not make waypoints of a time and %d coordinates; is the line cut short?",
+			scan.Count(len(words), "value"), l.dimensions)
 	}
 	if l.samples += len(words) / width; l.samples > room || len(l.paths) == maxNodes {
 		return fmt.Errorf("the trace has more than the limits of %d nodes or %d samples", maxNodes, mobility.MaxWaypoints)
@@ -124,7 +127,8 @@ func (l *layout) add(words []string, room int) error {
 			return err
 		}
 		if len(path) > 0 && at < path[len(path)-1].At {
-			return fmt.Errorf("time goes back from %s to %s at waypoint %d", seconds(path[len(path)-1].At), seconds(at), len(path)+1)
+			return fmt.Errorf("time goes back from %s to %s at waypoint %d",
+				seconds(path[len(path)-1].At), seconds(at), len(path)+1)
 		}
 		position, err := scan.ParsePoint(waypoint[1:]...)
 		if err != nil {
@@ -148,7 +152,8 @@ func (r bonnMotionReader) compareWithParams(params map[string]string, paths [][]
 	if stated, err := scan.ParseTime(params["duration"]); err == nil && last == 0 {
 		r.end = max(r.end, stated)
 	} else if err == nil && (stated-last).Abs() > stated/10 {
-		r.warn(lang.Text("its parameters say duration=%s, but its last waypoint is at %s", FormatSeconds(stated), seconds(last)))
+		r.warn(lang.Text("its parameters say duration=%s, but its last waypoint is at %s",
+			FormatSeconds(stated), seconds(last)))
 	}
 }
 

@@ -4,16 +4,23 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/spreadsheet"
 	"electsim/internal/trace/internal/scan"
 	"electsim/internal/trace/internal/tabular"
 )
+
+// checkedCells is how much of a file is searched for a column that names its nodes.
+const checkedCells = 100_000
 
 // csvReader reads tables with one position to a row: logs, and placements, which have no times.
 type csvReader struct {
@@ -26,8 +33,6 @@ type csvReader struct {
 	snapshots []time.Duration
 	isPerson  map[string]bool
 	unplaced  tally
-	// nodeHeading is the node column's, if it was not given.
-	nodeHeading string
 }
 
 func newCSVReader(r *reading) reader {
@@ -42,21 +47,17 @@ type csvFile struct {
 	axes []axis
 	sumo bool
 	// only is the node of a file that has no node column.
-	only *node
-	// spare are the columns that have no role.
-	spare  []int
-	merges mergeWatch
+	only      *node
+	firstRows []placedRow
 }
 
 func (r *csvReader) read(in *scan.Input) error {
-	f := &csvFile{csvReader: r, Table: r.table, in: in, spare: r.table.Unused(), sumo: isSUMO(r.table)}
+	f := &csvFile{csvReader: r, Table: r.table, in: in, sumo: isSUMO(r.table)}
 	in.Line = f.FirstLine
 	if err := f.findAxes(); err != nil {
 		return in.At(err)
 	}
-	if r.spec.Columns["node"] == "" {
-		r.nodeHeading = f.Columns["node"].Heading
-	}
+	r.times.beginTable()
 	if f.sumo {
 		r.sampled = true
 		r.notef("it is SUMO's, so a node is present while it is listed")
@@ -68,11 +69,11 @@ func (r *csvReader) read(in *scan.Input) error {
 	if err := r.readRows(in, row); err != nil {
 		return err
 	}
-	return f.checkMerges()
+	return f.checkNodes()
 }
 
 func (f *csvFile) row(cells []string) error {
-	at, err := f.times.parseCell(f.Cell(cells, "time"), f.Cell(cells, "date"), f.Columns["time"], &f.Decimals)
+	at, err := f.times.parse(cells, "time")
 	if err != nil {
 		return err
 	}
@@ -100,7 +101,9 @@ func (f *csvFile) row(cells []string) error {
 	}
 	speed, _ := scan.ParseNumber("", strings.Replace(cmp.Or(f.Cell(cells, "speed"), "0"), ",", ".", 1))
 	f.evidence.addSpeed(speed)
-	f.watch(n, cells, mobility.Waypoint{At: at, Point: position})
+	if len(f.firstRows)*f.Width < checkedCells {
+		f.firstRows = append(f.firstRows, placedRow{n, slices.Clone(cells), mobility.Waypoint{At: at, Point: position}})
+	}
 	return f.add(n, at, position)
 }
 
@@ -122,7 +125,8 @@ func (f *csvFile) fixedRow(cells []string) error {
 		name = nodeName(f.Cell(cells, "node"))
 	}
 	if slices.Contains([]string{"total", "sum", "mean", "average"}, strings.ToLower(name)) {
-		return fmt.Errorf("%s looks like a spreadsheet's summary and not a node; remove the row, or rename the node", scan.Quote(name))
+		return fmt.Errorf("%s looks like a spreadsheet's summary and not a node; remove the row, or rename the node",
+			scan.Quote(name))
 	}
 	if f.nodes[name] != nil {
 		return fmt.Errorf("node %s is placed twice; if the nodes move, give the time's column in mobility.columns", name)
@@ -144,7 +148,7 @@ func (f *csvFile) fixedRow(cells []string) error {
 func (r *csvReader) finish() error {
 	kind := r.times.timeKind
 	r.calendar = kind != "" && kind != scan.NumericTime && (kind != scan.ClockTime || r.snapshots == nil)
-	if err := cmp.Or(r.times.settle(), r.checkNodeColumn()); err != nil {
+	if err := cmp.Or(r.times.settle(), r.checkRowNumbers()); err != nil {
 		return err
 	}
 	r.sortSamples()
@@ -155,12 +159,27 @@ func (r *csvReader) finish() error {
 	r.warnOf(r.unplaced, lang.Text("a row has no position, and is left out (%v)"))
 	if r.spec.Degrees == nil && r.inDegrees != r.inMetres {
 		r.degrees = r.inDegrees
-	} else if err := cmp.Or(r.checkLatitudeFirst(), r.chooseUnit(r.evidence)); err != nil {
+	} else if err := r.chooseUnit(r.evidence); err != nil {
 		return err
 	}
 	r.assumedMetres = !r.degrees && !r.inMetres && r.snapshots == nil
-	if r.snapshots != nil {
-		r.assumedTimeUnit = 0
+	r.assumedTimeUnit = r.assumedTimeUnit && r.snapshots == nil
+	return nil
+}
+
+// nodeName undoes what writers do to a name.
+func nodeName(cell string) string {
+	name := norm.NFC.String(cell)
+	// Writing puts an apostrophe before a name that looks like a formula.
+	if bare, guarded := strings.CutPrefix(name, "'"); guarded && spreadsheet.Text(bare) == name {
+		return bare
 	}
-	return r.checkDayNumbers()
+	// NumPy and MATLAB write 12 as 1.2000000e+01.
+	if strings.Contains(name, ".") && (strings.Contains(name, "e+") || strings.Contains(name, "E+")) {
+		value, err := strconv.ParseFloat(name, 64)
+		if err == nil && value == math.Trunc(value) && math.Abs(value) < 1e7 {
+			return strconv.Itoa(int(value))
+		}
+	}
+	return name
 }

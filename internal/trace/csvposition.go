@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"electsim/internal/mobility"
@@ -29,6 +30,7 @@ func (f *csvFile) findAxes() error {
 	switch {
 	case c.Has("xy"):
 		f.axes = []axis{{Column: c["xy"], part: 1}, {Column: c["xy"], part: 2}}
+		f.evidence.geometry = f.spec.Columns["xy"] == ""
 	case c.Has("lonlat"):
 		f.axes = []axis{{Column: c["lonlat"], part: 1, hemispheres: "ew"}, {Column: c["lonlat"], part: 2, hemispheres: "ns"}}
 	case c.Has("latlon"):
@@ -52,9 +54,9 @@ func (f *csvFile) findAxes() error {
 }
 
 func (f *csvFile) findScale(a *axis, height bool) error {
-	stated := strings.ToLower(f.spec.LengthUnit)
-	degrees := cmp.Or(degreeUnits[stated], degreeUnits[a.Unit])
-	metres := cmp.Or(parseLengthUnit(stated), lengthUnits[a.Unit])
+	stated, unit := shortUnit(f.spec.LengthUnit), shortUnit(a.Unit)
+	degrees := cmp.Or(degreeUnits[stated], degreeUnits[unit])
+	metres := cmp.Or(parseLengthUnit(stated), lengthUnits[unit])
 	switch {
 	case a.hemispheres != "" && parseLengthUnit(stated) != 0 && len(f.axes) == 2:
 		return fmt.Errorf("mobility.length_unit is %s, but %s holds degrees", stated, scan.Quote(a.Heading))
@@ -65,7 +67,8 @@ func (f *csvFile) findScale(a *axis, height bool) error {
 		f.inMetres = f.inMetres || !height
 		a.scale = metres
 	case a.Unit != "":
-		return fmt.Errorf("the unit of %s is not known; set mobility.length_unit to m, km, cm, mm or ft", scan.Quote(a.Heading))
+		return fmt.Errorf("the unit of %s is not known; set mobility.length_unit to the unit, such as m, km or ft",
+			scan.Quote(a.Heading))
 	default:
 		a.scale = 1
 	}
@@ -74,11 +77,9 @@ func (f *csvFile) findScale(a *axis, height bool) error {
 
 // degreeScale knows whole numbers of 10^-7 degrees where they are too large to be 10^-6 degrees.
 func (f *csvFile) degreeScale() float64 {
-	if !f.Columns.Has("lat") || !f.Sample.AllFilled(f.Columns["lat"].Index, tabular.IsID) {
-		return 1
-	}
-	for role, limit := range map[string]float64{"lat": 90e6, "lon": 180e6} {
-		if slices.ContainsFunc(f.Sample.Numbers(f.Columns[role].Index), func(value float64) bool { return math.Abs(value) > limit }) {
+	for role, limit := range map[string]int{"lat": 90e6, "lon": 180e6} {
+		tooLarge := func(cell string) bool { whole, _ := strconv.Atoi(cell); return max(whole, -whole) > limit }
+		if f.Columns.Has(role) && slices.ContainsFunc(f.SampleCells(f.Columns[role].Index), tooLarge) {
 			f.notef("latitude and longitude are read as whole numbers of 10^-7 degrees")
 			return degreeUnits["dege7"]
 		}
@@ -105,9 +106,10 @@ func (f *csvFile) position(cells []string) (p mobility.Point, placed bool, err e
 	if f.axes[0].hemispheres != "" && (f.spec.Degrees == nil || *f.spec.Degrees) && !couldBeDegrees(p) {
 		hint := ""
 		if p.X == math.Trunc(p.X) && math.Abs(p.Y) > 1e5 {
-			hint = "; if they count fractions of a degree, set mobility.length_unit to degE7 or degE6"
+			hint = "; if they count fractions of a degree, set mobility.length_unit to the one that holds, degE7 or degE6"
 		}
-		return p, false, fmt.Errorf("longitude %s and latitude %s are not degrees%s", scan.Quote(texts[0]), scan.Quote(texts[1]), hint)
+		return p, false, fmt.Errorf("longitude %s and latitude %s are not degrees%s",
+			scan.Quote(texts[0]), scan.Quote(texts[1]), hint)
 	}
 	return p, true, nil
 }
@@ -139,14 +141,14 @@ func (f *csvFile) coordinate(i int, text string, cells []string) (float64, error
 			text, side = match[1], match[2]
 		}
 	}
-	value, err := scan.ParseNumber(what, f.Decimals.Plain(text))
+	value, err := scan.ParseNumber(what, f.Decimals.Plain(a.Index, text))
 	if err != nil {
 		return 0, err
 	}
 	value *= a.scale
 	if side != "" {
 		negative := strings.ContainsAny(side[:1], "sSwW")
-		if !tabular.IsHemisphere(a.hemispheres)(side) || value < 0 && !negative {
+		if !slices.Contains(tabular.Hemispheres[a.hemispheres], strings.ToLower(side)) || value < 0 && !negative {
 			return 0, fmt.Errorf("%s %s cannot lie in the hemisphere %s", what, scan.Quote(text), scan.Quote(side))
 		}
 		if negative {

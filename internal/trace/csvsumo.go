@@ -24,7 +24,7 @@ func isSUMO(t *tabular.Table) bool {
 	return plain && (attributes >= 3 || t.Separator == ';' && (emptyStep || slices.Contains(t.Headings, "lane")))
 }
 
-// sumoRow takes a row of SUMO's own CSV. It notes the snapshot, and moves a person's cells into the columns of vehicles.
+// sumoRow notes the snapshot that a row belongs to, and moves a person's cells into the columns of vehicles.
 func (f *csvFile) sumoRow(cells []string, at time.Duration) []string {
 	if len(f.snapshots) == 0 || f.snapshots[len(f.snapshots)-1] != at {
 		f.snapshots = append(f.snapshots, at)

@@ -16,9 +16,10 @@ import (
 )
 
 var (
-	ns2Line     = regexp.MustCompile(`(?m)^\s*(\\?\$\w+(\(|\s+(at|set-dist)\s)|set\s+(god_|\w+\())`)
-	contactLine = regexp.MustCompile(`(?mi)^\s*[^#\s]+[ \t]+(CONN[ \t]|C[ \t]+\S+[ \t]+\S+[ \t]+\S+[ \t]+\d)`)
-	marked3D    = regexp.MustCompile(`(?i)^\s*#\s*3D\s*(\n|$)`)
+	ns2Line        = regexp.MustCompile(`(?m)^\s*(\\?\$\w+(\(|\s+(at|set-dist)\s)|set\s+(god_|\w+\())`)
+	contactLine    = regexp.MustCompile(`(?mi)^\s*[^#\s]+[ \t]+(CONN[ \t]|(?-i:C)[ \t]+\pL\w*([ \t]+\w+){2}[ \t]+\d)`)
+	marked3D       = regexp.MustCompile(`(?i)^\s*#\s*3D\s*(\n|$)`)
+	bonnMotionFile = regexp.MustCompile(`(?i)\.(movements|bonnmotion)$`)
 )
 
 // xmlRoots gives the format of each outermost element.
@@ -40,13 +41,14 @@ func (r *reading) chooseFormat(in *scan.Input) (format, error) {
 	var err error
 	switch {
 	case !known && spec.Format != "":
-		return format{}, fmt.Errorf("mobility.format: unknown format %q; %s", spec.Format, badinput.Suggest(spec.Format, Formats()))
+		return format{}, fmt.Errorf("mobility.format: unknown format %q; %s",
+			spec.Format, badinput.Suggest(spec.Format, Formats()))
 	case name == contactsFormat && !contactLine.MatchString(in.Head):
 		name = tabular.ContactListFormat
 	case name == "" && spec.Columns != nil:
 		name = tabular.CSVFormat
 	case name == "":
-		name, err = detect(in)
+		name, err = detect(in, spec.Stored)
 	}
 	if err != nil {
 		return format{}, in.FileErrorf("%w", err)
@@ -67,7 +69,7 @@ func (r *reading) chooseFormat(in *scan.Input) (format, error) {
 }
 
 // detect names the format that a file's start looks like. What looks like nothing else is taken for a table.
-func detect(in *scan.Input) (string, error) {
+func detect(in *scan.Input, stored bool) (string, error) {
 	if strings.HasPrefix(strings.TrimSpace(in.Head), "<") {
 		return detectXML(in)
 	}
@@ -98,7 +100,7 @@ func detect(in *scan.Input) (string, error) {
 	case len(rows[0]) < 3 && !hasBonnMotionMark(in) || !allNumbers(rows[0][:min(3, len(rows[0]))]):
 		return tabular.CSVFormat, nil
 	}
-	return detectNumbers(in, rows)
+	return detectNumbers(in, rows, stored)
 }
 
 // firstRows returns the words of the first lines that are neither blank nor comments.
@@ -137,51 +139,55 @@ func detectXML(in *scan.Input) (string, error) {
 	}
 }
 
+// hasBonnMotionMark reports whether something other than its numbers says that a file is BonnMotion's.
 func hasBonnMotionMark(in *scan.Input) bool {
-	return marked3D.MatchString(in.Head) || strings.HasPrefix(in.Head, vadereMark) || exists(filepath.Join(filepath.Dir(in.Path), paramsName(in.Path)))
+	return marked3D.MatchString(in.Head) || strings.HasPrefix(in.Head, vadereMark) ||
+		bonnMotionFile.MatchString(scan.BaseName(in.Path)) ||
+		exists(filepath.Join(filepath.Dir(in.Path), paramsName(in.Path)))
 }
 
-// detectNumbers tells apart the three formats that are bare numbers.
-func detectNumbers(in *scan.Input, rows [][]string) (string, error) {
+// detectNumbers tells apart the three formats that are bare numbers. What is left in doubt is a table, and is refused.
+func detectNumbers(in *scan.Input, rows [][]string, stored bool) (string, error) {
+	marked, one := hasBonnMotionMark(in), isONEHeader(rows[0])
+	if len(rows) == 1 {
+		one = one && strings.EqualFold(filepath.Ext(scan.BaseName(in.Path)), ".one")
+	} else {
+		one = one && (len(rows[1]) == 4 || len(rows[1]) == 5 || len(rows[1]) > 5 && !scan.IsNumber(rows[1][1]))
+	}
 	switch {
-	case len(rows) > 1 && isONEHeader(rows[0]) && (len(rows[1]) == 4 || len(rows[1]) == 5 || len(rows[1]) > 5 && !scan.IsNumber(rows[1][1])):
-		if !could3DBonnMotion(rows) {
-			return oneFormat, nil
-		} else if !hasBonnMotionMark(in) {
-			return "", fmt.Errorf("this could be a ONE movement file or a 3D BonnMotion file; set mobility.format to %s or %s", oneFormat, bonnMotionFormat)
-		}
-	case hasBonnMotionMark(in):
-	case len(rows) == 1 && isONEHeader(rows[0]) && strings.EqualFold(filepath.Ext(scan.BaseName(in.Path)), ".one"):
+	case one && (len(rows) == 1 || !could3DBonnMotion(rows)):
 		return oneFormat, nil
-	case looksLikeTable(rows):
-		return tabular.CSVFormat, nil
+	case one && !marked:
+		return "", errors.New("this could be a ONE movement file or a 3D BonnMotion file; " +
+			"set mobility.format to one or bonnmotion")
+	case marked || arePaths(rows):
+		return bonnMotionFormat, nil
+	case stored && (len(rows[0]) > 3 || rows[0][0] == rows[len(rows)-1][0]):
+		// The release that stored it read bare numbers as BonnMotion's paths, or else as an edge list.
+		return bonnMotionFormat, nil
 	}
-	return bonnMotionFormat, nil
+	return tabular.CSVFormat, nil
 }
 
-// looksLikeTable tells rows of a table from BonnMotion's lines, which all begin at one time and mostly differ in length.
-func looksLikeTable(rows [][]string) bool {
-	const narrow, manyRows = 8, 10
-	width, even, sameStart := 0, true, true
+// arePaths reports whether lines of numbers can only be BonnMotion's paths, and not a table's rows.
+func arePaths(rows [][]string) bool {
+	// A table with no headings seldom has more columns than this. BonnMotion's lines have three or four to a waypoint.
+	const narrow = 8
+	first, wide, inThrees := rows[0], false, true
+	even, sameStart, sameEnd2D, sameEnd3D := true, true, len(first)%3 == 0, len(first)%4 == 0
 	for _, row := range rows {
-		width = max(width, len(row))
-		even = even && len(row) == len(rows[0])
-		sameStart = sameStart && row[0] == rows[0][0]
+		wide = wide || len(row) > narrow
+		inThrees = inThrees && len(row)%3 == 0
+		even = even && len(row) == len(first)
+		sameStart = sameStart && row[0] == first[0]
+		sameEnd2D = sameEnd2D && even && row[len(row)-3] == first[len(row)-3]
+		sameEnd3D = sameEnd3D && even && row[len(row)-4] == first[len(row)-4]
 	}
-	switch {
-	case even && (width == 4 || width == 5):
-		return true
-	case len(rows) < 3 || width < 3:
-		return false
-	case !even:
-		return !sameStart && width <= narrow && len(rows) >= manyRows && len(tabular.GuessLayouts(rows)) > 0
-	case !sameStart:
-		return width <= narrow || len(rows) >= manyRows
+	if !even {
+		return wide || sameStart && inThrees
 	}
-	// The first column of a long table may be its first node. BonnMotion's lines would also end at one time.
-	grid := tabular.Sample(rows)
-	sameEnd := grid.Constant(width-3) || width%4 == 0 && grid.Constant(width-4)
-	return !sameEnd && len(rows) >= manyRows && len(tabular.GuessLayouts(rows)) > 0
+	// BonnMotion itself writes its first time as 0.0.
+	return sameStart && (sameEnd2D || sameEnd3D) && (wide || first[0] == "0.0" && len(first) != 4)
 }
 
 // could3DBonnMotion reports whether what looks like a ONE file may be a node of two waypoints and others of one.

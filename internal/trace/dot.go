@@ -21,10 +21,7 @@ var (
 )
 
 // dotReader reads the nodes and edges of a Graphviz file. Attributes, positions among them, are for drawing.
-type dotReader struct {
-	meetings
-	directed bool
-}
+type dotReader struct{ meetings }
 
 func newDOTReader(r *reading) reader { return &dotReader{meetings: meetings{reading: r}} }
 
@@ -124,11 +121,4 @@ func (r *dotReader) edges(chain *ast.EdgeStmt, depth int) ([]string, error) {
 		from = to
 	}
 	return all, nil
-}
-
-func (r *dotReader) finish() error {
-	if r.directed {
-		r.warnOfOneWayEdges()
-	}
-	return r.meetings.finish()
 }

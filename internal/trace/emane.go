@@ -78,6 +78,7 @@ func (r *emaneReader) finish() error {
 	for _, n := range r.nodes {
 		n.jumpWhere(func(from, to mobility.Waypoint) bool { return to.At-from.At > emaneGlide })
 	}
-	r.warnOf(r.pathLosses, lang.Text("its own path losses and link effects are left out, so that distance decides the links (%v)"))
+	r.warnOf(r.pathLosses, lang.Text("its own path losses and link effects are left out, "+
+		"so that distance decides the links (%v)"))
 	return nil
 }

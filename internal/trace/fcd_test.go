@@ -29,31 +29,43 @@ func vehicle(id string, x, y, speed float64) string {
 const geoComment = `<?xml version="1.0" encoding="UTF-8"?><!-- <output><fcd-output.geo value="true"/></output> -->`
 
 var (
-	comeAndGo = fcd(vehicle("a", -4, 0, 2), vehicle("a", -2, 0, 2)+vehicle("b", 7, 7, 1), vehicle("b", 8, 7, 1), "", vehicle("a", 60, 0, 2), vehicle("a", 62, 0, 2))
+	comeAndGo = fcd(vehicle("a", -4, 0, 2), vehicle("a", -2, 0, 2)+vehicle("b", 7, 7, 1), vehicle("b", 8, 7, 1), "",
+		vehicle("a", 60, 0, 2), vehicle("a", 62, 0, 2))
 	// At 48 degrees north, 0.0001 of latitude is 11.119 m on WGS 84.
 	northwards = fcd(vehicle("a", 11, 48, 11), vehicle("a", 11, 48.0001, 11))
 )
 
 var fcdExamples = []example{
-	{name: "present while listed", text: comeAndGo, at: map[float64]string{0.5: "a -3 0", 1: "a -2 0, b 7 7", 1.5: "b 7.5 7", 3: "", 4.5: "a 61 0", 6: ""}, length: 5},
-	{name: "present always", text: comeAndGo, spec: mobility.Spec{Presence: "always"}, at: map[float64]string{3: "a -2 0, b 8 7"}},
-	{name: "offset", text: comeAndGo, spec: mobility.Spec{Offset: inSeconds(4.5)}, at: map[float64]string{0: "a 61 0"}, length: 0.5},
-	{name: "offset too large", text: comeAndGo, spec: mobility.Spec{Offset: inSeconds(6)}, refusal: "the trace ends at 5 s"},
+	{name: "present while listed", text: comeAndGo,
+		at: map[float64]string{0.5: "a -3 0", 1: "a -2 0, b 7 7", 1.5: "b 7.5 7", 3: "", 4.5: "a 61 0", 6: ""}, length: 5},
+	{name: "present always", text: comeAndGo, spec: mobility.Spec{Presence: "always"},
+		at: map[float64]string{3: "a -2 0, b 8 7"}},
+	{name: "offset", text: comeAndGo, spec: mobility.Spec{Offset: inSeconds(4.5)}, at: map[float64]string{0: "a 61 0"},
+		length: 0.5},
+	{name: "offset too large", text: comeAndGo, spec: mobility.Spec{Offset: inSeconds(6)},
+		refusal: "the trace ends at 5 s"},
 	{name: "subset", text: comeAndGo, spec: mobility.Spec{Only: []string{"b*"}}, at: map[float64]string{1: "b 7 7"}},
 	{name: "unknown subset", text: comeAndGo, spec: mobility.Spec{Only: []string{"c"}}, refusal: `no node is called "c"`},
 	{name: "gzipped", text: zipped(comeAndGo), at: map[float64]string{0.5: "a -3 0"}},
-	{name: "rider with the vehicle's id", text: fcd(`<vehicle id="1" x="300" y="4" z="2"><person id="1" x="300" y="4"/></vehicle><container id="c" x="1" y="1"/>`),
+	{name: "rider with the vehicle's id",
+		text: fcd(`<vehicle id="1" x="300" y="4" z="2"><person id="1" x="300" y="4"/></vehicle><container id="c" x="1" ` +
+			`y="1"/>`),
 		at: map[float64]string{0: "1 300 4 2, person:1 300 4"}, warnings: []string{"<container>"}},
-	{name: "readable time", text: strings.NewReplacer(`"0.00"`, `"00:01:00"`, `"1.00"`, `"0:00:01:02.00"`).Replace(fcd(vehicle("a", 0, 0, 2), vehicle("a", 4, 0, 2))), at: map[float64]string{61: "a 2 0"}},
+	{name: "readable time", text: strings.NewReplacer(`"0.00"`, `"00:01:00"`, `"1.00"`,
+		`"0:00:01:02.00"`).Replace(fcd(vehicle("a", 0, 0, 2), vehicle("a", 4, 0, 2))), at: map[float64]string{61: "a 2 0"}},
 
-	{name: "marked degrees", text: geoComment + fcd(vehicle("a", 11, 48, 0)+vehicle("b", 11, 48.001, 0)), at: map[float64]string{0: "a 0 0, b 0 111.19"}},
+	{name: "marked degrees", text: geoComment + fcd(vehicle("a", 11, 48, 0)+vehicle("b", 11, 48.001, 0)),
+		at: map[float64]string{0: "a 0 0, b 0 111.19"}},
 	{name: "degrees by speed", text: northwards, at: map[float64]string{1: "a 0 11.119"}},
-	{name: "metres by option", text: northwards, spec: mobility.Spec{Degrees: new(false)}, at: map[float64]string{0: "a 11 48"}},
-	{name: "wrong mark", text: geoComment + fcd(vehicle("a", 11, 48, 5), vehicle("a", 16, 48, 5)), at: map[float64]string{1: "a 16 48"}, warnings: []string{"marked as degrees"}},
+	{name: "metres by option", text: northwards, spec: mobility.Spec{Degrees: new(false)},
+		at: map[float64]string{0: "a 11 48"}},
+	{name: "wrong mark", text: geoComment + fcd(vehicle("a", 11, 48, 5), vehicle("a", 16, 48, 5)),
+		at: map[float64]string{1: "a 16 48"}, warnings: []string{"marked as degrees"}},
 	{name: "not degrees", text: geoComment + fcd(vehicle("a", 500000, 48, 0)), refusal: "these are not degrees"},
 	{name: "either unit", text: strings.ReplaceAll(northwards, ` speed="11"`, ""), refusal: "set mobility.degrees"},
 
-	{name: "no closing tag", text: strings.TrimSuffix(comeAndGo, "</fcd-export>\n"), refusal: "trace:8: the file is cut short"},
+	{name: "no closing tag", text: strings.TrimSuffix(comeAndGo, "</fcd-export>\n"),
+		refusal: "trace:8: the file is cut short"},
 	{name: "cut in a tag", text: comeAndGo[:50], refusal: "trace:2: the file is cut short"},
 	{name: "crossed tags", text: fcd("<vehicle id='a' x='1' y='1'>"), refusal: "trace:2: \"</timestep>\" does not close"},
 	{name: "no y", text: fcd("", `<vehicle id="a" x="1"/>`), refusal: "trace:3: y is missing"},
@@ -81,7 +93,8 @@ func writeLargeFCD(b *testing.B, megabytes int) (path string, size int64) {
 		printf("    <timestep time=\"%d.00\">\n", at)
 		for lane := range 200 {
 			age := at + 5*lane
-			printf(`        <vehicle id="flow%d.%d" x="%.2f" y="%d.60" angle="90.00" type="DEFAULT_VEHTYPE" speed="13.89" pos="%.2[3]f" lane="edge%[1]d_0" slope="0.00"/>`+"\n",
+			printf(`        <vehicle id="flow%d.%d" x="%.2f" y="%d.60" angle="90.00" type="DEFAULT_VEHTYPE" speed="13.89" `+
+				`pos="%.2[3]f" lane="edge%[1]d_0" slope="0.00"/>`+"\n",
 				lane, age/500, float64(age%500)*13.89, 25*lane)
 		}
 		printf("    </timestep>\n")

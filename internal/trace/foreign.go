@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -16,8 +17,8 @@ var foreignFormats = []struct {
 }{
 	{regexp.MustCompile(`^PK\x03\x04`), "a zip archive or a spreadsheet; unpack it, or save it as CSV"},
 	{regexp.MustCompile(`^\x{FFFD}+\x11`), "an Excel spreadsheet; save it as CSV"},
-	{regexp.MustCompile(`^PAR1`),
-		`a Parquet file; convert it with python3 -c "import pandas; pandas.read_parquet('IN').to_csv('OUT.csv', index=False)"`},
+	{regexp.MustCompile(`^PAR1`), `a Parquet file; convert it with ` +
+		`python3 -c "import pandas; pandas.read_parquet('IN').to_csv('OUT.csv', index=False)"`},
 	{regexp.MustCompile(`(?s)^\s*\{.*"(Feature|FeatureCollection|coordinates)"`),
 		"GeoJSON; convert points that have times with ogr2ogr -f CSV -lco GEOMETRY=AS_XY OUT.csv IN"},
 	{regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`), "JSON; write its records as CSV, with the columns time, node, x and y"},
@@ -35,8 +36,14 @@ func refuseUnreadable(in *scan.Input) error {
 	if in.Whole && strings.TrimSpace(in.Head) == "" {
 		return errors.New("the file is empty")
 	}
+	text := in.Head
+	// One line of JSON above something else is a title, as in the K7 format.
+	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if json.Valid([]byte(first)) && rest != "" {
+		text = rest
+	}
 	for _, foreign := range foreignFormats {
-		if foreign.start.MatchString(in.Head[:min(len(in.Head), enough)]) {
+		if foreign.start.MatchString(text[:min(len(text), enough)]) {
 			return fmt.Errorf("this is %s", foreign.advice)
 		}
 	}

@@ -57,7 +57,7 @@ func FuzzFCD(f *testing.F)        { fuzzReader(f, fcdFormat, fcdExamples) }
 func FuzzONE(f *testing.F)        { fuzzReader(f, oneFormat, oneExamples) }
 func FuzzContacts(f *testing.F)   { fuzzReader(f, contactsFormat, contactExamples) }
 func FuzzCSV(f *testing.F) {
-	fuzzReader(f, tabular.CSVFormat, csvExamples, senseExamples, placementExamples)
+	fuzzReader(f, tabular.CSVFormat, csvExamples, doubtfulTables, placementExamples)
 }
 func FuzzGPX(f *testing.F)         { fuzzReader(f, gpxFormat, gpxExamples) }
 func FuzzPLT(f *testing.F)         { fuzzReader(f, pltFormat, pltExamples) }
@@ -73,6 +73,6 @@ func FuzzGraphML(f *testing.F)     { fuzzReader(f, graphMLFormat, graphMLExample
 
 func FuzzDetection(f *testing.F) {
 	fuzzReader(f, "", ns2Examples, bonnMotionExamples, fcdExamples, oneExamples, contactExamples, csvExamples, gpxExamples,
-		senseExamples, placementExamples, pltExamples, ns3Examples, netAnimExamples, emaneExamples, qualNetExamples,
+		doubtfulTables, placementExamples, pltExamples, ns3Examples, netAnimExamples, emaneExamples, qualNetExamples,
 		jBotSimExamples, contactListExamples, edgeExamples, dotExamples, graphMLExamples, foreignExamples)
 }

@@ -22,7 +22,8 @@ func couldBeDegrees(p mobility.Point) bool { return math.Abs(p.X) <= 180 && math
 
 // unitEvidence is what a file says about its x and y, apart from their values.
 type unitEvidence struct {
-	markedDegrees bool
+	// geometry means well-known text, in which the longitude comes first if there is one.
+	markedDegrees, geometry bool
 	// speedSum and speeds add up the stated speeds above 0.
 	speedSum float64
 	speeds   int
@@ -44,6 +45,10 @@ func (r *reading) chooseUnit(evidence unitEvidence) error {
 	box, pace := r.extent()
 	fits := couldBeDegrees(box.Min) && couldBeDegrees(box.Max)
 	size := math.Hypot(box.Max.X-box.Min.X, box.Max.Y-box.Min.Y)
+	// As metres, a town's degrees would be a crawl, or nodes that all stand within a step of each other.
+	huddled := pace == 0 && size > 0 && size < 1 && math.Hypot(box.Min.X, box.Min.Y) > 1
+	tiny := fits && pace > 0 && pace < fastestInDegrees
+	latitudeFirst := max(-box.Min.X, box.Max.X) <= 90 && max(-box.Min.Y, box.Max.Y) <= 180
 	switch {
 	case fits && pace > 0 && evidence.speeds > 0:
 		// The ratio is near 1 for metres and near 1e-5 for degrees.
@@ -51,19 +56,19 @@ func (r *reading) chooseUnit(evidence unitEvidence) error {
 		if r.degrees {
 			r.notef("x and y are degrees, going by the stated speeds")
 		} else if evidence.markedDegrees {
-			r.warn(lang.Text("it is marked as degrees, but its stated speeds show that x and y are metres, and they are read so; mobility.degrees overrides that"))
+			r.warn(lang.Text("it is marked as degrees, but its stated speeds show that x and y are metres, " +
+				"and they are read so; mobility.degrees overrides that"))
 		}
-	case evidence.markedDegrees:
+	case evidence.markedDegrees, evidence.geometry && fits && (tiny || pace == 0 && size < 3):
 		r.degrees = true
-	case fits && pace > 0 && pace < fastestInDegrees, fits && pace == 0 && size > 0 && size < 1 && math.Hypot(box.Min.X, box.Min.Y) > 1:
-		return r.errorf("its coordinates could be metres, or longitudes of %g to %g and latitudes of %g to %g; "+
-			"set mobility.degrees to true or false",
-			box.Min.X, box.Max.X, box.Min.Y, box.Max.Y)
+	case tiny, huddled && (fits || latitudeFirst && r.table != nil):
+		return r.errorf("x and y (%g to %g, %g to %g) could be metres or degrees; set mobility.degrees to true or "+
+			"false, or give a table's columns as lat and lon", box.Min.X, box.Max.X, box.Min.Y, box.Max.Y)
 	}
 	return nil
 }
 
-// extent returns the box of all samples and the median speed, in the files' own unit, of moves that could be in degrees.
+// extent returns the box of all samples, and the median speed of moves that could be in degrees, in degrees a second.
 func (r *reading) extent() (box mobility.Box, pace float64) {
 	const enough = 200
 	box = mobility.EmptyBox()
@@ -81,10 +86,7 @@ func (r *reading) extent() (box mobility.Box, pace float64) {
 			}
 		}
 	}
-	if len(speeds) == 0 {
-		return box, 0
-	}
-	return box, median(speeds)
+	return box, quantile(speeds, 0.5)
 }
 
 // project turns degrees into metres east and north on the plane that touches the Earth at the origin.
@@ -92,7 +94,8 @@ func (r *reading) project(world *mobility.World, origin mobility.Point) error {
 	for _, track := range world.Tracks {
 		for _, waypoint := range track.Waypoints {
 			if !couldBeDegrees(waypoint.Point) {
-				return r.errorf("node %s is at longitude %s, latitude %s at %s, and these are not degrees; if they are metres, set mobility.degrees to false",
+				return r.errorf("node %s is at longitude %s, latitude %s at %s, and these are not degrees; if they are metres, "+
+					"set mobility.degrees to false",
 					track.Name, FormatMetres(waypoint.X), FormatMetres(waypoint.Y), r.spellTime(waypoint.At))
 			}
 		}
@@ -106,7 +109,8 @@ func (r *reading) project(world *mobility.World, origin mobility.Point) error {
 			waypoint := &track.Waypoints[i]
 			away := fromEarthCentre(waypoint.Point).Minus(centre)
 			if away.Distance(mobility.Point{}) > farthest {
-				return r.errorf("node %s is at longitude %g, latitude %g at %s, more than the limit of %g km from the first sample (%g, %g); remove the stray one",
+				return r.errorf("node %s is at longitude %g, latitude %g at %s, "+
+					"more than the limit of %g km from the first sample (%g, %g); remove the stray one",
 					track.Name, waypoint.X, waypoint.Y, r.spellTime(waypoint.At), farthest/1000, origin.X, origin.Y)
 			}
 			waypoint.X = cosLon*away.Y - sinLon*away.X
@@ -121,5 +125,6 @@ func fromEarthCentre(degrees mobility.Point) mobility.Point {
 	sinLon, cosLon := math.Sincos(degrees.X * math.Pi / 180)
 	sinLat, cosLat := math.Sincos(degrees.Y * math.Pi / 180)
 	radius := equatorRadius / math.Sqrt(1-eccentricitySquared*sinLat*sinLat)
-	return mobility.Point{X: radius * cosLat * cosLon, Y: radius * cosLat * sinLon, Z: radius * (1 - eccentricitySquared) * sinLat}
+	z := radius * (1 - eccentricitySquared) * sinLat
+	return mobility.Point{X: radius * cosLat * cosLon, Y: radius * cosLat * sinLon, Z: z}
 }

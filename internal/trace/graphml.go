@@ -3,7 +3,6 @@ package trace
 import (
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"slices"
 
 	"electsim/internal/trace/internal/scan"
@@ -12,10 +11,7 @@ import (
 const graphMLRoot = "graphml"
 
 // graphMLReader reads the nodes, by their ids, and the edges. Their data is left out.
-type graphMLReader struct {
-	meetings
-	directed bool
-}
+type graphMLReader struct{ meetings }
 
 func newGraphMLReader(r *reading) reader { return &graphMLReader{meetings: meetings{reading: r}} }
 
@@ -50,26 +46,14 @@ func (r *graphMLReader) read(in *scan.Input) error {
 		case "node":
 			open = new(scan.Attribute(tag, "id"))
 		case "edge":
-			return r.edge(tag)
+			source, target := scan.Attribute(tag, "source"), scan.Attribute(tag, "target")
+			if source == "" || target == "" {
+				return errors.New("the <edge> has no target or no source")
+			}
+			return r.link(source, target)
 		case "hyperedge":
 			return errors.New("a <hyperedge> is not a link between two nodes")
 		}
 		return nil
 	})
-}
-
-func (r *graphMLReader) edge(tag xml.StartElement) error {
-	for _, end := range []string{"source", "target"} {
-		if scan.Attribute(tag, end) == "" {
-			return fmt.Errorf("the <edge> has no %s", end)
-		}
-	}
-	return r.link(scan.Attribute(tag, "source"), scan.Attribute(tag, "target"))
-}
-
-func (r *graphMLReader) finish() error {
-	if r.directed {
-		r.warnOfOneWayEdges()
-	}
-	return r.meetings.finish()
 }

@@ -2,14 +2,18 @@ package trace
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"electsim/internal/badinput"
 	"electsim/internal/lang"
@@ -21,6 +25,8 @@ import (
 type example struct {
 	name, text string
 	spec       mobility.Spec
+	// file is its name, if that is not "trace".
+	file string
 	// beside are other files in its folder.
 	beside map[string]string
 	// at lists, for some times in seconds, every node present as "name x y", with z if it is not 0, to the millimetre.
@@ -29,8 +35,8 @@ type example struct {
 	links map[float64]string
 	// format, if not empty, is the one that it must be read as.
 	format string
-	// hinted means that it is refused at first, and read as its refusals say.
-	hinted bool
+	// needs lists keys, each followed by its value. Without them it is refused, and with them it is read.
+	needs string
 	// length, if not 0, is in seconds.
 	length float64
 	// warnings are a part of each warning, and refusal a part of the error.
@@ -75,13 +81,14 @@ func snapshot(world *mobility.World, seconds float64) string {
 	for _, track := range world.Tracks {
 		if at := units.Seconds(seconds); track.PresentAt(at) {
 			p := track.PositionAt(at)
-			nodes = append(nodes, strings.TrimSuffix(fmt.Sprintf("%s %s %s %s", track.Name, millimetres(p.X), millimetres(p.Y), millimetres(p.Z)), " 0"))
+			nodes = append(nodes, strings.TrimSuffix(fmt.Sprintf("%s %s %s %s",
+				track.Name, millimetres(p.X), millimetres(p.Y), millimetres(p.Z)), " 0"))
 		}
 	}
 	return strings.Join(nodes, ", ")
 }
 
-func linksAt(t *testing.T, world *mobility.World, seconds float64) string {
+func linksAt(t rapid.TB, world *mobility.World, seconds float64) string {
 	pairs, err := world.LinksAt(250, units.Seconds(seconds))
 	if err != nil {
 		t.Fatal(err)
@@ -105,6 +112,8 @@ func setKey(t *testing.T, spec *mobility.Spec, key, value string) {
 		spec.TimeUnit = value
 	case "length_unit":
 		spec.LengthUnit = value
+	case "format":
+		spec.Format = value
 	case "degrees":
 		spec.Degrees = new(value == "true")
 	default:
@@ -115,26 +124,28 @@ func setKey(t *testing.T, spec *mobility.Spec, key, value string) {
 	}
 }
 
-var hintPattern = regexp.MustCompile(`set mobility\.(\w+) to (?:the [^;]*as in )?([^\s;]*[^\s;,])`)
-
-// loadByHints does as a user would who takes the first hint of each refusal.
-func loadByHints(t *testing.T, spec mobility.Spec) *Trace {
-	t.Helper()
-	var refusals []error
-	for range 4 {
-		loaded, err := Load(spec)
-		if err == nil {
-			return loaded
-		}
-		refusals = append(refusals, err)
-		hint := hintPattern.FindStringSubmatch(err.Error())
-		if hint == nil {
-			break
-		}
-		setKey(t, &spec, hint[1], hint[2])
+func withKeys(t *testing.T, spec mobility.Spec, keys []string) mobility.Spec {
+	for pair := range slices.Chunk(keys, 2) {
+		setKey(t, &spec, pair[0], pair[1])
 	}
-	t.Fatalf("the hints lead nowhere: %q", refusals)
-	return nil
+	return spec
+}
+
+// readyMade finds a value in a refusal that a user could copy without looking at the file.
+var readyMade = regexp.MustCompile(`\b(node|time|x|y|lat|lon|a|b|start|end)=[^N\s]|mobility\.\w+ to (\d|[a-z]{1,2}\b)`)
+
+// checkAsksFor holds a refusal to naming one of the keys that settle it, and to offering no value that could be wrong.
+func checkAsksFor(t rapid.TB, err error, keys []string) {
+	t.Helper()
+	if !badinput.Is(err) {
+		t.Fatalf("got %v, want a refusal", err)
+	}
+	if !slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(err.Error(), "mobility."+key) }) {
+		t.Errorf("the refusal names no key of %q: %v", keys, err)
+	}
+	if value := readyMade.FindString(err.Error()); value != "" {
+		t.Errorf("the refusal offers %q: %v", value, err)
+	}
 }
 
 func checkExamples(t *testing.T, examples []example) {
@@ -148,13 +159,11 @@ func (e example) check(t *testing.T) {
 	for name, text := range e.beside {
 		writeFile(t, dir, name, text)
 	}
-	e.spec.Trace = []string{writeFile(t, dir, "trace", e.text)}
+	e.spec.Trace = []string{writeFile(t, dir, cmp.Or(e.file, "trace"), e.text)}
 	loaded, err := Load(e.spec)
-	if e.hinted && err == nil {
-		t.Fatalf("read as %s with no refusal", loaded.Format)
-	}
-	if e.hinted {
-		loaded, err = loadByHints(t, e.spec), nil
+	if keys := strings.Fields(e.needs); len(keys) > 0 {
+		checkAsksFor(t, err, keys)
+		loaded, err = Load(withKeys(t, e.spec, keys))
 	}
 	if e.refusal != "" {
 		if !badinput.Is(err) || !strings.Contains(strings.ReplaceAll(err.Error(), dir, ""), e.refusal) {
@@ -212,7 +221,8 @@ func checkInvariants(t testing.TB, loaded *Trace) {
 			t.Fatalf("incomplete track %+v", track)
 		}
 		for i, w := range track.Waypoints {
-			if w.At < 0 || i > 0 && w.At < track.Waypoints[i-1].At || !(w.Distance(mobility.Point{}) <= 2*mobility.MaxCoordinate) {
+			if w.At < 0 || i > 0 && w.At < track.Waypoints[i-1].At ||
+				!(w.Distance(mobility.Point{}) <= 2*mobility.MaxCoordinate) {
 				t.Fatalf("bad waypoint %d in %+v", i, track)
 			}
 		}
@@ -225,7 +235,8 @@ func checkInvariants(t testing.TB, loaded *Trace) {
 	up := map[[2]int]bool{}
 	for i, link := range world.Links {
 		pair := [2]int{link.A, link.B}
-		if link.At < 0 || i > 0 && link.At < world.Links[i-1].At || link.A >= link.B || link.B >= len(world.Tracks) || up[pair] == link.Up {
+		if link.At < 0 || i > 0 && link.At < world.Links[i-1].At || link.A >= link.B || link.B >= len(world.Tracks) ||
+			up[pair] == link.Up {
 			t.Fatalf("bad change %d in %+v", i, world.Links)
 		}
 		up[pair] = link.Up

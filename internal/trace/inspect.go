@@ -28,7 +28,7 @@ func (r *reading) inspect(world *mobility.World) {
 		if len(track.Waypoints) < 2 || r.format.content != recordings || r.spec.MaxGap > 0 {
 			continue
 		}
-		suspect := max(longGap, longGapSteps*min(median(stepsOf(track)), 24*time.Hour))
+		suspect := max(longGap, longGapSteps*min(quantile(stepsOf(track), 0.5), 24*time.Hour))
 		for from, to := range track.Legs(always.From, always.To) {
 			if to.At-from.At > suspect && from.Point != to.Point {
 				gaps.add(lang.Text("node %s, %s from %s", track.Name, seconds(to.At-from.At), seconds(from.At)))
@@ -36,7 +36,8 @@ func (r *reading) inspect(world *mobility.World) {
 		}
 	}
 	r.warnOf(fast, lang.Text("a node moves faster than sound (%v); check the units, and look for stray samples"))
-	r.warnOf(gaps, lang.Text("a node is taken in a straight line over a long gap (%v); set mobility.max_gap to switch it off there"))
+	r.warnOf(gaps, lang.Text("a node is taken in a straight line over a long gap (%v); "+
+		"set mobility.max_gap to switch it off there"))
 	if r.spec.Presence == "" && r.format.content != waypoints {
 		r.warnOfGhosts(world)
 	}
@@ -48,11 +49,6 @@ func stepsOf(track mobility.Track) []time.Duration {
 		steps[i] = track.Waypoints[i+1].At - track.Waypoints[i].At
 	}
 	return steps
-}
-
-func median[T float64 | time.Duration](values []T) T {
-	slices.Sort(values)
-	return values[len(values)/2]
 }
 
 // warnOfGhosts looks for nodes that are switched on for long before their samples begin, or after they end.
@@ -77,7 +73,7 @@ func (r *reading) warnOfGhosts(world *mobility.World) {
 		}
 		// Waypoints mark turns, and may be far apart; samples come at a usual step.
 		steps := stepsOf(track)
-		step := median(steps)
+		step := quantile(steps, 0.5)
 		if r.format.name == ns2Format || r.format.name == bonnMotionFormat {
 			step = slices.Max(steps)
 		}

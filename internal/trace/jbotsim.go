@@ -10,8 +10,9 @@ import (
 
 var (
 	jBotSimRange = regexp.MustCompile(`^([cs])R\s+(\S+)$`)
-	jBotSimNode  = regexp.MustCompile(`^(\d+)\s+[^\s\[]*\[\s*x\s*=\s*([^\s,]+),\s*y\s*=\s*([^\s,\]]+)(?:,\s*z\s*=\s*([^\s\]]+))?\s*\]$`)
-	jBotSimWire  = regexp.MustCompile(`^\d+\s+<?-->\s+\d+$`)
+	jBotSimNode  = regexp.MustCompile(
+		`^(\d+)\s+[^\s\[]*\[\s*x\s*=\s*([^\s,]+),\s*y\s*=\s*([^\s,\]]+)(?:,\s*z\s*=\s*([^\s\]]+))?\s*\]$`)
+	jBotSimWire = regexp.MustCompile(`^\d+\s+<?-->\s+\d+$`)
 )
 
 // jBotSimReader reads the fixed placements that JBotSim saves as plain text.
@@ -48,18 +49,10 @@ func (r *jBotSimReader) place(name string, coordinates []string) error {
 	if coordinates[2] == "" {
 		coordinates = coordinates[:2]
 	}
-	position, err := scan.ParsePoint(coordinates...)
-	if err != nil {
-		return err
-	}
 	if r.nodes[name] != nil {
 		return fmt.Errorf("node %s is placed twice", name)
 	}
-	n, err := r.node(name)
-	if err != nil {
-		return err
-	}
-	return r.add(n, 0, position)
+	return r.addNamed(name, 0, coordinates...)
 }
 
 func (r *jBotSimReader) finish() error {

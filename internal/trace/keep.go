@@ -85,7 +85,8 @@ func (f file) copyTo(path string) error {
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
+		renameio.WithPermissions(0o666))
 	if err != nil {
 		return err
 	}

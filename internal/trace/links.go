@@ -8,12 +8,16 @@ import (
 
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
+	"electsim/internal/trace/internal/scan"
 )
 
-// meetings gathers the links of a contact list or a graph. Those of one pair may overlap, and may name it either way round.
+// meetings gathers the links of a contact list or a graph. Those of one pair may overlap, and name it in either order.
 type meetings struct {
 	*reading
-	list      []meeting
+	list []meeting
+	// switches are the times at which links are said to go up or down, between the nodes' indices.
+	switches  []mobility.LinkChange
+	directed  bool
 	selfLinks tally
 	// instants counts the contacts of no length.
 	instants int
@@ -25,13 +29,16 @@ type meeting struct {
 	from, to time.Duration
 }
 
+func (m *meetings) pair(nameA, nameB string) (a, b *node, err error) {
+	if a, err = m.node(nameA); err == nil {
+		b, err = m.node(nameB)
+	}
+	return a, b, err
+}
+
 // meet adds a contact. One that lasts until mobility.Forever never ends.
 func (m *meetings) meet(nameA, nameB string, from, to time.Duration) error {
-	a, err := m.node(nameA)
-	if err != nil {
-		return err
-	}
-	b, err := m.node(nameB)
+	a, b, err := m.pair(nameA, nameB)
 	if err != nil {
 		return err
 	}
@@ -59,8 +66,43 @@ func (m *meetings) link(nameA, nameB string) error {
 	return m.meet(nameA, nameB, 0, mobility.Forever)
 }
 
+// addSwitch has a link go up or down.
+func (m *meetings) addSwitch(nameA, nameB string, at time.Duration, up bool) error {
+	a, b, err := m.pair(nameA, nameB)
+	if err != nil {
+		return err
+	}
+	m.end = max(m.end, at)
+	if a != b {
+		low, high := int(min(a.index, b.index)), int(max(a.index, b.index))
+		m.switches = append(m.switches, mobility.LinkChange{At: at, A: low, B: high, Up: up})
+	}
+	return m.countSample()
+}
+
+// closeSwitches makes a meeting of each time from an up to the first down.
+func (m *meetings) closeSwitches() {
+	open, changes := map[[2]int]int{}, netChanges(m.switches)
+	for _, change := range changes {
+		if pair := [2]int{change.A, change.B}; change.Up {
+			open[pair] = len(m.list)
+			m.list = append(m.list, meeting{int32(change.A), int32(change.B), change.At, mobility.Forever})
+		} else {
+			m.list[open[pair]].to = change.At
+		}
+	}
+	if idle := len(m.switches) - len(changes); idle > 0 {
+		m.notef("no effect on the links: %s (a contact of no length, a second up or a second down); "+
+			"the first down ends a link", scan.Count(idle, "event"))
+	}
+}
+
 // finish has a link up whenever any of its meetings lasts.
 func (m *meetings) finish() error {
+	m.closeSwitches()
+	if m.directed {
+		m.warnOfOneWayEdges()
+	}
 	ids := make([]int32, len(m.nodes))
 	for id, n := range m.sortedNodes() {
 		ids[n.index] = int32(id)
@@ -76,7 +118,6 @@ func (m *meetings) finish() error {
 			m.links = append(m.links, mobility.LinkChange{At: x.to, A: int(x.a), B: int(x.b)})
 		}
 	}
-	m.list = nil
 	slices.SortFunc(m.links, mobility.ByTimeAndPair)
 	m.notef("it gives links and no positions, so the radio's range has no effect; every link works both ways")
 	m.warnOf(m.selfLinks, lang.Text("a link from a node to itself is left out (%v)"))
@@ -103,7 +144,6 @@ func joinOverlaps(list []meeting) []meeting {
 	return joined
 }
 
-// warnOfOneWayEdges is for a directed graph, before finish.
 func (m *meetings) warnOfOneWayEdges() {
 	edges := make(map[[2]int32]bool, len(m.list))
 	for _, x := range m.list {

@@ -39,19 +39,12 @@ func (r netAnimReader) place(tag xml.StartElement, when, x, y string) error {
 	if err != nil {
 		return err
 	}
-	position, err := scan.ParsePoint(scan.Attribute(tag, x), scan.Attribute(tag, y))
-	if err != nil {
-		return err
-	}
-	n, err := r.node(scan.Attribute(tag, "id"))
-	if err != nil {
-		return err
-	}
+	name := scan.Attribute(tag, "id")
 	// A poll and a course change often fall on one instant.
-	if last := len(n.samples) - 1; last >= 0 && n.samples[last].At == at {
-		n.samples = n.samples[:last]
+	if n := r.nodes[name]; n != nil && n.samples[len(n.samples)-1].At == at {
+		n.samples = n.samples[:len(n.samples)-1]
 	}
-	return r.add(n, at, position)
+	return r.addNamed(name, at, scan.Attribute(tag, x), scan.Attribute(tag, y))
 }
 
 // finish finds the jumps. ns-3 polls the nodes, and writes those that have left their square metre,
@@ -61,11 +54,26 @@ func (r netAnimReader) finish() error {
 	r.sortSamples()
 	poll := r.commonStep()
 	for _, n := range r.nodes {
+		if wasPlacedLater(n.samples) {
+			n.samples[0].Point = n.samples[1].Point
+		}
 		n.jumpWhere(func(from, to mobility.Waypoint) bool {
 			return poll > 0 && to.At-from.At > missedPolls*poll && from.Distance(to.Point) > farOff
 		})
 	}
 	return nil
+}
+
+// wasPlacedLater finds a node that the program placed after NetAnim had written a position of its own for it.
+// Its leg up to the first poll is then far faster than any that follows.
+func wasPlacedLater(path []mobility.Waypoint) bool {
+	const firstPollBy, farFaster = time.Second, 3
+	for i := 2; i < len(path); i++ {
+		if farFaster*mobility.Speed(path[i-1], path[i]) >= mobility.Speed(path[0], path[1]) {
+			return false
+		}
+	}
+	return len(path) > 1 && path[1].At <= firstPollBy
 }
 
 // commonStep returns the time between samples that most of them have, or 0.

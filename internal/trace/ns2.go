@@ -38,6 +38,7 @@ func newNS2Reader(r *reading) reader {
 var (
 	nameComment  = regexp.MustCompile(`^# node (\d+) is (".*")$`)
 	routingAgent = regexp.MustCompile(`^set RoutingAgent \[(\S+) agent \d+\]$`)
+	agentSwitch  = regexp.MustCompile(`^\$RoutingAgent (de)?activate$`)
 	tclQuoting   = strings.NewReplacer(`"`, " ", "{", " ", "}", " ", `\$`, "$")
 )
 
@@ -92,7 +93,8 @@ func (r *ns2Reader) statement(in *scan.Input, words []string) error {
 }
 
 func unknownStatement(words []string) error {
-	return fmt.Errorf(`%s is not a movement statement, such as $node_(0) set X_ 5 or $ns_ at 2 "$node_(0) setdest 10 20 1.5"`, scan.Quote(strings.Join(words, " ")))
+	return fmt.Errorf(`%s is not a movement statement, such as $node_(0) set X_ 5 or `+
+		`$ns_ at 2 "$node_(0) setdest 10 20 1.5"`, scan.Quote(strings.Join(words, " ")))
 }
 
 // variable reads the settings that exporters write beside the motion.
@@ -121,7 +123,7 @@ func (r *ns2Reader) scheduled(in *scan.Input, at time.Duration, words []string) 
 	case words[0] == "$god_":
 		r.god = true
 		return nil
-	case len(words) == 2 && words[0] == "$RoutingAgent" && r.agent != nil && (words[1] == "activate" || words[1] == "deactivate"):
+	case r.agent != nil && agentSwitch.MatchString(strings.Join(words, " ")):
 		r.agent.switches = append(r.agent.switches, powerSwitch{at, words[1] == "activate"})
 		return r.countSample()
 	case len(words) == 2 && (words[1] == "start" || words[1] == "stop"):
@@ -211,13 +213,15 @@ func (r *ns2Reader) finish() error {
 	for _, n := range r.sortedNodes() {
 		s := r.scripts[n]
 		if s.placed == [3]bool{} && len(s.commands) == 0 {
-			return r.errorf("node %s is started or stopped but has no position; an activity file goes with its own movement file", n.name)
+			return r.errorf("node %s is started or stopped but has no position; "+
+				"an activity file goes with its own movement file", n.name)
 		}
 		if !s.placed[0] || !s.placed[1] {
 			unplaced.add(nodeCalled(n.name))
 		}
 		n.samples, n.presence = s.play(threeD), s.presence(r.spec.Presence == mobility.PresentSampled)
-		moves = moves || slices.ContainsFunc(n.samples, func(w mobility.Waypoint) bool { return w.Point != n.samples[0].Point })
+		elsewhere := func(w mobility.Waypoint) bool { return w.Point != n.samples[0].Point }
+		moves = moves || slices.ContainsFunc(n.samples, elsewhere)
 		if len(s.switches) > 0 {
 			switched++
 		} else {
@@ -245,8 +249,9 @@ func (r *ns2Reader) finish() error {
 func (r *ns2Reader) readCompanions() error {
 	for _, f := range slices.Clone(r.files) {
 		name := scan.BaseName(f.path)
-		activities := []string{stem(name) + ".activity" + filepath.Ext(name), strings.Replace(name, "mobility", "activity", 1)}
-		for _, companion := range []string{stem(name) + ".ns_params", activities[0], activities[1], activities[0] + ".gz", activities[1] + ".gz"} {
+		added := stem(name) + ".activity" + filepath.Ext(name)
+		replaced := strings.Replace(name, "mobility", "activity", 1)
+		for _, companion := range []string{stem(name) + ".ns_params", added, replaced, added + ".gz", replaced + ".gz"} {
 			if strings.TrimSuffix(companion, ".gz") == name {
 				continue
 			}
@@ -263,13 +268,15 @@ func (r *ns2Reader) setdestHasZ() (threeD bool, err error) {
 	case r.fourArguments.n == 0:
 		return false, nil
 	case r.spec.Dimensions == 2 && r.notStatus:
-		return false, r.errorf("mobility.dimensions is 2, but a setdest of four arguments (%v) does not fit x y speed status", r.fourArguments)
+		return false, r.errorf("mobility.dimensions is 2, but a setdest of four arguments (%v) does not fit x y speed status",
+			r.fourArguments)
 	case r.spec.Dimensions != 0:
 		threeD = r.spec.Dimensions == 3
 	case r.notStatus || r.hasZ && r.agent == nil:
 		threeD = true
 	case r.agent == nil:
-		return false, r.errorf("a setdest of four arguments (%v) could be x y z speed or x y speed status; set mobility.dimensions to 3 or 2", r.fourArguments)
+		return false, r.errorf("a setdest of four arguments (%v) could be x y z speed or x y speed status; "+
+			"set mobility.dimensions to 3 or 2", r.fourArguments)
 	}
 	if threeD {
 		r.notef("setdest is read as x y z speed")

@@ -65,7 +65,8 @@ func (r *ns3Reader) changeCourse(n *node, next mobility.Waypoint, velocity mobil
 	if len(n.samples) > 0 {
 		last := n.samples[len(n.samples)-1]
 		if next.At < last.At {
-			return fmt.Errorf("node %s goes back from %s to %s; does the file hold several runs?", n.name, seconds(last.At), seconds(next.At))
+			return fmt.Errorf("node %s goes back from %s to %s; does the file hold several runs?",
+				n.name, seconds(last.At), seconds(next.At))
 		}
 		// ns-3 writes velocities to 1 mm/s and times to six digits. A node that is further off than that was put there.
 		speed := r.velocities[n].Distance(mobility.Point{})

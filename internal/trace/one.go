@@ -54,22 +54,15 @@ func (r *oneReader) read(in *scan.Input) error {
 			r.maxTime, err = scan.ParseTime(words[1])
 			return err
 		case len(words) < width:
-			return fmt.Errorf("the line has %s, not the time, the id and %d coordinates; is it cut short?", scan.Count(len(words), "value"), width-2)
+			return fmt.Errorf("the line has %s, not the time, the id and %d coordinates; is it cut short?",
+				scan.Count(len(words), "value"), width-2)
 		}
 		at, err := scan.ParseTime(words[0])
 		if err != nil {
 			return err
 		}
-		position, err := scan.ParsePoint(words[2:width]...)
-		if err != nil {
-			return err
-		}
-		n, err := r.node(words[1])
-		if err != nil {
-			return err
-		}
 		r.times[at] = true
-		return r.add(n, at, position)
+		return r.addNamed(words[1], at, words[2:width]...)
 	})
 }
 
@@ -93,7 +86,8 @@ func (r *oneReader) finish() error {
 		r.warn(lang.Text("its times are not at one interval, which ONE itself would misread; each is taken as written"))
 	}
 	if r.maxTime-last > 2*step {
-		r.warn(lang.Text("its header says that it ends at %s, but its last sample is at %s; is it cut short?", seconds(r.maxTime), seconds(last)))
+		r.warn(lang.Text("its header says that it ends at %s, but its last sample is at %s; is it cut short?",
+			seconds(r.maxTime), seconds(last)))
 	}
 	var late tally
 	for _, n := range r.sortedNodes() {

@@ -49,7 +49,8 @@ func (r pltReader) row(n *node, cells []string) error {
 		return nil
 	}
 	if len(cells) != 7 {
-		return fmt.Errorf("the row has %s, not latitude, longitude, 0, altitude, days, date and time", scan.Count(len(cells), "cell"))
+		return fmt.Errorf("the row has %s, not latitude, longitude, 0, altitude, days, date and time",
+			scan.Count(len(cells), "cell"))
 	}
 	position, err := r.parseFix(cells[1], cells[0], cells[3])
 	if err != nil {

@@ -34,15 +34,7 @@ func (r qualNetReader) read(in *scan.Input) error {
 		if r.spec.Dimensions == 2 {
 			coordinates = coordinates[:2]
 		}
-		position, err := scan.ParsePoint(coordinates...)
-		if err != nil {
-			return err
-		}
-		n, err := r.node(match[1])
-		if err != nil {
-			return err
-		}
-		return r.add(n, at, position)
+		return r.addNamed(match[1], at, coordinates...)
 	})
 }
 

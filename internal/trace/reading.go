@@ -34,10 +34,8 @@ type reading struct {
 	calendar, degrees bool
 	// sampled means that the format has a node exist only from its first sample to its last.
 	sampled bool
-	// assumedTimeUnit, if not 0, is what a table's numeric times were taken for, since nothing said.
-	assumedTimeUnit time.Duration
-	// assumedMetres means that nothing said what a table's lengths are in.
-	assumedMetres bool
+	// assumedTimeUnit and assumedMetres mean that nothing said what a table's times, or its lengths, are in.
+	assumedTimeUnit, assumedMetres bool
 	// shared means that the samples and links serve several worlds, and must not be changed.
 	shared bool
 	// knownStill becomes the Trace's.
@@ -83,6 +81,19 @@ func (r *reading) node(name string) (*node, error) {
 func (r *reading) add(n *node, at time.Duration, position mobility.Point) error {
 	n.samples = append(n.samples, mobility.Waypoint{At: at, Point: position})
 	return r.countSample()
+}
+
+// addNamed adds a sample, with its coordinates as they are written, to the node of a name.
+func (r *reading) addNamed(name string, at time.Duration, coordinates ...string) error {
+	position, err := scan.ParsePoint(coordinates...)
+	if err != nil {
+		return err
+	}
+	n, err := r.node(name)
+	if err != nil {
+		return err
+	}
+	return r.add(n, at, position)
 }
 
 // jumpWhere has the node wait, and then jump, over each leg that it did not travel.
@@ -148,7 +159,8 @@ func naturalCompare(a, b string) int {
 // checkDates refuses dates whose order is still open.
 func (r *reading) checkDates() error {
 	if date := r.dates.Doubt(); date != "" {
-		return r.errorf("the date %s is ambiguous; set mobility.dates to %s or %s", scan.Quote(date), mobility.DayFirst, mobility.MonthFirst)
+		return r.errorf("the date %s is ambiguous; set mobility.dates to %s or %s",
+			scan.Quote(date), mobility.DayFirst, mobility.MonthFirst)
 	}
 	if r.dates.Order != "" {
 		r.notef("dates are read as %s", r.dates.Order)
@@ -160,7 +172,8 @@ func (r *reading) checkDates() error {
 func (r *reading) readRows(in *scan.Input, handle func(cells []string) error) error {
 	t := r.table
 	above := strings.SplitN(in.Head, "\n", t.FirstLine)[:t.FirstLine-1]
-	if slices.ContainsFunc(above, func(line string) bool { return strings.TrimSpace(line) != "" && !tabular.IsComment(line) }) {
+	isTitle := func(line string) bool { return strings.TrimSpace(line) != "" && !tabular.IsComment(line) }
+	if slices.ContainsFunc(above, isTitle) {
 		r.notef("the table begins on line %d; what is above is taken for a title", t.FirstLine)
 	}
 	r.notef("the columns are %v", t.Columns)

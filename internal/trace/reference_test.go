@@ -78,7 +78,8 @@ func TestReferenceLogs(t *testing.T) {
 	checkWarnings(t, buses.Warnings, []string{"long gap", "parked ghosts"})
 	var speeds []string
 	for _, car := range mustLoad(t, filepath.Join(dir, "sumo-geo.csv")).World().Tracks {
-		speeds = append(speeds, fmt.Sprintf("%.1f", car.PositionAt(units.Seconds(5)).Distance(car.PositionAt(units.Seconds(10)))/5))
+		speeds = append(speeds, fmt.Sprintf("%.1f",
+			car.PositionAt(units.Seconds(5)).Distance(car.PositionAt(units.Seconds(10)))/5))
 	}
 	if got := fmt.Sprint(speeds); got != "[10.0 9.0]" {
 		t.Errorf("speeds %s, want 10 and 9", got)
@@ -92,10 +93,16 @@ type shapeAnswers struct {
 	Distances  [][4]any `json:"distance_m"`
 	Links      [][4]any
 	CannotTell bool `json:"file_cannot_tell"`
+	// Refuse has words of the refusal, for a file that no flag reads.
+	Refuse string
 }
 
 func TestReferenceShapes(t *testing.T) {
-	dir := filepath.Join(referenceDir(t), "more")
+	checkShapes(t, filepath.Join(referenceDir(t), "more"))
+	checkShapes(t, filepath.Join(referenceDir(t), "..", "findings", "traces"))
+}
+
+func checkShapes(t *testing.T, dir string) {
 	text, err := os.ReadFile(filepath.Join(dir, "expected.json"))
 	if err != nil {
 		t.Fatal(err)
@@ -107,17 +114,25 @@ func TestReferenceShapes(t *testing.T) {
 	for name, want := range shapes {
 		t.Run(name, func(t *testing.T) {
 			bare := mobility.Spec{Trace: []string{filepath.Join(dir, name)}}
-			spec := bare
+			var keys []string
 			for flag := range slices.Chunk(want.Flags, 2) {
-				setKey(t, &spec, strings.ReplaceAll(flag[0][2:], "-", "_"), flag[1])
+				keys = append(keys, strings.ReplaceAll(flag[0][2:], "-", "_"), flag[1])
 			}
-			loaded, err := Load(spec)
+			loaded, err := Load(withKeys(t, bare, keys))
+			if want.Refuse != "" {
+				if err == nil || !strings.Contains(err.Error(), want.Refuse) {
+					t.Errorf("got %v, want a refusal with %q", err, want.Refuse)
+				}
+				return
+			}
 			if err != nil {
 				t.Fatal(err)
 			}
 			want.check(t, loaded.World())
-			if !want.CannotTell {
-				want.check(t, loadByHints(t, bare).World())
+			if loaded, err = Load(bare); err != nil {
+				checkAsksFor(t, err, keys)
+			} else if !want.CannotTell {
+				want.check(t, loaded.World())
 			}
 		})
 	}

@@ -15,16 +15,19 @@ func (t *Trace) RunWarnings(world *mobility.World, start, duration time.Duration
 	present := world.PresentAt(start)
 	crowded, most := firstCrowd(world)
 	if present == 0 && start > t.Length {
-		r.warn(lang.Warning("few-present", "it ends at %s, so the run outlasts it and nobody is present when the algorithms start at %s; set start to 0s, or mobility.presence to always",
+		r.warn(lang.Warning("few-present", "it ends at %s, so the run outlasts it and nobody is present when the "+
+			"algorithms start at %s; set start to 0s, or mobility.presence to always",
 			seconds(t.Length), seconds(start)))
 		return r.warnings
 	}
 	if 2*present < most || present < min(most, 2) {
-		r.warn(lang.Warning("few-present", "it has %d of its %d nodes present when the algorithms start at %s; with mobility.offset at %ss it would have %d",
+		r.warn(lang.Warning("few-present",
+			"it has %d of its %d nodes present when the algorithms start at %s; with mobility.offset at %ss it would have %d",
 			present, nodes, seconds(start), FormatSeconds(crowded-start+t.Spec.Offset.Std()), world.PresentAt(crowded)))
 	}
 	if change := firstChange(world, start); change >= duration && change != mobility.Forever {
-		r.warn(lang.Text("nothing moves during the run: the first change is at %s; set mobility.offset to %ss, or lengthen the run",
+		r.warn(lang.Text("nothing moves during the run: the first change is at %s; set mobility.offset to %ss, "+
+			"or lengthen the run",
 			seconds(change), FormatSeconds((change + t.Spec.Offset.Std()).Truncate(time.Second))))
 	} else if change == mobility.Forever && !t.knownStill {
 		r.warn(lang.Text("nothing moves during the run"))
@@ -38,10 +41,12 @@ func (t *Trace) RunWarnings(world *mobility.World, start, duration time.Duration
 	case world.LinksGiven:
 		r.warn(lang.Warning("no-links", "nobody ever meets during the run"))
 	default:
-		r.warn(lang.Warning("no-links", "nobody ever meets during the run: no two nodes that are present come within %g m", radioRange))
+		r.warn(lang.Warning("no-links", "nobody ever meets during the run: no two nodes that are present come within %g m",
+			radioRange))
 	}
 	if t.Length > 0 && duration > t.Length+t.Length/100 {
-		r.warn(lang.Text("the run lasts %s and outlasts the trace, which ends at %s; nothing new happens after that", seconds(duration), seconds(t.Length)))
+		r.warn(lang.Text("the run lasts %s and outlasts the trace, which ends at %s; nothing new happens after that",
+			seconds(duration), seconds(t.Length)))
 	}
 	return r.warnings
 }

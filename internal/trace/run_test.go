@@ -53,7 +53,8 @@ func setdestHopCounts(t *testing.T, path string) (counts []hopCount) {
 		var c hopCount
 		if _, err := fmt.Sscanf(line, "$god_ set-dist %d %d %d", &c.a, &c.b, &c.hops); err == nil {
 			counts = append(counts, c)
-		} else if _, err := fmt.Sscanf(line, `$ns_ at %g "$god_ set-dist %d %d %d"`, &c.seconds, &c.a, &c.b, &c.hops); err == nil {
+		} else if _, err := fmt.Sscanf(line, `$ns_ at %g "$god_ set-dist %d %d %d"`,
+			&c.seconds, &c.a, &c.b, &c.hops); err == nil {
 			counts = append(counts, c)
 		}
 	}
@@ -79,12 +80,14 @@ func hopsFrom(source int, linked [][]bool) []int {
 	return hops
 }
 
-// setdest works out the hop counts at 250 m for itself. All pairs are compared a microsecond before and after each change.
+// setdest works out the hop counts at 250 m for itself. All pairs are compared a microsecond before and after each
+// change.
 func TestLoggedGraphHasSetdestsHopCounts(t *testing.T) {
 	for _, path := range []string{samples + "setdest-20.tcl", public + "setdest-20.tcl"} {
 		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
 			nodes, counts := len(load(t, path).World().Tracks), setdestHopCounts(t, path)
-			links := simtest.Run(t, "{algorithms: [hatzis], repetitions: 1, radio: {model: ideal}, mobility: {trace: "+path+"}}")[0].Of(eventlog.Link)
+			links := simtest.Run(t, "{algorithms: [hatzis], repetitions: 1, radio: {model: ideal}, mobility: "+
+				"{trace: "+path+"}}")[0].Of(eventlog.Link)
 			linked, want, compared := make([][]bool, nodes), map[[2]int]int{}, 0
 			for id := range linked {
 				linked[id] = make([]bool, nodes)
@@ -122,10 +125,12 @@ func TestNS3MovesNodesAsTheTraceDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{samples + "setdest-20.tcl", samples + "town.fcd.xml.gz", samples + "town-mobility.tcl", public + "../cases/timed-jump.tcl", public + "../cases/three-d.tcl", public + "liverpool-bus14.csv"} {
+	for _, path := range []string{samples + "setdest-20.tcl", samples + "town.fcd.xml.gz", samples + "town-mobility.tcl",
+		public + "../cases/timed-jump.tcl", public + "../cases/three-d.tcl", public + "liverpool-bus14.csv"} {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			loaded := load(t, path)
-			radio, err := program.Start(t.Context(), ns3glue.Config{Radio: defaultRadio(t), World: loaded.World(), Run: 1, Lookahead: time.Millisecond})
+			radio, err := program.Start(t.Context(),
+				ns3glue.Config{Radio: defaultRadio(t), World: loaded.World(), Run: 1, Lookahead: time.Millisecond})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -167,7 +172,8 @@ func TestEveryTraceRunsAnElectionOnNS3(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			// Some last under a second, and are over before the usual start.
 			start := min(load(t, path).Length/4, 5*time.Second)
-			result := simtest.Run(t, fmt.Sprintf("{algorithms: [vkt], repetitions: 1, start: %v, duration: 12s, mobility: {trace: %s}}", start, path))[0]
+			result := simtest.Run(t, fmt.Sprintf("{algorithms: [vkt], repetitions: 1, start: %v, duration: 12s, mobility: "+
+				"{trace: %s}}", start, path))[0]
 			if _, agreed := result.Metrics["agreed_s"]; !agreed {
 				t.Errorf("the nodes never agreed on their leaders: %v", result.Metrics)
 			}
@@ -178,11 +184,13 @@ func TestEveryTraceRunsAnElectionOnNS3(t *testing.T) {
 func TestAbsentNodesNeitherRelayNorLead(t *testing.T) {
 	// The best node, c, joins a to b from 20 to 40 s.
 	path := filepath.Join(t.TempDir(), "visit.csv")
-	if err := os.WriteFile(path, []byte("time,node,x,y\n0,a,0,0\n80,a,0,0\n0,b,400,0\n80,b,400,0\n20,c,200,0\n40,c,200,0\n"), 0o666); err != nil {
+	if err := os.WriteFile(path,
+		[]byte("time,node,x,y\n0,a,0,0\n80,a,0,0\n0,b,400,0\n80,b,400,0\n20,c,200,0\n40,c,200,0\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	for duration, want := range map[int]string{19: "[0 1 -1]", 39: "[2 2 2]", 79: "[0 1 -1]"} {
-		result := simtest.Run(t, fmt.Sprintf("{algorithms: [vkt], repetitions: 1, duration: %d, mobility: {trace: %q, presence: sampled}}", duration, path))[0]
+		result := simtest.Run(t, fmt.Sprintf("{algorithms: [vkt], repetitions: 1, duration: %d, mobility: {trace: %q, "+
+			"presence: sampled}}", duration, path))[0]
 		if got := fmt.Sprint(result.Leaders); got != want {
 			t.Errorf("at %d s the leaders are %s, want %s", duration, got, want)
 		}
@@ -191,11 +199,13 @@ func TestAbsentNodesNeitherRelayNorLead(t *testing.T) {
 
 func TestContactsDecideWhoHearsWhomOnNS3(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "contacts")
-	if err := os.WriteFile(path, []byte("10 CONN 0 1 up\n15 CONN 1 2 up\n15 CONN 1 2 down\n20 CONN 1 0 down\n"), 0o666); err != nil {
+	if err := os.WriteFile(path, []byte("10 CONN 0 1 up\n15 CONN 1 2 up\n15 CONN 1 2 down\n20 CONN 1 0 down\n"),
+		0o666); err != nil {
 		t.Fatal(err)
 	}
 	for duration, want := range map[int]string{9: "[0 1 2]", 19: "[1 1 2]", 60: "[0 1 2]"} {
-		result := simtest.Run(t, fmt.Sprintf("{algorithms: [vkt], repetitions: 1, duration: %d, mobility: {trace: %q}}", duration, path))[0]
+		result := simtest.Run(t, fmt.Sprintf("{algorithms: [vkt], repetitions: 1, duration: %d, mobility: {trace: %q}}",
+			duration, path))[0]
 		if got := fmt.Sprint(result.Leaders); got != want {
 			t.Errorf("at %d s the leaders are %s, want %s", duration, got, want)
 		}

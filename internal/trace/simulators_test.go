@@ -16,11 +16,13 @@ var ns3Examples = []example{
 	{name: "the last velocity holds", text: courseChanges, format: ns3Format, length: 10,
 		at: map[float64]string{4: "0 18 0, 1 5 1", 10: "0 30 0, 1 5 -5"}},
 	{name: "put elsewhere", text: courseChanges + "now=+20s node=0 pos=500.000:0.000:0.000 vel=0.000:0.000:0.000\n",
-		at: map[float64]string{19: "0 30 0, 1 5 -14", 20: "0 500 0, 1 5 -15"}, warnings: []string{"jumps there (node 0 at 20 s)"}},
+		at:       map[float64]string{19: "0 30 0, 1 5 -14", 20: "0 500 0, 1 5 -15"},
+		warnings: []string{"jumps there (node 0 at 20 s)"}},
 	{name: "constant velocity", text: "now=+0ns node=0 pos=0.000:0.000:1.500 vel=3.000:0.000:0.000\n",
 		at: map[float64]string{100: "0 300 0 1.5"}},
 	{name: "two runs", text: courseChanges + courseChanges, refusal: "trace:5: node 0 goes back"},
-	{name: "cut short", text: courseChanges + "now=+2e+10ns node=0 pos=1:2:3 vel=1:0", refusal: `trace:5: "1:0" is not x:y:z`},
+	{name: "cut short", text: courseChanges + "now=+2e+10ns node=0 pos=1:2:3 vel=1:0",
+		refusal: `trace:5: "1:0" is not x:y:z`},
 }
 
 const polled = `<anim ver="netanim-3.108" filetype="animation" >
@@ -37,6 +39,9 @@ var netAnimExamples = []example{
 		at: map[float64]string{0.5: "0 2 0, 1 50 7"}},
 	{name: "put elsewhere", text: polled + `<nu p="p" t="20" id="1" x="150" y="7" /></anim>`,
 		at: map[float64]string{19: "0 9 0, 1 50 7", 20: "0 9 0, 1 150 7"}},
+	{name: "placed after the start", text: `<anim><node id="0" locX="70" locY="9"/><node id="1" locX="3" locY="80"/>` +
+		`<nu p="p" t="0.25" id="0" x="10" y="5"/><nu p="p" t="0.25" id="1" x="40" y="5"/>` +
+		`<nu p="p" t="0.5" id="1" x="41" y="5"/></anim>`, at: map[float64]string{0: "0 10 5, 1 40 5"}},
 	{name: "cut short", text: polled, refusal: "ends before </anim>"},
 	{name: "no coordinate", text: polled + `<nu p="p" t="5" id="0" x="1" /></anim>`, refusal: "trace:8: y is missing"},
 }
@@ -62,8 +67,10 @@ const qualNetDegrees = "1 0 (48, 11, 0) 0 0\n1 10S (48.001, 11, 0) 0 0\n"
 var qualNetExamples = []example{
 	{name: "units", text: "# nodes\n1 0 ( 5.0 , 0 , 0.0 )\n2 (9 9)\n1 500MS (10, 0, 0) 0 0\n1 1M (10, 119, 0) 90 0\n",
 		format: qualNetFormat, length: 60, at: map[float64]string{0.25: "1 7.5 0, 2 9 9", 1.5: "1 10 2, 2 9 9"}},
-	{name: "degrees, latitude first", text: qualNetDegrees, hinted: true, at: map[float64]string{10: "1 0 111.19"}},
-	{name: "metres by option", text: qualNetDegrees, spec: mobility.Spec{Degrees: new(false)}, at: map[float64]string{0: "1 48 11"}},
+	{name: "degrees, latitude first", text: qualNetDegrees, needs: "degrees true",
+		at: map[float64]string{10: "1 0 111.19"}},
+	{name: "metres by option", text: qualNetDegrees, spec: mobility.Spec{Degrees: new(false)},
+		at: map[float64]string{0: "1 48 11"}},
 	{name: "cut short", text: "1 0 (5, 0, 0)\n1 9S (5, 0", refusal: "trace:2: "},
 }
 

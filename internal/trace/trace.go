@@ -90,23 +90,19 @@ func (s *source) newTrace(spec mobility.Spec) (*Trace, error) {
 	return s.user, nil
 }
 
-// readAsShown reads the files again whenever a row shows that those before it were misread.
+// readAsShown reads the files a second time if a date shows that those before it were read in the wrong order.
 func readAsShown(spec mobility.Spec) (*reading, error) {
-	for {
-		r, err := readFiles(spec)
-		switch {
-		case errors.Is(err, scan.ErrMonthFirst):
-			spec.Dates = mobility.MonthFirst
-		case errors.Is(err, errClockDigits):
-			spec.TimeUnit = clockDigits
-		default:
-			return r, badinput.Mark(err)
-		}
+	r, err := readFiles(spec)
+	if errors.Is(err, scan.ErrMonthFirst) {
+		spec.Dates = mobility.MonthFirst
+		r, err = readFiles(spec)
 	}
+	return r, badinput.Mark(err)
 }
 
 func readFiles(spec mobility.Spec) (*reading, error) {
-	r := &reading{spec: spec, remarks: remarks{name: nameOf(spec)}, nodes: map[string]*node{}, dates: scan.DateParser{Order: spec.Dates}}
+	r := &reading{spec: spec, remarks: remarks{name: nameOf(spec)}, nodes: map[string]*node{},
+		dates: scan.DateParser{Order: spec.Dates}}
 	paths, err := r.listFiles()
 	if err != nil {
 		return nil, err
@@ -137,7 +133,8 @@ func (r *reading) readTrace(in *scan.Input) error {
 		}
 		r.format, r.reader = chosen, chosen.newReader(r)
 	} else if chosen.name != r.format.name {
-		return in.FileErrorf("this is %s, but %s is %s; the files of one trace have one format", chosen.title, r.files[0].path, r.format.title)
+		return in.FileErrorf("this is %s, but %s is %s; the files of one trace have one format",
+			chosen.title, r.files[0].path, r.format.title)
 	}
 	return r.reader.read(in)
 }

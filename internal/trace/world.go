@@ -130,10 +130,12 @@ func (r *reading) setTimeOrigin(world *mobility.World, first time.Duration) erro
 		r.notef("time 0 is the earliest sample, %s", r.spellTime(first))
 		r.shift(world, first)
 	case first+max(-r.spec.Offset.Std(), 0) < 0:
-		r.warn(lang.Text("it begins at %s, and what happens before time 0 is left out; set mobility.offset to %s to keep it", seconds(first), FormatSeconds(first)))
+		r.warn(lang.Text("it begins at %s, and what happens before time 0 is left out; set mobility.offset to %s to keep it",
+			seconds(first), FormatSeconds(first)))
 	}
 	if r.end > scan.MaxSeconds*time.Second {
-		return r.errorf("it lasts %s, more than the limit of %g s; is one of its times wrong, or their unit?", seconds(r.end), scan.MaxSeconds)
+		return r.errorf("it lasts %s, more than the limit of %g s; is one of its times wrong, or their unit?",
+			seconds(r.end), scan.MaxSeconds)
 	}
 	return nil
 }

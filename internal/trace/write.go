@@ -39,7 +39,8 @@ func (t *Trace) CheckWritable(format string) (warnings []lang.Message, err error
 		}
 	}
 	r := &remarks{name: nameOf(t.Spec)}
-	r.warnOf(absent, lang.Text("presence is lost: a node that comes and goes (%v) will seem to be there throughout, unless the new file is read with mobility.presence set to sampled"))
+	r.warnOf(absent, lang.Text("presence is lost: a node that comes and goes (%v) will seem to be there throughout, "+
+		"unless the new file is read with mobility.presence set to sampled"))
 	r.warnOf(renamed, lang.Text("names are lost, since BonnMotion numbers nodes by their line (%v)"))
 	return r.warnings, nil
 }
@@ -92,6 +93,10 @@ func (w writer) coordinates(p mobility.Point) []string {
 	return []string{FormatMetres(p.X), FormatMetres(p.Y)}
 }
 
+func (w writer) row(name string, at time.Duration, p mobility.Point) []string {
+	return append([]string{FormatSeconds(at), spreadsheet.Text(name)}, w.coordinates(p)...)
+}
+
 // ns2 numbers the nodes from 0, as ns-2 and ns-3 need, and keeps their names in comments.
 func (w writer) ns2(t *Trace) {
 	for id, track := range t.World().Tracks {
@@ -120,7 +125,8 @@ func (w writer) ns2Leg(id int, from, to mobility.Waypoint) {
 		}
 		return
 	}
-	w.printf("$ns_ at %s \"$node_(%d) setdest %s %s\"\n", at, id, strings.Join(target, " "), strconv.FormatFloat(mobility.Speed(from, to), 'f', -1, 64))
+	w.printf("$ns_ at %s \"$node_(%d) setdest %s %s\"\n",
+		at, id, strings.Join(target, " "), strconv.FormatFloat(mobility.Speed(from, to), 'f', -1, 64))
 }
 
 // bonnMotion writes no comments in 2D, since INET would count them as nodes.
@@ -128,10 +134,13 @@ func (w writer) bonnMotion(t *Trace) {
 	if w.threeD {
 		w.printf("#3D\n")
 	}
-	for id, track := range t.World().Tracks {
+	tracks := t.World().Tracks
+	next := len(t.wholePath(tracks[min(1, len(tracks)-1)]))
+	for id, track := range tracks {
 		path := t.wholePath(track)
-		// A first line of 4 or 8 waypoints could also be read as 3D, and one of 1 or 2 as a table's row.
-		for id == 0 && !w.threeD && (len(path)%4 == 0 || len(path) < 3) {
+		// A first line of 4 or 8 waypoints could also be read as 3D. One of 1 or 2, or as long as the next, could be
+		// a table's row.
+		for id == 0 && !w.threeD && (len(path)%4 == 0 || len(path) < 3 || len(path) == next && len(tracks) > 1) {
 			path = append(path, path[len(path)-1])
 		}
 		var words []string
@@ -146,14 +155,15 @@ func (w writer) csv(t *Trace) error {
 	rows := csv.NewWriter(w)
 	headings := []string{"time", "node", "x", "y", "z"}
 	// Motion that would be doubted on reading gets its units spelt out.
-	if (&reading{assumedTimeUnit: time.Second, assumedMetres: true}).checkSpeeds(t.World()) != nil || t.Motion().Fastest > fastest {
+	unitless := &reading{assumedTimeUnit: true, assumedMetres: true}
+	if unitless.checkSpeeds(t.World()) != nil || t.Motion().Fastest > fastest {
 		headings = []string{"time_s", "node", "x_m", "y_m", "z_m"}
 	}
 	// A csv.Writer keeps its first error too.
 	_ = rows.Write(headings[:2+len(w.coordinates(mobility.Point{}))])
 	for _, track := range t.World().Tracks {
 		for _, waypoint := range withoutRepeatedTimes(t.wholePath(track)) {
-			_ = rows.Write(append([]string{FormatSeconds(waypoint.At), spreadsheet.Text(track.Name)}, w.coordinates(waypoint.Point)...))
+			_ = rows.Write(w.row(track.Name, waypoint.At, waypoint.Point))
 		}
 	}
 	rows.Flush()
@@ -182,7 +192,7 @@ func (t *Trace) WritePositions(w io.Writer, times []time.Duration) error {
 	for _, at := range times {
 		for _, track := range t.World().Tracks {
 			if track.PresentAt(at) {
-				_ = rows.Write(append([]string{FormatSeconds(at), spreadsheet.Text(track.Name)}, writer{threeD: true}.coordinates(track.PositionAt(at))...))
+				_ = rows.Write(writer{threeD: true}.row(track.Name, at, track.PositionAt(at)))
 			}
 		}
 	}

@@ -17,7 +17,8 @@ func anyTrace(t *rapid.T) *Trace {
 	made := &Trace{Spec: mobility.Spec{Trace: []string{"made"}}}
 	world := &mobility.World{}
 	made.Outline, made.source = world, &source{user: made, world: world}
-	names := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"0", "1", "7", "veh2", "veh10", `a "b", c\`, "#3", "=1+1", "é;x"}), 1, 4, rapid.ID).Draw(t, "names")
+	names := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"0", "1", "7", "veh2", "veh10", `a "b", c\`, "#3", "=1+1",
+		"é;x"}), 1, 4, rapid.ID).Draw(t, "names")
 	slices.SortFunc(names, naturalCompare)
 	height := rapid.SampledFrom([]float64{0, 50}).Draw(t, "height")
 	// Sevenths of a metre do not end in decimal, and are too far apart to pass for degrees.
@@ -66,7 +67,8 @@ func TestConvertingKeepsPositions(t *testing.T) {
 					if !track.PresentAt(at) && !strings.Contains(warned, "presence is lost") {
 						rt.Fatalf("%s is absent at %v, and that is lost in silence", track.Name, at)
 					}
-					if want, got := track.PositionAt(at), copied.PositionAt(at); track.PresentAt(at) && (want.Distance(got) > 1e-4 || !copied.PresentAt(at)) {
+					if want, got := track.PositionAt(at), copied.PositionAt(at); track.PresentAt(at) &&
+						(want.Distance(got) > 1e-4 || !copied.PresentAt(at)) {
 						rt.Fatalf("%s at %v: got %v, want %v from\n%s", track.Name, at, got, want, &text)
 					}
 				}

@@ -21,7 +21,8 @@ func drawPaths(canvas draw.Canvas, t *trace.Trace) {
 			p.Add(line(stroke, colour, 0.7))
 		}
 		entry := track.PositionAt(track.Presence[0].From)
-		p.Add(&plotter.Scatter{XYs: plotter.XYs{{X: entry.X, Y: entry.Y}}, GlyphStyle: draw.GlyphStyle{Color: colour, Radius: 2.2, Shape: draw.CircleGlyph{}}})
+		dot := draw.GlyphStyle{Color: colour, Radius: 2.2, Shape: draw.CircleGlyph{}}
+		p.Add(&plotter.Scatter{XYs: plotter.XYs{{X: entry.X, Y: entry.Y}}, GlyphStyle: dot})
 	}
 	centre := box.Min.Toward(box.Max, 0.5)
 	show := func(width, height float64) {

@@ -37,12 +37,14 @@ const (
 )
 
 var (
-	dateAndClock = regexp.MustCompile(`(?i)^(.*?)(?:^|[\sT_,]+)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?\s*(Z|UTC|GMT)?\s*(?:([+-])(\d\d):?(\d\d)?)?(?: UTC)?$`)
-	CompactTime  = regexp.MustCompile(`^((?:19|20)\d{6})[T_ ]?(\d\d)(\d\d)(\d\d(?:\.\d+)?Z?)$`)
-	weekday      = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*`)
-	dateMarks    = strings.NewReplacer("-", " ", "/", " ", ".", " ", ",", " ")
+	dateAndClock = regexp.MustCompile(`(?i)^(.*?)(?:^|[\sT_,]+)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?` +
+		`\s*([ap]m)?\s*(Z|UTC|GMT)?\s*(?:([+-])(\d\d):?(\d\d)?)?(?: UTC)?$`)
+	CompactTime = regexp.MustCompile(`^((?:19|20)\d{6})[T_ ]?(\d\d)(\d\d)(\d\d(?:\.\d+)?Z?)$`)
+	weekday     = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*`)
+	dateMarks   = strings.NewReplacer("-", " ", "/", " ", ".", " ", ",", " ")
 	// plainLayouts leave no doubt about which part is the day.
-	plainLayouts = []string{"2006 1 2", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 Jan 06", "2006 Jan 2"}
+	plainLayouts = []string{"2006 1 2", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006",
+		"2 Jan 06", "2006 Jan 2"}
 )
 
 // Parse returns the time since 1970, or since midnight for a time of day. One without a zone counts as UTC.

@@ -66,7 +66,8 @@ func ParseTimeIn(text string, unit float64) (time.Duration, error) {
 	}
 	value *= unit / 1e9
 	if value < -MaxSeconds || value > maxUnixSeconds {
-		return 0, fmt.Errorf("the time %s is outside the limits of %g to %g seconds", Quote(text), -MaxSeconds, maxUnixSeconds)
+		return 0, fmt.Errorf("the time %s is outside the limits of %g to %g seconds",
+			Quote(text), -MaxSeconds, maxUnixSeconds)
 	}
 	// A float64 cannot hold the nanoseconds of a large time.
 	if name := ExactUnits[unit]; value > 1e6 && name != "" {

@@ -34,7 +34,8 @@ func (in *Input) EachToken(root string, handle func(token xml.Token, path []stri
 		switch tag := token.(type) {
 		case xml.StartElement:
 			if len(path) == 0 && (rooted || tag.Name.Local != root) {
-				return in.At(fmt.Errorf("the file must hold one <%s> and nothing else, but here is %s", root, Quote("<"+tag.Name.Local+">")))
+				return in.At(fmt.Errorf("the file must hold one <%s> and nothing else, but here is %s",
+					root, Quote("<"+tag.Name.Local+">")))
 			}
 			if path, rooted = append(path, tag.Name.Local), true; len(path) > MaxDepth {
 				return in.At(fmt.Errorf("elements nest deeper than the limit of %d", MaxDepth))

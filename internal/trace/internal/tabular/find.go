@@ -2,7 +2,7 @@ package tabular
 
 import (
 	"errors"
-	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,229 +22,169 @@ const (
 // ErrNoTable is for a file in which no line has cells.
 var ErrNoTable = errors.New("there is no table")
 
-// maxTitleLines is how far down the headings may be.
+// maxTitleLines is how far down the table may begin.
 const maxTitleLines = 100
 
-var edgeListFile = regexp.MustCompile(`(?i)\.(edges|edgelist)$`)
+var (
+	edgeListFile = regexp.MustCompile(`(?i)\.(edges|edgelist)$`)
+	decimalComma = regexp.MustCompile(`^[-+]?\d+,\d+$`)
+)
 
-// tableSearch looks for the line with which a file's table begins, and for its separator and columns.
-type tableSearch struct {
-	in    *scan.Input
-	spec  mobility.Spec
-	lines []string
-	// nearest has the most columns that were found, though not all, and problem is what was wrong with it.
-	nearest *Table
-	problem error
-}
-
-// Find returns a table whose columns make a trace, or an error that says which to give.
+// Find returns a table whose columns make a trace, or an error that shows its first rows and says what is missing.
 // The format is CSVFormat if any kind of table will do.
 func Find(in *scan.Input, spec mobility.Spec, format string) (*Table, error) {
-	if err := checkRoles(spec.Columns); err != nil {
+	kinds, err := kindsOf(spec.Columns, format)
+	if err != nil {
 		return nil, err
 	}
-	s := &tableSearch{in: in, spec: spec, lines: strings.Split(in.Head, "\n")}
-	if !in.Whole && len(s.lines) > 1 {
-		s.lines = s.lines[:len(s.lines)-1]
+	lines := strings.Split(in.Head, "\n")
+	if !in.Whole && len(lines) > 1 {
+		lines = lines[:len(lines)-1]
 	}
-	for _, headings := range vocabulariesFor(spec.Columns, format) {
-		if t := s.search(headings); t != nil {
-			t.findByContent(spec.Columns)
-			return t, nil
+	// stated means that the user has said which columns hold the positions or the pairs, so no heading need say it.
+	stated := slices.ContainsFunc([]string{"x", "lat", "xy", "latlon", "lonlat", "a"}, func(role string) bool {
+		return scan.IsNumber(spec.Columns[role])
+	})
+	t := findByHeadings(lines, kinds, spec)
+	if t == nil {
+		if t = findByRows(lines); t == nil {
+			return nil, ErrNoTable
 		}
+		// Earlier releases read no other table without headings or keys, so that of stored runs is an edge list.
+		stated = stated || format == EdgesFormat || spec.Stored && spec.Columns == nil
+		edgeList := edgeListFile.MatchString(scan.BaseName(in.Path)) || edgeData.MatchString(t.lines[0])
+		if kinds[len(kinds)-1].links && spec.Columns["a"] == "" && (stated || edgeList) {
+			given := spec.Columns
+			spec.Columns, kinds = mobility.Columns{"a": "1", "b": "2"}, kinds[len(kinds)-1:]
+			maps.Copy(spec.Columns, given)
+		}
+		t.chooseKind(kinds, spec)
 	}
-	t := s.anyTable()
-	if t == nil && s.nearest == nil {
-		return nil, ErrNoTable
+	t.findByWords(spec.Columns)
+	t.stored = spec.Stored
+	if cause := t.fault(spec.Columns, stated); cause != "" {
+		in.Line = t.FirstLine
+		return nil, in.At(t.refusal(cause))
 	}
-	if t != nil && spec.Columns == nil && s.isEdgeList(t, format) {
-		t.Columns = columns{"a": {Index: 0}, "b": {Index: 1}}
-		return t, nil
-	}
-	return nil, s.refuse(t)
+	return t, nil
 }
 
-// search returns the first line that, with some separator, heads all the columns that a trace needs.
-func (s *tableSearch) search(headings vocabulary) *Table {
-	for i := range s.lines[:min(len(s.lines), maxTitleLines)] {
+// findByHeadings returns the table under the line that names the most columns, among those that name enough.
+func findByHeadings(lines []string, kinds []kind, spec mobility.Spec) (best *Table) {
+	for i, line := range lines[:min(len(lines), maxTitleLines)] {
 		for _, separator := range separators {
-			t := s.tableAt(i, separator)
-			if t == nil {
+			t := &Table{Separator: separator, FirstLine: i + 1, lines: lines[i:]}
+			t.Headings = t.splitHeadings(line)
+			if t.Width = len(t.Headings); t.Width < 2 || t.Width > maxColumns || countValues(t.Headings) > 1 {
 				continue
 			}
-			problem := t.findColumns(headings, s.spec)
-			if problem == nil && t.Columns.missing() == "" && s.accepts(t, headings) {
-				return t
+			t.chooseKind(kinds, spec)
+			if t.Columns.missing() != "" || t.named < 2 || best != nil && len(t.Columns) <= len(best.Columns) {
+				continue
 			}
-			if t.Width > 2 && (s.nearest == nil || len(t.Columns) > len(s.nearest.Columns)) {
-				s.nearest, s.problem = t, problem
+			if t.takeSample(); t.headsItsRows() {
+				best = t
 			}
 		}
 	}
-	return nil
+	return best
 }
 
-// tableAt takes a line for the headings or, if it holds values, for the first row.
-func (s *tableSearch) tableAt(line int, separator rune) *Table {
-	t := &Table{Separator: separator, FirstLine: line + 1, lines: s.lines[line:]}
-	cells := t.split(s.lines[line])
-	if len(cells) < 2 || len(cells) > maxColumns {
+// headsItsRows tells headings from a title that has the same words, and from an edge between nodes called a and b.
+func (t *Table) headsItsRows() bool {
+	switch {
+	case len(t.Sample) == 0:
+		return t.Separator != ' ' && t.Columns.timed()
+	case len(t.Sample[0]) < 2 || t.Separator == ' ' && len(t.Sample[0]) != t.Width:
+		return false
+	case !t.Columns.Has("a") || t.Columns.timed() && countValues(t.Headings) == 0:
+		return true
+	}
+	// Names of one family differ only in their digits, or are all single letters.
+	family := func(name string) string { return oneLetter.ReplaceAllString(digits.ReplaceAllString(name, ""), "a") }
+	return !slices.ContainsFunc([]Column{t.Columns["a"], t.Columns["b"]}, func(c Column) bool {
+		return slices.ContainsFunc(t.SampleCells(c.Index), func(name string) bool {
+			return family(c.Heading) == family(name)
+		})
+	})
+}
+
+// findByRows returns the table that most lines belong to, whatever its columns mean, or nil.
+func findByRows(lines []string) *Table {
+	t, typical := typicalRow(lines)
+	if t == nil {
 		return nil
 	}
-	t.Width = len(cells)
-	if countValues(cells) < 2 {
-		t.Headings = cells
-	} else if IsComment(s.lines[line]) {
-		return nil
+	first := slices.IndexFunc(lines, func(line string) bool { return !IsComment(line) && isLike(t.split(line), typical) })
+	t.FirstLine, t.Width = first+1, len(typical)
+	// The headings are on the last line above that has cells. That line may be a comment.
+	for i := first - 1; i >= 0; i-- {
+		cells := t.splitHeadings(lines[i])
+		if (len(cells) == t.Width || len(cells) > t.Width && t.Separator != ' ') && countValues(cells) == 0 {
+			t.Headings, t.Width, t.FirstLine = cells, len(cells), i+1
+		}
+		if len(cells) > 0 {
+			break
+		}
+	}
+	t.lines = lines[t.FirstLine-1:]
+	t.takeSample()
+	if t.Headings != nil && t.headingsAreShifted() {
+		t.Headings, t.FirstLine, t.lines = nil, first+1, lines[first:]
 	}
 	return t
 }
 
-// countValues counts the numbers, dates and coordinates in a row.
-func countValues(cells []string) (values int) {
-	for _, cell := range cells {
-		if isPoint(cell) {
-			values += 2
-		} else if _, ok := roughValue(cell); ok {
-			values++
-		}
-	}
-	return values
-}
-
-// accepts checks the rows under a line, since columns given by number fit any line, and a few short headings many.
-func (s *tableSearch) accepts(t *Table, headings vocabulary) bool {
-	numbered := byNumber(s.spec.Columns)
-	t.takeSample()
-	if headings == positionHeadings && !numbered {
-		return t.Columns.Has("time")
-	}
-	if numbered && (t.beginsWithData() && !t.hasKnownHeadings() || t.beginsWithDamagedRow()) {
-		t.Headings = nil
-		_ = t.findColumns(headings, s.spec)
-		t.takeSample()
-	}
-	if len(t.Sample) == 0 {
-		return t.Separator != ' ' && !numbered
-	}
-	if t.Separator == ' ' && t.Headings != nil && t.Width != len(t.Sample[0]) {
-		return false
-	}
-	// A bad cell is to be refused with its line, and must not make the rows above it a title.
-	rows := t.Sample
-	if numbered && !t.beginsWithDamagedRow() {
-		rows = rows[:1]
-	}
-	timed := t.Columns.Has("time") || t.Columns.Has("start")
-	return slices.ContainsFunc(rows, t.holdsData) && (timed || s.isFixed(t))
-}
-
-// isFixed reports whether a table with no time column is meant to have none.
-func (s *tableSearch) isFixed(t *Table) bool {
-	if s.spec.Columns["time"] == NoColumn || byNumber(s.spec.Columns) && (t.Columns.Has("a") || t.Width == len(t.Columns)) {
-		return true
-	}
-	oneRowEach := t.Columns.Has("a") || !t.Columns.Has("node") || t.Sample.distinct(t.Columns["node"].Index) == len(t.Sample)
-	return oneRowEach && t.possibleTime() < 0
-}
-
-// anyTable returns the table that the file holds, whatever its columns mean: the first line that is as wide as the next.
-func (s *tableSearch) anyTable() *Table {
-	for i := range s.lines[:min(len(s.lines), maxTitleLines)] {
-		var best *Table
+// typicalRow returns a row with the separator and the width under which the first lines hold the most values.
+func typicalRow(lines []string) (best *Table, typical []string) {
+	scores, most := map[[2]int]int{}, 0
+	for _, line := range lines[:min(len(lines), 2*maxTitleLines)] {
 		for _, separator := range separators {
-			t := s.tableAt(i, separator)
-			if t == nil || IsComment(s.lines[i]) {
+			t := &Table{Separator: separator}
+			cells := t.split(line)
+			if len(cells) < 2 || len(cells) > maxColumns || IsComment(line) || onlyBlanksSeparate(line, separator) {
 				continue
 			}
-			t.takeSample()
-			if t.beginsWithData() && !t.hasKnownHeadings() {
-				t.Headings = nil
-				t.takeSample()
+			layout := [2]int{int(separator), len(cells)}
+			scores[layout] += 1 + countValues(cells)
+			// Among rows of one layout, one with a bad or an empty cell is not the typical one.
+			if scores[layout] > most && (len(cells) != len(typical) || countValues(cells) >= countValues(typical)) {
+				best, typical, most = t, cells, scores[layout]
 			}
-			if len(t.Sample) == 0 || t.Headings != nil && len(t.Sample[0]) != t.Width {
-				continue
-			}
-			even := len(t.Sample) == 1 || len(t.Sample[1]) == t.Width || len(t.Sample[0]) == countValues(t.Sample[0])
-			if even && (best == nil || countValues(t.Sample[0]) > countValues(best.Sample[0])) {
-				best = t
-			}
-		}
-		if best != nil {
-			return best
+			break
 		}
 	}
-	return nil
+	return best, typical
 }
 
-// isEdgeList reports whether a table's first two columns are edges beyond doubt.
-func (s *tableSearch) isEdgeList(t *Table, format string) bool {
-	if format == EdgesFormat {
-		return true
+// onlyBlanksSeparate rules out the comma in "a 0 5,5 7,5", and the tab among numbers that spaces separate too.
+func onlyBlanksSeparate(line string, separator rune) bool {
+	words := strings.Fields(line)
+	switch separator {
+	case ',':
+		return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool {
+			return strings.Contains(word, ",") && !decimalComma.MatchString(word)
+		})
+	case '\t':
+		return len(words) > strings.Count(line, "\t")+1 && !slices.ContainsFunc(words, func(word string) bool {
+			return !looksNumeric(word)
+		})
 	}
-	guesses := GuessLayouts(t.Sample)
-	edges := slices.ContainsFunc(guesses, func(g guess) bool { return g.meaning == edgeMeaning })
-	if t.Headings != nil || format != CSVFormat {
-		return false
-	}
-	return edgeListFile.MatchString(scan.BaseName(s.in.Path)) && t.Width <= 3 || edges && (t.Width == 2 || len(guesses) == 1)
+	return false
 }
 
-// refuse says which columns to give for the table that the file holds, which may be nil.
-func (s *tableSearch) refuse(t *Table) error {
-	in := s.in
-	if t == nil || s.problem != nil {
-		t = s.nearest
-		t.takeSample()
-	}
-	in.Line = t.FirstLine
-	if s.problem != nil {
-		return in.At(s.problem)
-	}
-	cause := s.cause(t)
-	var hints []string
-	for _, g := range append(t.guessByHeadings(s.spec), GuessLayouts(t.Sample)...) {
-		if len(hints) < 3 && (len(hints) == 0 || t.Headings == nil || strings.Contains(g.meaning, "first")) {
-			hints = append(hints, g.String())
+// isLike tells a row from a title. A row with a bad cell counts as a row, so that it is refused and not passed over.
+func isLike(cells, typical []string) bool {
+	shared, unlike := 0, 0
+	for i, cell := range cells[:min(len(cells), len(typical))] {
+		if isValue(cell) != isValue(typical[i]) {
+			unlike++
+		} else if isValue(cell) {
+			shared++
 		}
 	}
-	if hints == nil {
-		hints = append(hints, "set mobility.columns to their numbers or headings, "+
-			"as in time=1,node=2,x=3,y=4 for positions or a=1,b=2,start=3,end=4 for contacts")
-		if t.Headings == nil && t.Width >= 6 && (t.Width%3 == 0 || t.Width%4 == 0) {
-			hints = append(hints, "only if each line is one node's whole path, set mobility.format to bonnmotion")
-		}
+	if len(cells) == len(typical) {
+		return shared > 0 || unlike == 0
 	}
-	return in.At(errors.New(cause + "; " + strings.Join(hints, "; ")))
-}
-
-func (s *tableSearch) cause(t *Table) string {
-	best := t
-	for _, headings := range vocabulariesFor(s.spec.Columns, CSVFormat) {
-		other := *t
-		_ = other.findColumns(headings, s.spec)
-		if len(other.Columns) > len(best.Columns) {
-			best = &other
-		}
-	}
-	missing := best.Columns.missing()
-	timed := best.Columns.Has("time") || best.Columns.Has("start")
-	switch {
-	case t.Headings == nil && s.spec.Columns == nil:
-		return "the columns have no headings"
-	case missing == "" && timed:
-		return "the columns that mobility.columns gives do not hold positions or times"
-	case missing == "":
-		missing = "the time (time=none says that there is none)"
-	}
-	if t.Headings == nil {
-		return "mobility.columns does not give " + missing
-	}
-	return fmt.Sprintf("no heading in %s is known to mean %s", scan.Quote(t.lines[0]), missing)
-}
-
-func byNumber(given map[string]string) bool {
-	return slices.ContainsFunc([]string{"x", "lat", "xy", "latlon", "lonlat", "a"}, func(role string) bool {
-		return scan.IsNumber(given[role])
-	})
+	return len(cells) > 1 && shared > 0 && unlike == 0
 }

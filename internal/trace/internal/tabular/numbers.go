@@ -1,28 +1,41 @@
 package tabular
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
 	"electsim/internal/trace/internal/scan"
 )
 
-// Decimals turns numbers as spreadsheets write them into Go's spelling, and watches that they all use one decimal mark.
+// Decimals turns numbers as spreadsheets write them into Go's spelling, and checks that their marks have one meaning.
 type Decimals struct {
-	// point and comma are the first numbers seen with each mark.
-	point, comma string
-	// commaIsDecimal means that a comma has been seen that cannot separate thousands.
-	commaIsDecimal bool
+	// line is the line being read.
+	line         int
+	point, comma markUse
+	// hundreds are the columns in which a whole number of three digits has been seen.
+	hundreds map[int]bool
+}
+
+// markUse is how a file uses the point or the comma.
+type markUse struct {
+	// first is the first number with the mark, on line, in column.
+	first        string
+	line, column int
+	// decimal means that a number has been seen in which the mark cannot separate thousands.
+	decimal bool
 }
 
 var (
 	groupedWithPoint = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(([, '\x{a0}\x{202f}]\d{3})+\.\d+|(,\d{3}){2,})$`)
-	groupedWithComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(([. '\x{a0}\x{202f}]\d{3})+,\d+|(\.\d{3}){2,}|([ '\x{a0}\x{202f}]\d{3})+)$`)
-	maybeThousands   = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
-	groupMarks       = strings.NewReplacer(" ", "", "'", "", "\u00a0", "", "\u202f", "")
+	groupedWithComma = regexp.MustCompile(
+		`^[-+]?[1-9]\d{0,2}(([. '\x{a0}\x{202f}]\d{3})+,\d+|(\.\d{3}){2,}|([ '\x{a0}\x{202f}]\d{3})+)$`)
+	maybeThousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
+	groupMarks     = strings.NewReplacer(" ", "", "'", "", "\u00a0", "", "\u202f", "")
 )
 
-func (d *Decimals) Plain(cell string) string {
+// Plain returns the number in a cell of a column, or the cell as it is if it holds none.
+func (d *Decimals) Plain(column int, cell string) string {
 	text := cell
 	if !scan.IsNumber(text) {
 		text = strings.Replace(text, "\u2212", "-", 1)
@@ -35,26 +48,38 @@ func (d *Decimals) Plain(cell string) string {
 			return cell
 		}
 	}
+	use := &d.point
 	if strings.Contains(text, ",") {
-		d.commaIsDecimal = d.commaIsDecimal || !maybeThousands.MatchString(cell)
-		if d.comma == "" || maybeThousands.MatchString(cell) {
-			d.comma = strings.Clone(cell)
+		use, text = &d.comma, strings.Replace(text, ",", ".", 1)
+	} else if !strings.Contains(text, ".") {
+		if len(strings.TrimLeft(text, "-")) == 3 && d.hundreds != nil {
+			d.hundreds[column] = true
 		}
-		return strings.Replace(text, ",", ".", 1)
+		return text
 	}
-	if d.point == "" && strings.Contains(text, ".") {
-		d.point = strings.Clone(cell)
+	if use.first == "" {
+		*use = markUse{first: strings.Clone(cell), line: d.line, column: column}
 	}
+	use.decimal = use.decimal || !maybeThousands.MatchString(cell)
 	return text
 }
 
 // check refuses a file in which 1,234 or 1.234 may have meant a thousand and more.
+// A point is taken for decimals, but for 1.060 among whole numbers such as 970 in a file that commas do not separate.
 func (d *Decimals) check(in *scan.Input, separator rune) error {
-	switch {
-	case d.point != "" && d.comma != "":
-		return in.FileErrorf("it has both %s and %s; write all numbers with one decimal mark and no thousands separator", scan.Quote(d.point), scan.Quote(d.comma))
-	case d.comma != "" && !d.commaIsDecimal && separator == ',':
-		return in.FileErrorf("the comma in %s could mark decimals or thousands; write the numbers with a decimal point and no thousands separator", scan.Quote(d.comma))
+	const advice = "write all numbers with one decimal mark and no thousands separator"
+	if d.point.first != "" && d.comma.first != "" {
+		in.Line = max(d.point.line, d.comma.line)
+		return in.At(fmt.Errorf("it has both %s and %s; %s", scan.Quote(d.point.first), scan.Quote(d.comma.first), advice))
 	}
-	return nil
+	unclear := d.comma
+	if separator != ',' && d.point.first != "" && d.hundreds[d.point.column] {
+		unclear = d.point
+	}
+	if unclear.first == "" || unclear.decimal {
+		return nil
+	}
+	in.Line = unclear.line
+	return in.At(fmt.Errorf("the mark in %s could stand for decimals or thousands; "+
+		"write the numbers with no thousands separator, or decimals with a fourth digit", scan.Quote(unclear.first)))
 }

@@ -1,5 +1,7 @@
 // Package tabular finds how a table is laid out: where it begins, its separator, and what each column is for.
-// Where the headings do not say, it works out from the rows which columns to offer in the refusal.
+//
+// It follows one rule. A table is read when its headings or the user's keys say what each needed column is.
+// Otherwise it is refused, with its first rows shown. What a column means is never worked out from its numbers.
 package tabular
 
 import (
@@ -7,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +21,8 @@ const (
 	// separators are tried in this order. A space stands for any run of blanks.
 	separators = ";\t|, "
 	maxColumns = 10_000
+	// SampleRows is how many rows a table's layout is checked against.
+	SampleRows = 1000
 )
 
 // Table is how one file is laid out.
@@ -28,16 +33,23 @@ type Table struct {
 	Width     int
 	FirstLine int
 	Columns   columns
-	// lines are those of the file's head, from FirstLine on.
-	lines    []string
-	Sample   Sample
+	// Sample is the first rows of data.
+	Sample   [][]string
 	Decimals Decimals
+
+	// lines are those of the file's head, from FirstLine on.
+	lines []string
+	// named counts the roles that were found by their headings. problem says why the roles cannot be trusted.
+	named   int
+	problem string
+	// stored means that runs were already made with the table, so that it is read without the checks for mistakes.
+	stored bool
 }
 
-func looksNumeric(cell string) bool { return scan.IsNumber(strings.Replace(cell, ",", ".", 1)) }
-
-// IsComment knows the % of KONECT's and Network Repository's edge lists too.
-func IsComment(line string) bool { return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "%") }
+// IsComment knows the % of KONECT's and Network Repository's edge lists too, and the line of JSON above a K7 table.
+func IsComment(line string) bool {
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "%") || strings.HasPrefix(line, `{"`)
+}
 
 func (t *Table) Cell(cells []string, role string) string {
 	if c, used := t.Columns[role]; used && c.Index < len(cells) {
@@ -46,15 +58,14 @@ func (t *Table) Cell(cells []string, role string) string {
 	return ""
 }
 
+func (t *Table) isUsed(index int) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(t.Columns)), func(c Column) bool { return c.Index == index })
+}
+
 // Unused lists the columns that have no role.
-func (t *Table) Unused() []int {
-	used := map[int]bool{}
-	for _, c := range t.Columns {
-		used[c.Index] = true
-	}
-	var indices []int
+func (t *Table) Unused() (indices []int) {
 	for i := range t.Width {
-		if !used[i] {
+		if !t.isUsed(i) {
 			indices = append(indices, i)
 		}
 	}
@@ -78,56 +89,19 @@ func (t *Table) takeSample() {
 	}
 }
 
-// beginsWithData reports whether what was taken for headings is a row like the next, as in a list of named nodes.
-func (t *Table) beginsWithData() bool {
-	if t.Headings == nil || len(t.Sample) == 0 || len(t.Sample[0]) != t.Width || IsComment(t.lines[0]) {
-		return false
-	}
-	return countValues(t.Headings) == countValues(t.Sample[0])
-}
+var (
+	// edgeData is the dictionary that NetworkX writes after each edge.
+	edgeData        = regexp.MustCompile(`^(\S+ \S+) \{.*\}$`)
+	blankBeforeUnit = regexp.MustCompile(`\s+([(\[])`)
+)
 
-// beginsWithDamagedRow reports whether the first line is a row like the next, but for at most one cell.
-func (t *Table) beginsWithDamagedRow() bool {
-	first, below := t.Headings, t.Sample
-	if first == nil && len(below) > 0 {
-		first, below = below[0], below[1:]
+// splitHeadings is split for a line in which "x (m)" is one heading.
+func (t *Table) splitHeadings(line string) []string {
+	if t.Separator == ' ' {
+		line = blankBeforeUnit.ReplaceAllString(line, "$1")
 	}
-	if len(below) == 0 || len(below[0]) != t.Width || len(first) != t.Width || IsComment(t.lines[0]) {
-		return false
-	}
-	unlike := 0
-	for i := range first {
-		if countValues(first[i:i+1]) != countValues(below[0][i:i+1]) {
-			unlike++
-		}
-	}
-	return unlike <= 1 && countValues(first) > 0
+	return t.split(line)
 }
-
-// holdsData reports whether a row has numbers where the position and the time should be.
-func (t *Table) holdsData(cells []string) bool {
-	for role, c := range t.Columns {
-		cell := t.Cell(cells, role)
-		_, isValue := roughValue(new(Decimals).Plain(cell))
-		switch role {
-		case "x", "y", "lat", "lon":
-			isValue = isValue || WithHemisphere.MatchString(cell)
-		case "xy", "latlon", "lonlat":
-			isValue = PointCell.MatchString(cell)
-		case "time", "start":
-			isValue = isValue || !t.Columns.Has("a")
-		default:
-			isValue = c.Index < len(cells) || role != "a" && role != "b"
-		}
-		if !isValue {
-			return false
-		}
-	}
-	return true
-}
-
-// edgeData is the dictionary that NetworkX writes after each edge.
-var edgeData = regexp.MustCompile(`^(\S+ \S+) \{.*\}$`)
 
 func blankSeparated(line string) []string {
 	if strings.HasSuffix(line, "}") {
@@ -176,18 +150,21 @@ func (t *Table) EachWholeRow(in *scan.Input, handle func(cells []string) error) 
 			needed = max(needed, c.Index+1)
 		}
 	}
+	t.Decimals.hundreds = map[int]bool{}
 	err := t.eachRow(in, func(cells []string, written int) error {
+		t.Decimals.line = in.Line
 		// A row that stops at its last useful cell, short of the others, may have lost digits.
 		if written < t.Width && written <= needed || len(cells) > t.Width && t.Headings != nil {
 			hint := "is it cut short?"
 			if written > t.Width {
 				hint = "is there an unquoted separator, such as a decimal comma?"
 			}
-			return fmt.Errorf("the row has %s, but the table has %d columns; %s", scan.Count(written, "cell"), t.Width, hint)
+			return fmt.Errorf("the row has %s, but the table has %d columns; %s",
+				scan.Count(written, "cell"), t.Width, hint)
 		}
 		return handle(cells)
 	})
-	if err != nil {
+	if err != nil || t.stored {
 		return err
 	}
 	return t.Decimals.check(in, t.Separator)
