@@ -75,7 +75,7 @@ func findByHeadings(lines []string, kinds []kind, spec mobility.Spec) (best *Tab
 		for _, separator := range separators {
 			t := &Table{Separator: separator, FirstLine: i + 1, lines: lines[i:]}
 			t.Headings = t.splitHeadings(line)
-			if t.Width = len(t.Headings); t.Width < 2 || t.Width > maxColumns || countValues(t.Headings) > 1 {
+			if t.Width = len(t.Headings); t.Width < 2 || t.Width > maxColumns || countValues(t.Headings) > 0 {
 				continue
 			}
 			t.chooseKind(kinds, spec)
@@ -97,7 +97,7 @@ func (t *Table) headsItsRows() bool {
 		return t.Separator != ' ' && t.Columns.timed()
 	case len(t.Sample[0]) < 2 || t.Separator == ' ' && len(t.Sample[0]) != t.Width:
 		return false
-	case !t.Columns.Has("a") || t.Columns.timed() && countValues(t.Headings) == 0:
+	case !t.Columns.Has("a") || t.Columns.timed():
 		return true
 	}
 	// Names of one family differ only in their digits, or are all single letters.
