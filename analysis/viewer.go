@@ -9,8 +9,8 @@ import (
 // Feed films a run that is still being made, for the live page.
 type Feed = replay.Feed
 
-// NewFeed returns the sink for the log of the run that a tap watches.
-func NewFeed(tap *inspect.Tap) *Feed { return replay.NewFeed(tap) }
+// NewFeed returns the sink for the log of the run that a tap watches. Places may be nil.
+func NewFeed(tap *inspect.Tap, places []complex128) *Feed { return replay.NewFeed(tap, places) }
 
 // ViewerParts are the files that a page adds to the replay's drawing.
 type ViewerParts = replay.Parts

@@ -18,7 +18,11 @@ import (
 	"electsim/internal/mobility"
 )
 
-const maxRequestBytes = 4 << 10
+const (
+	maxRequestBytes = 4 << 10
+	// maxUploadBytes has room for the largest scenario file, in base64.
+	maxUploadBytes = 2 << 20
+)
 
 //go:embed page/*.html page/*.css page/*.js
 var files embed.FS
@@ -33,21 +37,28 @@ type request struct {
 	// Action and At are for "act". Without At it happens at the time reached.
 	Action action `json:"action"`
 	At     *int64 `json:"at"`
-	// Key and Value are for "set".
+	// Key, Value and Lane are for "set". Value is also the command of "sweep", and the file's name for "load".
+	Lane  int    `json:"lane"`
 	Key   string `json:"key"`
 	Value string `json:"value"`
+	// File is for "load".
+	File []byte `json:"file"`
 }
 
 // state is every answer. page/types.d.ts has the same fields.
 type state struct {
-	Page     int     `json:"page"`
-	Now      int64   `json:"now"`
-	Ended    string  `json:"ended"`
-	Refusal  string  `json:"refusal,omitempty"`
-	Scripted bool    `json:"scripted"`
-	Loss     float64 `json:"loss"`
-	Finished bool    `json:"finished"`
-	Cuts     []cut   `json:"cuts"`
+	Page    int    `json:"page"`
+	Now     int64  `json:"now"`
+	Ended   string `json:"ended"`
+	Refusal string `json:"refusal,omitempty"`
+	Notice  string `json:"notice,omitempty"`
+	CanUndo bool   `json:"canUndo"`
+	// SweepLeft counts the elections that a sweep has yet to hold.
+	SweepLeft int     `json:"sweepLeft"`
+	Scripted  bool    `json:"scripted"`
+	Loss      float64 `json:"loss"`
+	Finished  bool    `json:"finished"`
+	Cuts      []cut   `json:"cuts"`
 	// Caveats say, for each lane, what in this run its algorithm is known not to survive.
 	Caveats []string `json:"caveats"`
 	// Pieces continue each lane's film, unless Setup says that the runs are new.
@@ -57,17 +68,10 @@ type state struct {
 	Scenario string           `json:"scenario,omitempty"`
 }
 
-type setup struct {
-	Titles   []string           `json:"titles"`
-	Area     []float64          `json:"area"`
-	SameView bool               `json:"sameView"`
-	Settings map[string]control `json:"settings"`
-}
-
 func routes(l *lab, preferred lang.Lang) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		page, err := render(languageOf(r, preferred))
+		page, err := render(languageOf(r, preferred), r.URL.Query().Get("token"))
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
@@ -84,15 +88,15 @@ func routes(l *lab, preferred lang.Lang) http.Handler {
 	return mux
 }
 
-func render(l lang.Lang) ([]byte, error) {
+func render(l lang.Lang, token string) ([]byte, error) {
 	own, err := fs.Sub(files, "page")
 	if err != nil {
 		return nil, err
 	}
 	return analysis.ViewerPage(l, analysis.ViewerParts{
 		Files: own, Page: "page.html", Styles: []string{"live.css"},
-		Scripts: []string{"lane.js", "clock.js", "results.js", "tools.js", "lab.js"},
-	}, map[string]any{"Languages": lang.All(), "MaxNodes": maxNodes})
+		Scripts: []string{"lane.js", "clock.js", "results.js", "tools.js", "keyboard.js", "lesson.js", "lab.js"},
+	}, map[string]any{"Languages": lang.All(), "MaxNodes": maxNodes, "Token": token})
 }
 
 // languageOf takes the language in the address, else the server's, else the browser's.
@@ -115,7 +119,11 @@ func languageOf(r *http.Request, preferred lang.Lang) lang.Lang {
 func (l *lab) serve(w http.ResponseWriter, r *http.Request, words lang.Lang) (status int, answer any) {
 	refused := func(why string) any { return map[string]string{"refusal": why} }
 	var body request
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	verb, limit := r.PathValue("verb"), int64(maxRequestBytes)
+	if verb == "load" {
+		limit = maxUploadBytes
+	}
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&body); err != nil {
 		return http.StatusBadRequest, refused(words.Say("The request is malformed: %s.", err.Error()))
@@ -123,7 +131,6 @@ func (l *lab) serve(w http.ResponseWriter, r *http.Request, words lang.Lang) (st
 
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	verb := r.PathValue("verb")
 	if l.page < 0 || verb != "open" && (body.Page != l.page || l.page == 0) {
 		return http.StatusConflict, refused(words.Say(
 			"The run has moved to a page that was opened later. Reload this one to take it back."))
@@ -140,13 +147,19 @@ func (l *lab) serve(w http.ResponseWriter, r *http.Request, words lang.Lang) (st
 		if body.At != nil {
 			at = fromMicroseconds(*body.At)
 		}
-		err = l.act(body.Action, at)
+		err = l.undoable(func() error { return l.act(body.Action, at) })
 	case "reserve":
 		err = l.reserve()
 	case "set":
-		err = l.set(body.Key, body.Value)
+		err = l.undoable(func() error { return l.set(body.Key, body.Value, body.Lane) })
 	case "reset":
-		err = l.reset()
+		err = l.undoable(l.reset)
+	case "load":
+		err = l.undoable(func() error { return l.load(body.Value, body.File) })
+	case "undo":
+		err = l.undo()
+	case "sweep":
+		err = l.controlSweep(body.Value)
 	case "record":
 		err = l.record()
 	case "forget":
@@ -177,11 +190,11 @@ func (l *lab) state(words lang.Lang) state {
 	now := state{
 		Page: l.page, Now: s.now.Microseconds(), Scripted: s.script.usersOwn && s.script.network == asWritten,
 		Loss: s.loss(), Finished: s.canRecord(), Cuts: s.cuts(),
+		CanUndo: len(l.undos) > 0, SweepLeft: len(l.sweep.todo),
 	}
 	if !s.ended.IsZero() {
 		now.Ended = s.ended.In(words)
 	}
-	var titles []string
 	for i, ln := range s.lanes {
 		choice := s.script.shown[i]
 		settings := s.script.whole().Settings.For(choice)
@@ -191,23 +204,19 @@ func (l *lab) state(words lang.Lang) state {
 		}
 		now.Caveats = append(now.Caveats, strings.Join(caveats, " "))
 		now.Pieces = append(now.Pieces, ln.feed.Piece(s.now))
-		titles = append(titles, ln.label)
 	}
 	if l.unsent.session {
-		now.Setup = &setup{
-			Titles: titles, SameView: !l.unsent.newWorld,
-			Settings: s.script.controls(words, l.machinery.Fleet.Algorithms()),
-		}
-		if spec := s.script.setup.Settings.Mobility; spec != nil && len(spec.Area) == 2 {
-			now.Setup.Area = spec.Area
-		}
+		now.Setup = s.setup(words, l.machinery.Fleet.Algorithms())
+		now.Setup.SameView = !l.unsent.newWorld
 	}
 	if l.unsent.results {
 		now.Results = []result{}
 		for _, row := range l.results {
-			row.Radio = radioName(words, row.Radio)
-			now.Results = append(now.Results, row)
+			now.Results = append(now.Results, row.in(words))
 		}
+	}
+	if !l.unsent.notice.IsZero() {
+		now.Notice = l.unsent.notice.In(words)
 	}
 	l.unsent = unsent{}
 	return now

@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"image/png"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -115,7 +117,11 @@ func TestPageInChromium(t *testing.T) {
 	for _, test := range []struct {
 		name string
 		run  func(*browsertest.Tab)
-	}{{"on ns-3", electsSplitsCrashesAndSaves}, {"looks inside", stepsAndLooksInside}, {"compares", comparesAndEdits}} {
+	}{
+		{"the thesis's demonstration", demonstratesTheThesis}, {"a lesson by keyboard", teachesARingByKeyboard},
+		{"a counterexample", explainsACounterexample}, {"traces", opensEachSampleTrace},
+		{"looks inside", stepsAndLooksInside}, {"edits", editsBothSides},
+	} {
 		t.Run(test.name, func(t *testing.T) {
 			tab := &browsertest.Tab{T: t, Ctx: shared.Ctx}
 			test.run(tab)
@@ -125,7 +131,7 @@ func TestPageInChromium(t *testing.T) {
 	}
 }
 
-func electsSplitsCrashesAndSaves(tab *browsertest.Tab) {
+func demonstratesTheThesis(tab *browsertest.Tab) {
 	p := open(tab, serve(tab.T, "--lang", "en"))
 	p.Expect(`$("radio").selectedOptions[0].text`, "ns-3 802.11b")
 	p.Expect(stars, "")
@@ -134,6 +140,9 @@ func electsSplitsCrashesAndSaves(tab *browsertest.Tab) {
 	p.clickAt(p.node(3))
 	p.see("11", 12)
 	p.Expect(`lab.lanes[0].film.sends.node[0]`, "3")
+	// The tree has shrunk to nothing, and its 11 edges are still on the screen. Each arrow has two strokes.
+	p.Expect(`document.querySelector(".former").getAttribute("d").split("M").length - 1`, "22")
+	p.Expect(`parseInt(document.querySelector(".frames").textContent) > 87`, "true")
 
 	p.Drag(p.node(1), p.onStage(0.02, 0.05))
 	p.idle()
@@ -159,6 +168,179 @@ func electsSplitsCrashesAndSaves(tab *browsertest.Tab) {
 	slices.Sort(logged)
 	if len(shown) < 500 || !slices.Equal(shown, logged) {
 		p.T.Errorf("the page showed %d events, and electsim run on its file logs %d, or other ones", len(shown), len(logged))
+	}
+
+	// Hatzis gets nodes that move, so both sides finish and are added to the table.
+	p.choose("radio", "ideal")
+	p.choose("rival", "hatzis")
+	p.Expect(`[$("network").value, $("hint").textContent.startsWith("hatzis needs")]`, "random-waypoint,true")
+	p.choose("nodes", "5")
+	p.choose("speed", "100")
+	p.tool("elect")
+	p.clickAt(p.node(0))
+	p.see("4 | 4", 5)
+	p.WaitFor(`lab.clock.time > lab.lanes[1].film.sends.t.at(-1) + 1e6`)
+	p.press("#record")
+	p.Expect(column(0), "vkt,hatzis (announce: true)")
+	p.Expect(column(4)+".every(count => count > 0)", "true")
+	p.press("#results-close")
+
+	// The thesis's three curves are not mixed with the two above, whose network is another.
+	p.press("#thesis-curve")
+	p.WaitFor(`$("results-rows").rows.length === 62`)
+	p.Expect(`document.querySelectorAll("#curve .curve").length`, "5")
+	p.Expect(`$("curve").textContent.includes("vkt, median of 5 elections at each sizethesis, moving")`, "true")
+	file, err := os.Open(p.Download("#results-png", "messages-by-nodes.png"))
+	must(p.T, err)
+	defer func() { _ = file.Close() }()
+	picture, err := png.Decode(file)
+	must(p.T, err)
+	if _, _, _, alpha := picture.At(5, 5).RGBA(); picture.Bounds().Dx() != 1620 || alpha == 0 {
+		p.T.Errorf("the PNG is %v, or has nothing on it", picture.Bounds())
+	}
+}
+
+// column is a script for the cells in one column of the table.
+func column(i int) string {
+	return fmt.Sprintf(`[...$("results-rows").rows].map(row => row.cells[%d].textContent)`, i)
+}
+
+// keys presses keys, one by one.
+func (p page) keys(keys string, options ...chromedp.KeyOption) {
+	p.T.Helper()
+	for _, key := range keys {
+		p.Do(chromedp.KeyEvent(string(key), options...))
+		p.idle()
+	}
+}
+
+// tabTo presses Tab until an element has the focus.
+func (p page) tabTo(selector string) {
+	p.T.Helper()
+	for range 100 {
+		if browsertest.Evaluate[bool](p.Tab, fmt.Sprintf("document.activeElement.matches(%q)", selector)) {
+			return
+		}
+		must(p.T, chromedp.Do(p.Ctx, chromedp.KeyEvent(kb.Tab)))
+	}
+	p.T.Fatalf("Tab does not reach %s", selector)
+}
+
+func teachesARingByKeyboard(tab *browsertest.Tab) {
+	p := open(tab, serve(tab.T, "--lang", "en", "--set", "radio.model=ideal", "--set", "nodes=5"))
+	const messages = `document.querySelector(".messages").textContent`
+	// On the first network: move a node, crash another, cut a link, and take all that back.
+	before := p.node(0)
+	p.keys(kb.ArrowDown)
+	p.keys(kb.ArrowRight, chromedp.KeyModifiers(kb.ModifierShift))
+	if moved := p.node(0); moved.X < before.X+10 {
+		p.T.Errorf("node 0 has gone from %v to %v", before, moved)
+	}
+	p.keys("3" + kb.ArrowDown + kb.Enter)
+	p.Expect(`document.querySelector(".crashed").textContent[0]`, "1")
+	p.keys("zz", chromedp.KeyModifiers(kb.ModifierCtrl))
+	p.Expect(`[document.querySelector(".crashed"), $("undo").disabled]`, ",true")
+
+	p.tabTo("#network")
+	p.keys("ri")
+	p.tabTo(".stage")
+	p.keys("4" + kb.ArrowDown + kb.Enter + kb.ArrowDown + kb.Enter)
+	p.Expect(`lab.lanes[0].world.census().links`, "4")
+	p.keys("z", chromedp.KeyModifiers(kb.ModifierCtrl))
+
+	p.tabTo("#algorithm")
+	p.Do(chromedp.KeyEvent("ch"))
+	p.idle()
+	p.tabTo("#sources")
+	p.keys(kb.ArrowDown)
+	p.tabTo("#tab-events")
+	p.keys(kb.ArrowRight + kb.ArrowRight)
+	p.Expect(`$("pane-about").innerText.includes("which id wins")`, "true")
+	p.keys(kb.ArrowLeft + kb.ArrowLeft)
+
+	// The best case, with a look at its first messages.
+	p.tabTo(".stage")
+	p.keys(kb.ArrowRight + "m")
+	p.Expect(`document.querySelector(".card").textContent`, "tokenid = 0")
+	p.keys("+++")
+	p.Expect(`$("scrub").max - $("scrub").min`, "234375")
+	p.tabTo("#speed")
+	p.keys(kb.End)
+	p.tabTo(".stage")
+	p.keys(" ")
+	p.see("4", 5)
+	p.WaitFor(`!$("record").disabled`)
+	p.Expect(messages, "14 messages")
+
+	p.tabTo("#order")
+	p.keys(kb.ArrowDown)
+	p.tabTo(".stage")
+	p.keys(" ")
+	p.WaitFor(`!$("record").disabled`)
+	p.tabTo("#tab-details")
+	p.keys(kb.ArrowRight)
+	p.Expect(`["4 names itself leader", "0 sends token (id 4) to 4"].map(text => $("story").innerText.includes(text))`,
+		"true,true")
+	p.tabTo("#record")
+	p.keys(kb.Enter)
+	p.Expect(column(4)+".concat("+column(1)+")", "20,ring, descending ids, ideal radio, several sources")
+}
+
+func explainsACounterexample(tab *browsertest.Tab) {
+	dir := tab.T.TempDir()
+	found := filepath.Join(dir, "found.yaml")
+	must(tab.T, os.WriteFile(found, []byte(`
+algorithms: [hatzis]
+nodes: 2
+topology: {shape: line}
+radio: {model: ideal, delay: 5ms}
+faults: [{at: 6s, crash: 1}]
+counterexample: {rule: promise, at: 6s, why: '`+hostile+`', steps: [{at: 5.001s, what: node 0 challenges node 1}]}
+`), 0o666))
+	must(tab.T, os.WriteFile(filepath.Join(dir, "notes.yaml"), []byte("my notes"), 0o666))
+	// Beyond the loopback the page needs its token, in the links to its other languages too.
+	address := serve(tab.T, "--lang", "fr", "--set", "radio.model=ideal", "--listen", "0.0.0.0:0")
+	bare, token, _ := strings.Cut(address, "?token=")
+	for _, url := range []string{bare, bare + "api/open", bare + "api/open?token=" + token[1:]} {
+		response, err := http.Post(url, "application/json", strings.NewReader("{}"))
+		must(tab.T, err)
+		if _ = response.Body.Close(); response.StatusCode != http.StatusForbidden {
+			tab.T.Errorf("%s gets status %d", url, response.StatusCode)
+		}
+	}
+	p := open(tab, address)
+	open(tab, browsertest.Evaluate[string](tab, `document.querySelector("nav [lang=en]").href`))
+
+	p.Do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{found}))
+	p.WaitFor(`!$("breach").hidden`)
+	p.idle()
+	p.Expect(`$("breach").querySelector("p").textContent`, "This run breaks the rule “promise” at 6 s. Once changes "+
+		"stop, the leaders must become those that the algorithm promises. Here: "+hostile+".")
+	p.Expect(`[$("time").value, `+stars+`, window.broken]`, "6.000000,,")
+	p.press("#breach-list button")
+	p.Expect(`[$("time").value, `+stars+`]`, "5.001000,0 1")
+	p.press("#breach-go")
+	p.press("label:has(#tab-events)")
+	p.Expect(`$("story").textContent.includes("6.0000001 crashes")`, "true")
+
+	p.Do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{filepath.Join(dir, "notes.yaml")}))
+	p.WaitFor(`$("hint").textContent.startsWith("⚠ The file was not opened: notes.yaml:1")`)
+	p.Expect(`[$("time").value, $("breach").hidden]`, "6.000000,false")
+}
+
+func opensEachSampleTrace(tab *browsertest.Tab) {
+	for _, name := range []string{"setdest-20.tcl", "town-mobility.tcl", "town.fcd.xml.gz"} {
+		p := open(tab, serve(tab.T, "--trace", "../scenarios/traces/"+name, "--set", "radio.model=ideal"))
+		const onTheMap = `(({stage, world}) => JSON.stringify(stage.places.filter(({x, y}, id) =>
+			world.nodes[id].present && x > 0 && x < stage.width && y > 0 && y < stage.height)[0] ?? null))(lab.lanes[0])`
+		p.choose("speed", "20")
+		first := browsertest.Evaluate[string](tab, onTheMap)
+		if first == "null" {
+			p.T.Errorf("%s opens an empty map", name)
+		}
+		p.press("#play")
+		p.WaitFor(fmt.Sprintf(`![%q, "null"].includes(%s)`, first, onTheMap))
+		p.Do(chromedp.Navigate("about:blank"))
 	}
 }
 
@@ -243,6 +425,8 @@ report: {lang: fr}
 	p.choose("speed", "100")
 	p.press("#play")
 	p.WaitFor(stars + ` === "2" && lab.clock.time > 8e6`)
+	p.press("label:has(#tab-events)")
+	p.Expect(`$("story").innerText.includes("1 rejoint l'élection de 0")`, "true")
 	p.choose("time", "5,005")
 	p.Expect(pairs("variables")+`.parent`, "none")
 
@@ -266,24 +450,17 @@ report: {lang: fr}
 	p.Expect(`[$("time").value, document.querySelectorAll(".crashed").length]`, "5,000000,0")
 }
 
-func comparesAndEdits(tab *browsertest.Tab) {
-	p := open(tab, serve(tab.T, "--set", "radio.model=ideal", "--lang", "en"))
+func editsBothSides(tab *browsertest.Tab) {
+	p := open(tab, serve(tab.T, "--set", "radio.model=ideal", "--set", "nodes=8", "--lang", "en"))
 	p.choose("rival", "vkt-broadcast")
 	p.choose("speed", "5")
-	for _, nodes := range []int{5, 8} {
-		p.choose("nodes", fmt.Sprint(nodes))
-		p.clickAt(p.node(0))
-		p.see(fmt.Sprint(nodes-1, " | ", nodes-1), nodes)
-		p.WaitFor(`lab.clock.time > 8e6 && !$("record").disabled`)
-		p.press("#record")
-		counts := browsertest.Evaluate[string](p.Tab, `[...document.querySelectorAll(".messages")]
-		.map(count => parseInt(count.textContent)).join()`)
-		p.Expect(`[...$("results-rows").rows].slice(-2).map(row => row.cells[4].textContent)`, counts)
-		p.press("#results-close")
-	}
-	p.Expect(`[...$("results-rows").rows].map(row => row.cells[0].textContent + " " + row.cells[3].textContent)`,
-		"vkt 5,vkt-broadcast 5,vkt 8,vkt-broadcast 8")
-	p.Expect(`document.querySelectorAll("#curve .curve").length`, "2")
+	p.clickAt(p.node(0))
+	p.see("7 | 7", 8)
+	p.WaitFor(`lab.clock.time > 8e6 && !$("record").disabled`)
+	p.press("#record")
+	p.Expect(column(4), browsertest.Evaluate[string](p.Tab,
+		`[...document.querySelectorAll(".messages")].map(count => parseInt(count.textContent)).join()`))
+	p.press("#results-close")
 
 	p.press("#play")
 	p.tool("add")
@@ -306,7 +483,7 @@ func comparesAndEdits(tab *browsertest.Tab) {
 	address := browsertest.Evaluate[string](p.Tab, "location.href")
 	first := browsertest.Evaluate[int64](open(tab, address).Tab, "lab.clock.reached")
 	p.see("6 | 6", 8)
-	p.Expect(`[lab.clock.reached, $("results-rows").rows.length]`, fmt.Sprint(first, ",4"))
+	p.Expect(`[lab.clock.reached, $("results-rows").rows.length]`, fmt.Sprint(first, ",2"))
 	p.choose("network", "ring")
 	p.tool("cut")
 	a, b := p.node(0), p.node(1)

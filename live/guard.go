@@ -1,6 +1,7 @@
 package live
 
 import (
+	"crypto/subtle"
 	"net"
 	"net/http"
 	"net/url"
@@ -12,8 +13,8 @@ const policy = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsaf
 	"connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // guard refuses the requests that another site has made a browser send. Such a site shows in Origin or, if it has
-// pointed its own name at this machine, in Host.
-func guard(listen string, bound net.IP, next http.Handler) http.Handler {
+// pointed its own name at this machine, in Host. If there is a token, it also refuses every address without it.
+func guard(listen string, bound net.IP, token string, next http.Handler) http.Handler {
 	ownName := hostName(listen)
 	isOurs := func(name string) bool {
 		if ip := net.ParseIP(name); ip != nil {
@@ -25,6 +26,7 @@ func guard(listen string, bound net.IP, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "same-origin")
 		w.Header().Set("Cache-Control", "no-store")
 		// The port is not compared, because Docker or a tunnel may show this server on another.
 		if !isOurs(hostName(r.Host)) {
@@ -33,6 +35,10 @@ func guard(listen string, bound net.IP, next http.Handler) http.Handler {
 		}
 		if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, "http://"+r.Host) {
 			http.Error(w, "electsim live answers only to its own page", http.StatusForbidden)
+			return
+		}
+		if token != "" && subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(token)) != 1 {
+			http.Error(w, "open the whole address that electsim live printed, with its ?token=", http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, r)

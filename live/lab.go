@@ -2,18 +2,20 @@ package live
 
 import (
 	"context"
+	"path"
 	"slices"
 	"sync"
 	"time"
 
 	"electsim/internal/eventlog"
 	"electsim/internal/lang"
+	"electsim/internal/scenariofile"
 )
 
 const (
 	// maxAdvanceTime is the real time after which an advance answers with what it has, so that an action need not wait.
 	maxAdvanceTime = 50 * time.Millisecond
-	maxResults     = 500
+	maxUndos       = 100
 )
 
 // lab is what one server holds. Its methods are called with the mutex held.
@@ -29,7 +31,10 @@ type lab struct {
 
 	mutex   sync.Mutex
 	session *session
-	results []result
+	// undos has a checkpoint from before each change, the latest last.
+	undos   []checkpoint
+	results []*result
+	sweep   sweep
 	// page numbers the page that was opened last, which alone is answered.
 	page int
 	// unsent is what that page has yet to be told.
@@ -38,15 +43,13 @@ type lab struct {
 
 type unsent struct {
 	session, newWorld, results bool
+	notice                     lang.Message
 }
 
-// result is a row of the table. Messages is nil if the election had not finished.
-type result struct {
-	Algorithm string `json:"algorithm"`
-	Radio     string `json:"radio"`
-	First     bool   `json:"first"`
-	Nodes     int    `json:"nodes"`
-	Messages  *int   `json:"messages"`
+// checkpoint is what Undo goes back to.
+type checkpoint struct {
+	script script
+	now    time.Duration
 }
 
 func newLab(ctx context.Context, machinery *Machinery, first script) (*lab, error) {
@@ -58,6 +61,7 @@ func (l *lab) close() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.session.close()
+	l.sweep.stop()
 	l.closing.Wait()
 	l.page = -1
 }
@@ -76,18 +80,66 @@ func (l *lab) replaceSession(next *session) {
 
 func (l *lab) startAgain(s script) error {
 	next, err := l.play(l.ctx, s, 0)
-	if err == nil {
-		l.replaceSession(next)
+	if err != nil {
+		return err
 	}
-	return err
+	if at, special := next.firstSight(); special {
+		next.advance(roundUp(at)+tick, time.Second, func() bool { return false })
+		next.readyAt = next.now
+	}
+	l.replaceSession(next)
+	return nil
 }
 
 func (l *lab) open() {
 	l.page++
+	l.sweep.stop()
 	l.unsent = unsent{session: true, newWorld: true, results: true}
 	for _, ln := range l.session.lanes {
 		ln.feed.Rewind()
 	}
+}
+
+// undoable makes a change, and if that succeeds lets undo take it back.
+func (l *lab) undoable(change func() error) error {
+	before := checkpoint{l.session.script, l.session.now}
+	if err := change(); err != nil {
+		return err
+	}
+	l.undos = append(slices.Delete(l.undos, 0, max(len(l.undos)+1-maxUndos, 0)), before)
+	return nil
+}
+
+// undo makes the run again as it was just before the latest change.
+func (l *lab) undo() error {
+	if len(l.undos) == 0 {
+		return refuse(lang.Text("There is nothing to undo."))
+	}
+	last := l.undos[len(l.undos)-1]
+	next, err := l.play(l.ctx, last.script, last.now)
+	if err != nil {
+		return err
+	}
+	l.unsent.newWorld = last.script.network != l.session.script.network || last.script.written != l.session.script.written
+	l.undos = l.undos[:len(l.undos)-1]
+	l.replaceSession(next)
+	return nil
+}
+
+// load opens a scenario that the browser has sent. It may not name a file, since that would be one of the server's.
+func (l *lab) load(name string, text []byte) error {
+	sc, err := scenariofile.ParseWithoutFiles(path.Base(name), text, l.machinery.Fleet.Algorithms())
+	if err == nil {
+		err = l.startAgain(scriptOf(sc.Experiments()[0], true))
+	}
+	if err != nil {
+		return refuse(lang.Text("The file was not opened: %s", messageOf(err)))
+	}
+	l.unsent.newWorld = true
+	if len(sc.Experiments()) > 1 || len(sc.Experiments()[0].Points) > 1 {
+		l.unsent.notice = lang.Text("This file has several experiments or points. The page shows the first.")
+	}
+	return nil
 }
 
 // reset keeps the arrangement that was made before the start.
@@ -193,40 +245,4 @@ func (l *lab) reserve() error {
 
 func (s *session) needsSpares() bool {
 	return !s.instance.World.LinksGiven && s.nextSpare() >= len(s.instance.World.Tracks)
-}
-
-// canRecord reports whether an election has finished that is not in the table.
-func (s *session) canRecord() bool {
-	return slices.ContainsFunc(s.lanes, func(ln *lane) bool { return ln.election.finished && !ln.election.recorded })
-}
-
-// record adds each lane's election to the table. One that has not finished gets a row that says so.
-func (l *lab) record() error {
-	s := l.session
-	if !s.canRecord() {
-		return refuse(lang.Text("No election has finished that is not in the table."))
-	}
-	if len(l.results)+len(s.lanes) > maxResults {
-		return refuse(lang.Text("The table holds at most %d rows. Empty it first.", maxResults))
-	}
-	for _, ln := range s.lanes {
-		e := &ln.election
-		row := result{Algorithm: ln.label, Radio: s.instance.Settings.Radio.Model, First: e.first, Nodes: e.nodes}
-		if e.finished {
-			row.Messages = new(e.messages)
-		} else {
-			row.Nodes, _ = ln.feed.Settled()
-		}
-		if !e.recorded {
-			l.results = append(l.results, row)
-		}
-		e.recorded = e.finished
-	}
-	l.unsent.results = true
-	return nil
-}
-
-func (l *lab) forget() {
-	l.results = nil
-	l.unsent.results = true
 }

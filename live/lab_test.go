@@ -2,6 +2,7 @@ package live
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -22,6 +23,7 @@ import (
 	"electsim/election"
 	"electsim/election/builtin"
 	"electsim/internal/eventlog"
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 	"electsim/internal/scenariofile"
 )
@@ -59,7 +61,7 @@ func newClient(t *testing.T, text string, extra ...election.Algorithm) *client {
 	l, err := newLab(t.Context(), &options.Machinery, first)
 	must(t, err)
 	t.Cleanup(l.close)
-	c := &client{t: t, lab: l, handler: guard("127.0.0.1:0", net.IPv4(127, 0, 0, 1), routes(l, ""))}
+	c := &client{t: t, lab: l, handler: guard("127.0.0.1:0", net.IPv4(127, 0, 0, 1), "", routes(l, ""))}
 	c.page = c.call("open", "").Page
 	return c
 }
@@ -154,6 +156,8 @@ var anyRequest = rapid.Custom(func(t *rapid.T) [2]string {
 	case kind < 5:
 		return [2]string{"advance", fmt.Sprintf(`"until": %%d, "stop": %q`,
 			rapid.SampledFrom([]string{"", "any", "election"}).Draw(t, "stop"))}
+	case kind == 7:
+		return [2]string{"undo", ""}
 	case kind == 5:
 		return [2]string{"reserve", ""}
 	default:
@@ -207,6 +211,7 @@ func TestEveryAlgorithmAndSettingCanBeChosenAndSaved(t *testing.T) {
 		{{"sensing", "100"}, {"rival", "hatzis"}, {"network", "random-waypoint"}},
 		{{"sensing", "100"}, {"network", "grid"}, {"radio", "802.11g"}, {"network", "scenario"}},
 		{{"radio", "802.11b"}, {"radio", "802.11a"}, {"range", "1"}},
+		{{"algorithm", "chang-roberts"}, {"order", "random"}, {"sources", "one"}, {"nodes", "6"}},
 		{{"algorithm", "lelann"}, {"algorithm", "vkt"}, {"network", "static"}},
 	}
 	for _, algorithm := range builtin.All() {
@@ -262,6 +267,22 @@ func TestWhatIsImpossibleGetsAMessageAndTheRunGoesOn(t *testing.T) {
 		{"set", `"key": "network", "value": "{trace: walk.csv}"`, "no network"},
 		{"set", `"key": "mobility.trace", "value": "walk.csv"`, "no setting"},
 		{"set", `"key": "radio", "value": "udp"`, "no radio"},
+		{"set", `"key": "order", "value": "descending"`, "no order"},
+		{"set", `"key": "sources", "value": "[1, 2]"`, "one node or by all"},
+		{"set", `"key": "params.heartbeat", "value": "soon"`, "heartbeat: "},
+		{"set", `"key": "params.heartbeat", "value": "1s", "lane": 1`, "no setting"},
+		{"sweep", `"value": "all"`, "no action"},
+		{"load", upload(""), "was not opened: my.yaml"},
+		{"load", upload("\x89PNG\r\n\x1a\n\x00"), "was not opened: my.yaml"},
+		{"load", upload("time,node,x,y\n0,1,2,3"), "a scenario is YAML"},
+		{"load", upload("algorithms: [vkt]\ntopology: {shape: ring}\nnodez: 3"), "my.yaml:3"},
+		{"load", upload(strings.Repeat("#", 1<<20+1)), "was not opened"},
+		{"load", upload("algorithms: [vkt]\ntopology: {shape: ring}\nnodes: 201"), "at most 200"},
+		{"load", upload("algorithms: [vkt]\nmobility: {trace: " + sampleTrace + "}"), "my.yaml:2"},
+		{"load", upload("algorithms: [vkt]\ntopology: {file: " + sampleTrace + "}"), "cannot name a file"},
+		{"load", upload("algorithms: [vkt]\nsweep: {mobility.trace: [" + sampleTrace + "]}"), "cannot name a file"},
+		{"load", upload("algorithms: [vkt]\nstudies: [{name: a, mobility: {trace: " + sampleTrace + "}}]"),
+			"cannot name a file"},
 	} {
 		if got := c.try(bad[0], "%s", bad[1]).Refusal; !strings.Contains(got, bad[2]) {
 			t.Errorf("%s %s: got %q, want %q", bad[0], bad[1], got, bad[2])
@@ -351,14 +372,110 @@ func TestTheTableHasEachElectionsOwnCount(t *testing.T) {
 	c.call("record", "")
 	c.call("act", `"action": {"do": "elect", "node": 0}`)
 	c.advance(40 * time.Second)
+	c.call("record", "")
+	c.call("act", `"action": {"do": "elect", "node": 8}`)
+	c.advance(50 * time.Second)
 	var rows []string
 	for _, row := range c.call("record", "").Results {
 		rows = append(rows, fmt.Sprint(row.Algorithm, " ", row.First, " ", row.Nodes, " ", *cmp.Or(row.Messages, new(-1))))
 	}
-	// With one source VKT sends 6m-3n+3 messages, and the grid has 12 links. Hatzis's nodes never meet.
-	want := []string{"vkt true 9 48", "hatzis true 9 -1", "vkt false 9 48", "hatzis false 9 -1"}
+	// With one source VKT sends 6m-3n+3 messages, and the grid has 12 links. Hatzis needs n-1 duels of 4
+	// messages. It cannot elect again, so it has one row for the election that it never holds.
+	want := []string{
+		"vkt true 9 48", "hatzis true 9 32", "vkt false 9 48", "hatzis false 9 -1", "vkt false 9 48",
+	}
 	if !slices.Equal(rows, want) {
 		t.Errorf("the table is %q, want %q", rows, want)
+	}
+}
+
+const sampleTrace = "../scenarios/traces/setdest-20.tcl"
+
+// upload returns the members of a request that opens a file.
+func upload(text string) string {
+	return fmt.Sprintf(`"value": "my.yaml", "file": %q`, base64.StdEncoding.EncodeToString([]byte(text)))
+}
+
+func TestUndoTakesBackEachChangeInTurn(t *testing.T) {
+	c := newClient(t, "")
+	var before []state
+	for _, change := range [][2]string{
+		{"act", `"action": {"do": "move", "node": 1, "to": [0, 0]}`},
+		{"act", `"action": {"do": "elect", "node": 2}`},
+		{"act", `"action": {"do": "crash", "node": 3}`},
+		{"act", `"action": {"do": "crash", "node": 4}, "at": 5001000`},
+		{"reset", ""},
+		{"set", `"key": "params.heartbeat", "value": "500 ms"`},
+		{"set", `"key": "algorithm", "value": "hatzis"`},
+		{"load", upload("algorithms: [lelann]\ntopology: {shape: ring}\nradio: {model: ideal}")},
+	} {
+		before = append(before, c.call("save", ""))
+		c.call(change[0], "%s", change[1])
+	}
+	for i, want := range slices.Backward(before) {
+		c.call("undo", "")
+		if got := c.call("save", ""); got.Scenario != want.Scenario || got.Now != want.Now {
+			t.Fatalf("change %d was undone to %d µs of\n%s\nwant %d of\n%s", i, got.Now, got.Scenario, want.Now, want.Scenario)
+		}
+	}
+	if answer := c.try("undo", ""); answer.Refusal == "" || answer.CanUndo {
+		t.Error("there is more to undo than was done")
+	}
+}
+
+func TestARingAlgorithmKeepsTheRingThatWasDrawn(t *testing.T) {
+	// Node 2 is removed, so 3, 4 and 5 become 2, 3 and 4. At a range of 200 m all hear each other.
+	for reach, want := range map[string]string{"110": "[0, 2, 4, 1, 3]", "200": "[3, 0, 2, 4, 1]"} {
+		c := newClient(t, "")
+		c.set("nodes", "6")
+		c.set("range", reach)
+		c.call("act", `"action": {"do": "remove", "node": 2}`)
+		c.advance(6 * time.Second)
+		for id, place := range map[int]string{0: "0, 85", 3: "81, 26", 5: "50, -69", 1: "-50, -69", 4: "-81, 26"} {
+			c.call("act", `"action": {"do": "move", "node": %d, "to": [%s]}`, id, place)
+		}
+		c.set("algorithm", "chang-roberts")
+		saved, places := c.call("save", "").Scenario, c.lab.session.script.places
+		if !strings.Contains(saved, "order: "+want) || places[2] != complex(81, 26) {
+			t.Errorf("at a range of %s m the ring is drawn at %v, and saved as\n%s", reach, places, saved)
+		}
+	}
+}
+
+func TestASweepGivesChangRobertsBestAndWorstCasesACurveEach(t *testing.T) {
+	c := newClient(t, "")
+	c.set("algorithm", "chang-roberts")
+	// Each count includes the n messages that announce the result.
+	for order, messages := range map[string]func(n int) int{
+		"ascending":  func(n int) int { return 3*n - 1 },
+		"descending": func(n int) int { return n*(n+1)/2 + n },
+	} {
+		c.set("order", order)
+		c.call("forget", "")
+		for answer := c.call("sweep", `"value": "shown"`); answer.SweepLeft > 0; {
+			answer = c.call("sweep", `"value": "more"`)
+		}
+		if len(c.lab.results) != len(sweepSizes)*sweepRepetitions {
+			t.Errorf("the sweep gave %d rows", len(c.lab.results))
+		}
+		for _, row := range c.lab.results {
+			network := row.in(lang.English).Network
+			want := messages(row.Nodes)
+			if *row.Messages != want || int(*row.Frames) != want || !strings.Contains(network, order) {
+				t.Errorf("%s, %d nodes: %d messages and %d frames, want %d", network, row.Nodes, *row.Messages, *row.Frames, want)
+			}
+		}
+	}
+}
+
+func TestATraceOpensWhereItFirstHasANode(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "late.csv")
+	must(t, os.WriteFile(path, []byte("time,node,x,y\n0,a,0,0\n1,a,1,0\n30,b,5,5\n40,b,25,45\n"), 0o666))
+	c := newClient(t,
+		fmt.Sprintf("algorithms: [vkt]\nmobility: {trace: %q, presence: sampled}\nradio: {model: ideal}", path))
+	opened := c.call("open", "").Setup
+	if opened.At != 30e6 || !slices.Equal(opened.Box, []float64{0, 0, 25, 45}) {
+		t.Errorf("the page opens at %d µs, on %v", opened.At, opened.Box)
 	}
 }
 
@@ -388,7 +505,7 @@ func TestOtherSitesAreRefused(t *testing.T) {
 				request.Header.Set("Origin", c.origin)
 			}
 			response := httptest.NewRecorder()
-			guard(c.listen, net.ParseIP(hostName(c.listen)), answered).ServeHTTP(response, request)
+			guard(c.listen, net.ParseIP(hostName(c.listen)), "", answered).ServeHTTP(response, request)
 			if allowed := response.Code == http.StatusOK; allowed != c.allowed {
 				t.Errorf("%s %+v: status %d", method, c, response.Code)
 			}

@@ -10,7 +10,7 @@ import (
 	"electsim/internal/scenario"
 )
 
-// minQuiet is how long no election message must have been sent for an election to count as finished.
+// minQuiet is how long an election must have been without a message or a change of leader to count as finished.
 const minQuiet = 500 * time.Millisecond
 
 // lane is one algorithm's run on the page. It is the run's log, and keeps what the server must know of it.
@@ -23,9 +23,16 @@ type lane struct {
 	also eventlog.Sink
 
 	present, crashed []bool
+	// links holds the pairs that are in range and not cut, and places where each node last began a move.
+	links  map[[2]int]bool
+	places []complex128
 	// traffic counts sends and receptions, and electionSends the sends that are not upkeep.
 	traffic, electionSends int
 	outcome                string
+
+	// frames are those on the air so far, and framesAtStart those before the algorithm started.
+	frames, framesAtStart int64
+	started               bool
 
 	quiet time.Duration
 	// changes are the times of the faults to come, ascending.
@@ -38,12 +45,17 @@ type electionCount struct {
 	// first means that nothing has been changed since the start.
 	first    bool
 	messages int
-	lastSent time.Duration
+	// lastActive is the time of its latest message or change of leader.
+	lastActive time.Duration
+	// frames are those from its beginning to its last message or change of leader, and framesBefore those before it.
+	frames, framesBefore int64
 	// named means that some node has changed its leader.
 	named bool
 	// nodes is the number that were live when it finished.
 	nodes              int
 	finished, recorded bool
+	// row is its row in the table, once it has one.
+	row *result
 }
 
 func newLane(instance *scenario.Instance, label string, declared election.Declaration) *lane {
@@ -51,6 +63,7 @@ func newLane(instance *scenario.Instance, label string, declared election.Declar
 	size := len(instance.World.Tracks)
 	l := &lane{
 		label: label, declared: declared, present: make([]bool, size), crashed: make([]bool, size),
+		links: map[[2]int]bool{}, places: make([]complex128, size),
 		quiet: max(minQuiet, 2*settings.Radio.Delay[1].Std()), election: electionCount{first: true},
 	}
 	for _, fault := range settings.Faults {
@@ -74,14 +87,25 @@ func (l *lane) Record(event *eventlog.Event) {
 		l.also.Record(event)
 	}
 	switch event.Type {
+	case eventlog.Start:
+		l.started, l.framesAtStart = true, l.Frames().Frames
+	case eventlog.Move:
+		l.places[event.Node] = complex(event.Leg.At[0], event.Leg.At[1])
+	case eventlog.Link:
+		pair := [2]int{min(event.Node, event.Peer), max(event.Node, event.Peer)}
+		if l.links[pair] = true; !event.Up {
+			delete(l.links, pair)
+		}
 	case eventlog.Enter, eventlog.Leave:
 		l.present[event.Node] = event.Type == eventlog.Enter
 	case eventlog.Crash, eventlog.Restart:
 		l.crashed[event.Node] = event.Type == eventlog.Crash
 	case eventlog.Leader:
-		l.election.named = true
+		l.election.named, l.election.lastActive = true, event.T
+		l.extendElection(event)
 	case eventlog.Receive:
 		l.traffic++
+		l.extendElection(event)
 	case eventlog.Send:
 		l.traffic++
 		l.countSend(event)
@@ -90,14 +114,34 @@ func (l *lane) Record(event *eventlog.Event) {
 	}
 }
 
+func (l *lane) isUpkeep(message *eventlog.Event) bool {
+	return slices.Contains(l.declared.Kinds, election.Kind{Name: message.Text, Upkeep: true})
+}
+
+// countFrames brings the count of frames up to a time, on the page too.
+func (l *lane) countFrames(now time.Duration) {
+	if l.started {
+		l.frames = l.Frames().Frames - l.framesAtStart
+		l.feed.CountFrames(now, l.frames)
+	}
+}
+
+// extendElection counts the frames up to a reception or a change of leader, either of which may be the election's last.
+func (l *lane) extendElection(event *eventlog.Event) {
+	l.countFrames(event.T)
+	if e := &l.election; !e.finished && (event.Type == eventlog.Leader || !l.isUpkeep(event)) {
+		e.frames = l.frames - e.framesBefore
+	}
+}
+
 func (l *lane) countSend(send *eventlog.Event) {
-	if slices.Contains(l.declared.Kinds, election.Kind{Name: send.Text, Upkeep: true}) {
+	if l.isUpkeep(send) {
 		return
 	}
 	l.electionSends++
 	if !l.election.finished {
 		l.election.messages++
-		l.election.lastSent = send.T
+		l.election.lastActive = send.T
 	}
 }
 
@@ -107,7 +151,7 @@ func (l *lane) reach(now time.Duration) {
 		l.judgeElection(l.changes[0])
 		l.changes = l.changes[1:]
 		if l.election.finished {
-			l.election = electionCount{}
+			l.election = electionCount{framesBefore: l.frames}
 		}
 		l.election.first = false
 	}
@@ -115,7 +159,7 @@ func (l *lane) reach(now time.Duration) {
 }
 
 func (l *lane) judgeElection(now time.Duration) {
-	if e := &l.election; !e.finished && e.named && now >= e.lastSent+l.quiet {
+	if e := &l.election; !e.finished && e.named && now >= e.lastActive+l.quiet {
 		e.nodes, e.finished = l.feed.Settled()
 	}
 }

@@ -11,6 +11,7 @@ package live
 
 import (
 	"context"
+	"crypto/rand"
 	_ "embed"
 	"errors"
 	"net"
@@ -61,18 +62,21 @@ func Serve(ctx context.Context, options Options) error {
 	defer l.close()
 
 	bound := listener.Addr().(*net.TCPAddr)
+	address, token := addressOf(bound), ""
 	if !bound.IP.IsLoopback() {
-		options.notef("warning: whoever can reach %s can drive this page; it has no password", options.Listen)
+		token = rand.Text()
+		address += "?token=" + token
+		options.notef("other machines can reach %s, so the page needs the token in its address", options.Listen)
 	}
 	server := &http.Server{
-		Handler:           guard(options.Listen, bound.IP, routes(l, options.Lang)),
+		Handler:           guard(options.Listen, bound.IP, token, routes(l, options.Lang)),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
 		IdleTimeout:       time.Minute,
 	}
 	stop := context.AfterFunc(ctx, func() { _ = server.Close() })
 	defer stop()
-	options.Ready(addressOf(bound))
+	options.Ready(address)
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -35,24 +36,36 @@ type script struct {
 	actions []scenario.Fault
 	// network is the page's name for the world.
 	network string
-	// written is what the scenario says, and usersOwn that it is not the default one.
+	// places, if set, say where to draw the nodes of a network that has only links.
+	places []complex128
+	// repetition is 1, except in a sweep.
+	repetition int
+	// counterexample is nil unless the run is still the one that `electsim check` wrote.
+	counterexample *scenario.Counterexample
+	// written is what the scenario says, and usersOwn that it is not the default one, which has no name.
+	name     string
 	written  *scenariofile.Point
 	usersOwn bool
 }
 
 // scriptOf takes a scenario's first point, with its first algorithm beside its baseline or its second.
 func scriptOf(sc *scenariofile.Scenario, usersOwn bool) script {
-	point := sc.Points[0]
+	point := new(*sc.Points[0])
+	if point.Trace != nil {
+		// A point holds only the names of a trace's nodes until it is drawn.
+		point.Recorded = point.Trace.World()
+	}
 	choices := point.Algorithms
 	s := script{
 		setup: point.Setup, shown: slices.Clone(choices[:min(len(choices), 2)]),
 		network: asWritten, written: point, usersOwn: usersOwn,
+		name: sc.Name, repetition: 1, counterexample: sc.Counterexample,
 	}
 	if i := slices.IndexFunc(choices, func(c scenario.Choice) bool { return c.Label == sc.Baseline }); i > 0 {
 		s.shown[1] = choices[i]
 	}
 	if !usersOwn {
-		s.network = networkOf(point.Settings)
+		s.network, s.name = networkOf(point.Settings), ""
 	}
 	return s
 }
@@ -77,14 +90,14 @@ func (s script) before(t time.Duration) script {
 }
 
 func (s script) with(action scenario.Fault) script {
-	s.actions = append(slices.Clone(s.actions), action)
+	s.actions, s.counterexample = append(slices.Clone(s.actions), action), nil
 	return s
 }
 
 // arranged returns the script after an action before the start, where only a node's last move counts.
 func (s script) arranged(action scenario.Fault, algorithms []election.Algorithm) script {
 	if action.Elect != "" {
-		s.source = action.Elect
+		s.source, s.counterexample = action.Elect, nil
 		// Later on, making room would hold the page up while a large run is made again.
 		large := s.setup.Settings.Nodes >= 2*sparesAtOnce && s.setup.Settings.SpareNodes == 0
 		if large && s.withSpares().check(algorithms) == nil {
@@ -172,3 +185,11 @@ type refusal struct{ lang.Message }
 func refuse(why lang.Message) error { return refusal{why} }
 
 func (r refusal) Error() string { return r.String() }
+
+// messageOf returns an error's text, in a form that can be translated if it has one.
+func messageOf(err error) lang.Message {
+	if own, ok := errors.AsType[refusal](err); ok {
+		return own.Message
+	}
+	return lang.Of(err)
+}

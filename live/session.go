@@ -21,6 +21,8 @@ type session struct {
 	instance *scenario.Instance
 	lanes    []*lane
 	now      time.Duration
+	// readyAt is the time that the session had reached when it was first shown, if firstSight chose that.
+	readyAt time.Duration
 	// ended says why the runs can go no further.
 	ended lang.Message
 }
@@ -32,7 +34,7 @@ func (l *lab) play(ctx context.Context, s script, until time.Duration) (*session
 		return nil, err
 	}
 	setup := s.whole()
-	instance, err := setup.Draw(1)
+	instance, err := setup.Draw(s.repetition)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +50,7 @@ func (l *lab) play(ctx context.Context, s script, until time.Duration) (*session
 			ln.also = l.logOf()
 		}
 		ln.run, err = l.machinery.start(ctx, instance, choice, func(tap *inspect.Tap) eventlog.Sink {
-			ln.feed = analysis.NewFeed(tap)
+			ln.feed = analysis.NewFeed(tap, s.places)
 			return ln
 		})
 		if err != nil {
@@ -59,6 +61,25 @@ func (l *lab) play(ctx context.Context, s script, until time.Duration) (*session
 	}
 	played.advance(max(until, s.firstPause()), time.Second, func() bool { return false })
 	return played, nil
+}
+
+// firstSight returns the time at which to open a run whose start would show nothing of interest: where a
+// counterexample breaks its rule, or where a trace that has no node at the start first has one.
+func (s *session) firstSight() (at time.Duration, special bool) {
+	if c := s.script.counterexample; c != nil {
+		return c.At.Std(), true
+	}
+	world := s.instance.World
+	if world.PresentAt(s.script.firstPause()) > 0 {
+		return 0, false
+	}
+	// Take the first entry after the start or, in a trace that is over by then, the last one before it.
+	for _, change := range world.PresenceChanges() {
+		if change.Present && at < s.script.firstPause() {
+			at, special = change.At, true
+		}
+	}
+	return at, special
 }
 
 func (s *session) close() {
@@ -89,6 +110,7 @@ func (l *lane) advanceTo(now time.Duration) lang.Message {
 		return lang.Text("%s has failed: %s. Go back in time, or press Reset.", l.label, err.Error())
 	}
 	l.reach(now)
+	l.countFrames(now)
 	switch {
 	case l.outcome == eventlog.MessageLimit:
 		return lang.Text("%s has reached the scenario's limit on messages. Go back in time, or press Reset.", l.label)

@@ -1,12 +1,15 @@
 package live
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"electsim/election"
-	"electsim/internal/describe"
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
 	"electsim/internal/scenario"
@@ -31,6 +34,8 @@ var networks = []struct {
 
 var radios = []string{"802.11b", "802.11g", "802.11a", "ideal"}
 
+var orders = []string{"ascending", "descending", "random"}
+
 // usualArea and usualRange go with each other, for a world that has had no positions so far.
 var usualArea = []float64{600, 360}
 
@@ -48,15 +53,17 @@ func networkOf(settings scenario.Settings) string {
 }
 
 // set changes a setting and starts again. A value is only ever a number or a word from one of the page's lists.
-func (l *lab) set(key, value string) error {
-	s := l.session.script.before(1)
-	s.source, s.shown = "", slices.Clone(s.shown)
+// The key of a parameter of a lane's algorithm is "params." and its name.
+func (l *lab) set(key, value string, lane int) error {
+	s, algorithms := l.session.script.before(1), l.machinery.Fleet.Algorithms()
+	s.source, s.shown, s.counterexample = "", slices.Clone(s.shown), nil
+	var notice lang.Message
 	var err error
 	switch key {
 	case "algorithm":
-		err = s.choose(0, value, l.machinery.Fleet.Algorithms())
+		notice, err = s.choose(0, value, algorithms, l.session.drawnRing())
 	case "rival":
-		err = s.choose(1, value, l.machinery.Fleet.Algorithms())
+		notice, err = s.choose(1, value, algorithms, l.session.drawnRing())
 	case "network":
 		err = s.setNetwork(value)
 	case "nodes":
@@ -65,13 +72,17 @@ func (l *lab) set(key, value string) error {
 		err = s.setRange(value, l.session.instance.World)
 	case "sensing":
 		err = s.setSensing(value)
+	case "order":
+		err = s.setOrder(value)
+	case "sources":
+		err = s.setSources(value)
 	case "radio":
 		err = s.setRadio(value)
 	case "layout":
 		s.setup.Settings.Seed++
 		s.newWorld()
 	default:
-		err = refuse(lang.Text("There is no setting %q.", key))
+		err = s.setParam(lane, strings.TrimPrefix(key, "params."), value, algorithms)
 	}
 	if err == nil {
 		err = s.complete()
@@ -79,7 +90,9 @@ func (l *lab) set(key, value string) error {
 	if err == nil {
 		err = l.startAgain(s)
 	}
-	l.unsent.newWorld = err == nil
+	if err == nil {
+		l.unsent.newWorld, l.unsent.notice = true, notice
+	}
 	return err
 }
 
@@ -122,51 +135,78 @@ func (s *script) choices(algorithms []election.Algorithm) []scenario.Choice {
 	for _, algorithm := range algorithms {
 		if !slices.ContainsFunc(choices, func(c scenario.Choice) bool { return c.Label == algorithm.Name }) {
 			params := scenario.DefaultParams(algorithm.Declaration)
+			if algorithm.Promise == election.Uniqueness && params["announce"] == false {
+				// Without this no node ever learns that the election is over. The thesis's experiment sets it too.
+				params["announce"] = true
+			}
 			choices = append(choices, scenario.Choice{Use: algorithm.Name, Label: algorithm.Name, Params: params})
 		}
 	}
 	return choices
 }
 
-// choose puts an algorithm in a lane, and gives it the network that it needs. No label leaves one lane.
-func (s *script) choose(lane int, label string, algorithms []election.Algorithm) error {
+// choose puts an algorithm in a lane. No label leaves one lane. The notice says how the network had to change.
+func (s *script) choose(
+	lane int, label string, algorithms []election.Algorithm, drawn drawnRing,
+) (notice lang.Message, err error) {
 	if lane == 1 && label == "" {
 		s.shown = s.shown[:1]
-		return nil
+		return notice, nil
 	}
 	choices := s.choices(algorithms)
 	i := slices.IndexFunc(choices, func(c scenario.Choice) bool { return c.Label == label })
 	if i < 0 {
-		return refuse(lang.Text("There is no algorithm %q.", label))
+		return notice, refuse(lang.Text("There is no algorithm %q.", label))
 	}
 	s.shown = slices.Replace(s.shown, lane, min(lane+1, len(s.shown)), choices[i])
 	s.shown = slices.CompactFunc(s.shown, func(a, b scenario.Choice) bool { return a.Label == b.Label })
-
 	declared, err := declarationOf(choices[i], algorithms)
 	if err != nil {
-		return err
+		return notice, err
 	}
-	needs := declared.Needs
+	return s.fitNetworkTo(declared, label, drawn)
+}
+
+// fitNetworkTo gives an algorithm a network on which it can run and finish, and changes no more than that takes.
+func (s *script) fitNetworkTo(declared election.Declaration, label string, drawn drawnRing) (lang.Message, error) {
+	needs, settings := declared.Needs, &s.setup.Settings
 	if needs.OneInitiator {
-		s.setup.Settings.Initiators = scenario.Initiators{Rule: "one"}
+		settings.Initiators = scenario.Initiators{Rule: "one"}
 	}
-	if whole := s.whole(); whole.UnfitFor(needs) == "" {
-		return nil
+	whole := s.whole()
+	fits := whole.UnfitFor(needs) == ""
+	if !fits && needs.Topology == election.Ring && !needs.OneInitiator {
+		// The best and worst cases of the textbooks are those in which every node starts.
+		settings.Initiators = scenario.Initiators{Rule: "all"}
 	}
+	network := networkOf(*settings)
+	motionless := network == mobility.Static || settings.Topology != nil && network != "complete"
 	switch {
-	case needs.Mobility != "":
-		return s.setNetwork(needs.Mobility)
-	case needs.Topology != "":
-		return s.setNetwork(string(needs.Topology))
+	case !fits && needs.Topology == election.Ring && drawn.order != nil:
+		return lang.Text("%s runs on the ring that you drew, whose links are now fixed.", label), s.keepRing(drawn)
+	case !fits && (needs.Mobility != "" || needs.Topology != ""):
+		network = cmp.Or(needs.Mobility, string(needs.Topology))
+	case motionless && slices.Contains(declared.Hazards(), election.NoMotion):
+		network = mobility.RandomWaypoint
+	case fits:
+		return lang.Message{}, nil
+	default:
+		s.newWorld()
+		return lang.Message{}, nil
 	}
-	s.newWorld()
-	return nil
+	return lang.Text("%s needs another network, so that is now “%s”. Undo brings the last one back.",
+		label, networkTitle(network)), s.setNetwork(network)
 }
 
 // newWorld forgets what names the nodes or places of the world so far.
 func (s *script) newWorld() {
 	settings := &s.setup.Settings
-	s.actions, settings.Faults, settings.SpareNodes = nil, nil, 0
+	s.actions, settings.Faults, settings.SpareNodes, s.places = nil, nil, 0, nil
+	if t := settings.Topology; t != nil && t.Order.List != nil {
+		topology := *t
+		topology.Order = scenario.Order{Rule: "random"}
+		settings.Topology = &topology
+	}
 	if settings.Initiators.List != nil {
 		settings.Initiators = scenario.Initiators{Rule: "one"}
 	}
@@ -191,7 +231,7 @@ func (s *script) area() []float64 {
 
 func (s *script) setNetwork(name string) error {
 	if name == asWritten {
-		s.setup, s.actions, s.network = s.written.Setup, nil, asWritten
+		s.setup, s.actions, s.places, s.network = s.written.Setup, nil, nil, asWritten
 		return nil
 	}
 	settings := &s.setup.Settings
@@ -279,60 +319,42 @@ func (s *script) setSensing(value string) (err error) {
 	return nil
 }
 
-// control is the state of one of the page's settings.
-type control struct {
-	Value    any      `json:"value"`
-	Options  []option `json:"options,omitempty"`
-	Disabled bool     `json:"disabled,omitempty"`
+// setOrder says which id stands where in a shape.
+func (s *script) setOrder(rule string) error {
+	if s.setup.Settings.Topology == nil || !slices.Contains(orders, rule) {
+		return refuse(lang.Text("There is no order %q for this network.", rule))
+	}
+	topology := *s.setup.Settings.Topology
+	topology.Order = scenario.Order{Rule: rule}
+	s.setup.Settings.Topology = &topology
+	s.newWorld()
+	return nil
 }
 
-type option struct {
-	Value string `json:"value"`
-	Text  string `json:"text"`
-	About string `json:"about,omitempty"`
+func (s *script) setSources(rule string) error {
+	if rule != "one" && rule != "all" {
+		return refuse(lang.Text("An election is started by one node or by all."))
+	}
+	s.setup.Settings.Initiators = scenario.Initiators{Rule: rule}
+	return nil
 }
 
-func (s *script) controls(l lang.Lang, algorithms []election.Algorithm) map[string]control {
-	settings, linksGiven := &s.setup.Settings, s.setup.LinksGiven()
-	var labels, worlds, models []option
-	for _, choice := range s.choices(algorithms) {
-		declared, _ := declarationOf(choice, algorithms) // the choices come from these algorithms
-		labels = append(labels, option{choice.Label, choice.Label, describe.Algorithm(l, declared)})
+func (s *script) setParam(lane int, name, text string, algorithms []election.Algorithm) error {
+	if lane < 0 || lane >= len(s.shown) {
+		return refuse(lang.Text("There is no setting %q.", name))
 	}
-	rival := ""
-	if len(s.shown) > 1 {
-		rival = s.shown[1].Label
+	choice := &s.shown[lane]
+	declared, err := declarationOf(*choice, algorithms)
+	if err != nil {
+		return err
 	}
-	if s.usersOwn || networkOf(s.written.Settings) == asWritten {
-		worlds = append(worlds, option{Value: asWritten, Text: l.Say("the scenario's")})
+	i := slices.IndexFunc(declared.Params, func(p election.Param) bool { return p.Name == name })
+	if i < 0 {
+		return refuse(lang.Text("There is no setting %q.", name))
 	}
-	for _, network := range networks {
-		worlds = append(worlds, option{Value: network.name, Text: network.title.In(l)})
+	choice.Params = maps.Clone(choice.Params)
+	if choice.Params[name], err = scenario.ParseParam(declared.Params[i], strings.TrimSpace(text)); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
 	}
-	for _, model := range radios {
-		models = append(models, option{Value: model, Text: radioName(l, model)})
-	}
-	var sensing, radioRange any = "", ""
-	if settings.Link.SensingRange > 0 {
-		sensing = settings.Link.SensingRange
-	}
-	if !linksGiven {
-		radioRange = settings.Radio.Range
-	}
-	return map[string]control{
-		"algorithm": {Value: s.shown[0].Label, Options: labels},
-		"rival":     {Value: rival, Options: append([]option{{Text: l.Say("no other")}}, labels...)},
-		"network":   {Value: s.network, Options: worlds},
-		"nodes":     {Value: settings.Nodes},
-		"range":     {Value: radioRange, Disabled: linksGiven},
-		"sensing":   {Value: sensing, Disabled: linksGiven},
-		"radio":     {Value: settings.Radio.Model, Options: models},
-	}
-}
-
-func radioName(l lang.Lang, model string) string {
-	if (scenario.Radio{Model: model}).Can().NS3 {
-		return "ns-3 " + model
-	}
-	return l.Say("ideal radio")
+	return nil
 }

@@ -50,11 +50,19 @@ func Parse(name string, text []byte, overrides Overrides, algorithms []election.
 	return r.parse(name, text, overrides)
 }
 
+// ParseWithoutFiles is Parse for a text that came from another machine. It refuses one that names a file.
+func ParseWithoutFiles(name string, text []byte, algorithms []election.Algorithm) (*Scenario, error) {
+	r := reader{algorithms: algorithms, folder: func() (string, error) { return "", nil }, noFiles: true}
+	return r.parse(name, text, Overrides{})
+}
+
 // reader reads one file, with all its studies and variations.
 type reader struct {
 	algorithms []election.Algorithm
 	// folder is where the file's relative paths begin.
 	folder func() (string, error)
+	// noFiles leaves traces nil, so that none can be read.
+	noFiles bool
 
 	name   string
 	text   []byte
@@ -63,7 +71,10 @@ type reader struct {
 }
 
 func (r *reader) parse(name string, text []byte, overrides Overrides) (*Scenario, error) {
-	r.name, r.text, r.traces = stem(name), text, new(trace.Cache)
+	r.name, r.text = stem(name), text
+	if !r.noFiles {
+		r.traces = new(trace.Cache)
+	}
 	tree, err := readFile(name, text)
 	if err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ func (p *Point) Draw(repetition int) (*scenario.Instance, error) {
 	return setup.Draw(repetition)
 }
 
-// loadWorld resolves the mobility block and reads its trace.
+// loadWorld resolves the mobility block and reads its trace. Without a cache, it refuses a trace.
 func (p *Point) loadWorld(traces *trace.Cache) error {
 	spec, topology := p.Settings.Mobility, p.Settings.Topology
 	switch {
@@ -62,6 +62,11 @@ func (p *Point) loadWorld(traces *trace.Cache) error {
 		return &scenario.Problem{Key: "topology", Text: "give `mobility` or `topology`, not both"}
 	case spec == nil:
 		return nil
+	case traces == nil && len(spec.Trace) > 0:
+		return &scenario.Problem{
+			Key: "mobility.trace", Text: "a scenario opened on the page cannot name a file; " +
+				"give it to `electsim live` instead",
+		}
 	}
 	err := spec.Resolve()
 	if err == nil && len(spec.Trace) > 0 {

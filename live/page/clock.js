@@ -2,8 +2,8 @@
 
 /** The real microseconds by which the run is kept ahead of the screen, so that an answer may come late. */
 const LEAD = 150_000;
-/** The automatic speed while leaders are wrong and no message is on its way. */
-const HURRY = 5;
+/** The automatic speed while leaders are wrong and no message is on its way. It rises through a long silence. */
+const HURRY = 5, FASTEST = 30;
 /** The real microseconds that the automatic speed gives a typical message. */
 const FLIGHT = 400_000;
 
@@ -18,6 +18,8 @@ class Clock {
     this.reached = 0;
     /** rewound means that the viewer has gone back, so that an action changes the past. */
     this.rewound = false;
+    /** actedAt is when the viewer last changed the network. */
+    this.actedAt = 0;
     this.playing = false;
     this.ended = false;
     this.asking = false;
@@ -75,11 +77,14 @@ class Clock {
    */
   pace() {
     const busy = this.lanes.filter(lane => !lane.settled());
-    let speed = busy.length > 0 ? HURRY : 1, stop = Infinity;
+    let speed = busy.length > 0 ? FASTEST : 1, stop = Infinity;
     for (const {film, stage, typicalDelay, electionSends} of busy) {
       const matters = (/** @type {Message} */ {kind}) => stage.shown.has(kind) && !film.kinds[kind].upkeep;
       if (messagesAt(film, this.time, 0).some(matters)) speed = Math.min(speed, typicalDelay / FLIGHT);
-      stop = Math.min(stop, film.sends.t[electionSends[countUpTo(film.sends, this.time, electionSends)]] ?? Infinity);
+      const next = countUpTo(film.sends, this.time, electionSends), {changes} = film;
+      const silentSince = film.sends.t[electionSends[next - 1]] ?? changes.t[countUpTo(changes, this.time) - 1] ?? 0;
+      speed = Math.min(speed, Math.max((this.time - Math.max(silentSince, this.actedAt)) / SECOND, HURRY));
+      stop = Math.min(stop, film.sends.t[electionSends[next]] ?? Infinity);
     }
     return {speed, stop: speed < HURRY ? Infinity : stop};
   }

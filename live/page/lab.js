@@ -1,7 +1,9 @@
 // Lab joins the page to the server; live/api.go describes what they say to each other.
 
 /** The settings that start the run again, by the ids of their controls. */
-const SETTINGS = ["algorithm", "rival", "network", "nodes", "range", "sensing", "radio"];
+const SETTINGS = ["algorithm", "rival", "network", "nodes", "range", "sensing", "order", "sources", "radio"];
+/** One byte more than a scenario may have, which is enough for the server to say that a file is too large. */
+const MOST_FILE_BYTES = 2 ** 20 + 1;
 
 class Lab {
   constructor() {
@@ -14,24 +16,40 @@ class Lab {
     /** @type {Panel | null} */
     this.panel = null;
     /** @type {State} */
-    this.state = {page: 0, now: 0, ended: "", scripted: false, loss: 0, finished: false, cuts: [], caveats: [], pieces: []};
-    /** @type {number[] | null} */
-    this.area = null;
+    this.state = {
+      page: 0, now: 0, ended: "", canUndo: false, sweepLeft: 0, scripted: false, loss: 0, finished: false,
+      cuts: [], caveats: [], pieces: [],
+    };
+    /** @type {Setup} as the server last gave it */
+    this.setup = {lanes: [], at: 0, box: null, sameView: false, settings: {}, counterexample: null};
     /** @type {{id: number, place: Point} | null} the node that is being dragged */
     this.held = null;
-    /** refusal stands in place of the hint until the viewer does something else. */
+    /** linkEnd is the first of two nodes that are being chosen by the keyboard. */
+    this.linkEnd = NOBODY;
+    /** A refusal or a notice stands in place of the hint until the viewer does something else. */
     this.refusal = "";
+    this.notice = "";
     /** gone means that the server no longer answers this page. */
     this.gone = false;
-    /** @type {Record<string, Control> | null} as the server last gave them */
-    this.settings = null;
-    /** drawnBar sums up what the time bar shows. */
-    this.drawnBar = "";
+    this.bar = new TimeBar(this.frames, time => this.goTo(time));
     /** @type {Promise<unknown>} requests go one at a time, in order */
     this.queue = Promise.resolve();
     this.wireRun();
     this.wireSettings();
     this.wireKeeping();
+    wireResults(this);
+  }
+
+  /** @returns {Lane} */
+  focused() {
+    return this.lanes[this.focus];
+  }
+
+  /** @param {number} time where to pause */
+  goTo(time) {
+    this.clock.play(false);
+    this.clock.seek(time);
+    this.frames.request();
   }
 
   /**
@@ -59,7 +77,10 @@ class Lab {
   async post(verb, request) {
     const busy = setTimeout(() => document.body.classList.add("busy"), 300);
     try {
-      const response = await fetch(`api/${verb}?lang=${LANGUAGE}`, {
+      // The address may hold a token, which the server then requires.
+      const query = new URLSearchParams(location.search);
+      query.set("lang", LANGUAGE);
+      const response = await fetch(`api/${verb}?${query}`, {
         method: "POST",
         headers: {"Content-Type": "application/json"},
         body: JSON.stringify({page: this.state.page, ...request}),
@@ -88,9 +109,12 @@ class Lab {
     this.lanes.forEach((lane, i) => fill(lane.caveat, [state.caveats[i]], text => new Text(text)));
     clock.reached = state.now;
     clock.ended = state.ended !== "";
-    if (state.setup) clock.seek(state.now);
+    if (state.setup) clock.seek(state.setup.at);
+    if (state.setup) drawCounterexample(this, state.setup.counterexample);
+    if (state.notice) this.notice = state.notice;
     if (state.refusal) this.refusal = state.refusal;
     if (state.results) drawResults(state.results);
+    drawSweep(state.sweepLeft);
     if (document.activeElement !== $("loss")) $("loss").value = Number((100 * state.loss).toFixed(6));
   }
 
@@ -100,15 +124,18 @@ class Lab {
    * @param {Setup} setup
    */
   begin({pieces, now}, setup) {
-    const earlier = this.lanes;
+    const earlier = this.lanes, hadFocus = $("lanes").contains(document.activeElement);
     $("lanes").replaceChildren();
-    this.lanes = pieces.map((piece, i) => new Lane($("lanes"), setup.titles[i], piece, now));
+    this.lanes = pieces.map((piece, i) => new Lane($("lanes"), setup.lanes[i].title, piece, now));
     this.clock.lanes = this.lanes;
-    this.area = setup.area;
-    this.drawnBar = "";
+    this.setup = setup;
+    this.bar.drawn = "";
+    if (!setup.sameView) this.bar.span = Infinity;
+    this.linkEnd = NOBODY;
+    this.clock.actedAt = 0;
     this.lanes.forEach((lane, i) => {
       const {stage} = lane;
-      lane.fit(this.area);
+      lane.fit(setup.box);
       if (setup.sameView && earlier[i]) {
         const {scale, centre, shown} = earlier[i].stage;
         Object.assign(stage, {scale, centre, shown});
@@ -121,25 +148,34 @@ class Lab {
     this.focus = Math.min(this.focus, this.lanes.length - 1);
     if (this.panel) this.panel.show(this.lanes[this.focus]);
     else this.panel = new Panel(this.frames, time => this.clock.seek(time), this.lanes[0]);
-    this.showSettings(setup.settings);
+    this.showSettings();
+    if (hadFocus) this.focused().stage.element.focus();
   }
 
-  /** @param {number} lane */
+  /**
+   * Notes that the viewer has turned to a lane, or has done something else.
+   * @param {number} lane
+   */
   turnTo(lane) {
     this.refusal = this.gone ? this.refusal : "";
-    if (lane !== this.focus) this.panel?.show(this.lanes[lane]);
+    this.notice = "";
+    if (lane === this.focus) return;
     this.focus = lane;
+    this.bar.drawn = "";
+    this.panel?.show(this.focused());
+    drawAlgorithm(this, this.setup.lanes[lane]);
   }
 
-  /** @param {Record<string, Control>} settings */
-  showSettings(settings) {
-    this.settings = settings;
+  showSettings() {
+    const {settings, lanes} = this.setup;
     $("sensing").placeholder = settings.range.value;
     for (const id of SETTINGS) {
-      const {value, options, disabled} = settings[id];
-      if (options) $(id).replaceChildren(...options.map(({value, text, about}) => html("option", {value, title: about ?? ""}, text)));
-      Object.assign($(id), {value, disabled: Boolean(disabled)});
+      const {value, options, hidden} = settings[id];
+      if (options) fill($(id), options, ({value, text, about}) => html("option", {value, title: about ?? ""}, text));
+      $(id).value = value;
+      $(id).parentElement.hidden = Boolean(hidden);
     }
+    drawAlgorithm(this, lanes[this.focus]);
   }
 
   /** @param {Action} action */
@@ -151,6 +187,10 @@ class Lab {
     // The run has gone just past the moment at which the nodes answer.
     clock.seek(state.now > this.lanes[0].film.start ? state.now - 1000 : state.now);
     clock.rewound = false;
+    clock.actedAt = clock.time;
+    // The run is no longer the one that broke a rule.
+    this.setup.counterexample = null;
+    drawCounterexample(this, null);
     if (action.do === "elect") clock.play(true);
   }
 
@@ -162,7 +202,7 @@ class Lab {
     this.clock.play(false);
     this.turnTo(this.focus);
     const state = await this.call(verb, request);
-    if (!state && this.settings) this.showSettings(this.settings);
+    if (!state && this.lanes.length > 0) this.showSettings();
   }
 
   /** @returns {[number, number][]} the pairs that are cut apart at the time on the screen */
@@ -185,9 +225,9 @@ class Lab {
 
   draw() {
     const {time, trail, playing, rewound} = this.clock;
-    const focused = this.lanes[this.focus], cuts = this.cuts();
+    const focused = this.focused(), cuts = this.cuts();
     for (const lane of this.lanes) {
-      Object.assign(lane.stage, {scale: focused.stage.scale, centre: focused.stage.centre, held: this.held});
+      Object.assign(lane.stage, {scale: focused.stage.scale, centre: focused.stage.centre, held: this.held, picked: lane.message});
       lane.element.classList.toggle("focused", lane === focused);
       lane.world.seek(time);
       lane.stage.draw(lane.world, time, trail, this.held?.id ?? lane.chosen);
@@ -196,30 +236,13 @@ class Lab {
     this.panel?.draw(time);
     $("value-form").hidden = focused.chosen === NOBODY;
     $("record").disabled = !this.state.finished || rewound;
-    this.drawBar(focused.film);
+    $("undo").disabled = !this.state.canUndo;
+    drawEvents(this, time);
+    // The bar doubles its span whenever the run reaches its end, so that it seldom moves.
+    const end = 15 * SECOND * 2 ** Math.max(Math.ceil(Math.log2(focused.film.to / (15 * SECOND))), 0);
+    const breach = this.setup.counterexample?.breach;
+    this.bar.draw(focused.film, time, end, breach ? [breach.time] : []);
     drawClock(time, playing);
-  }
-
-  /**
-   * The bar doubles its span whenever the run reaches its end, so that it seldom moves.
-   * @param {LiveFilm} film
-   */
-  drawBar(film) {
-    const {wrong} = film, steps = 600;
-    const end = 15 * SECOND * 2 ** Math.max(Math.ceil(Math.log2(film.to / (15 * SECOND))), 0);
-    const reached = Math.ceil(steps * film.to / end);
-    const bar = [end, reached, wrong.rows, this.focus].join();
-    if (bar === this.drawnBar) return;
-    this.drawnBar = bar;
-    const trouble = new Array(steps).fill(0);
-    for (let row = 0; row < wrong.rows; row++) {
-      const last = Math.ceil(steps * (wrong.t[row + 1] ?? film.to) / end);
-      for (let step = Math.floor(steps * wrong.t[row] / end); step < last; step++) {
-        trouble[step] = Math.max(trouble[step], wrong.percent[row]);
-      }
-    }
-    drawTimeBar(0, end, trouble, film);
-    $("trouble").prepend(svg("rect", {width: reached, height: 100, fill: "#dbe7f5"}));
   }
 
   wireRun() {
@@ -235,26 +258,35 @@ class Lab {
       "step": () => step(1),
       "step-back": () => step(-1),
       "reset": () => this.startAgain("reset"),
-      "fit": () => this.lanes.forEach(lane => lane.fit(this.area)),
+      "fit": () => this.lanes.forEach(lane => lane.fit(this.setup.box)),
+      "undo": () => this.startAgain("undo"),
+      "keys-open": () => $("keys").showModal(),
+      "breach-start": () => this.goTo(this.focused().film.start),
+      "breach-go": () => this.goTo(this.setup.counterexample?.breach.time ?? 0),
     };
     for (const [id, act] of Object.entries(clicks)) frames.on($(id), "click", act);
-    wireTimeBar(frames, time => {
-      clock.play(false);
-      clock.seek(time);
-    });
     frames.on($("speed"), "change", event => {
       clock.speed = event.target.value;
     });
-    frames.on(window, "resize", clicks.fit);
-    frames.on($("tools"), "change", event => {
+    new ResizeObserver(() => {
+      clicks.fit();
+      frames.request();
+    }).observe($("lanes"));
+    // A radio button takes the arrow keys while it has the focus, which only someone who tabbed to it expects.
+    frames.on(document, "change", event => event.target.matches("[type=radio]:not(:focus-visible)") && event.target.blur());
+    frames.on($("tools"), "change", () => {
       this.turnTo(this.focus);
-      event.target.blur();
+      this.linkEnd = NOBODY;
       // Making room for more nodes takes a moment, which is best spent before the click.
       if (currentTool() === "add" && !clock.rewound) this.call("reserve");
     });
     frames.onKeys({
       " ": clicks.play, "f": clicks.fit, "ArrowRight": clicks.step, "ArrowLeft": clicks["step-back"],
-      "Escape": () => this.lanes.forEach(lane => lane.letGo()),
+      "Ctrl+z": clicks.undo, "?": clicks["keys-open"], ...mapKeys(this),
+      "Escape": () => {
+        this.lanes.forEach(lane => lane.letGo());
+        this.linkEnd = NOBODY;
+      },
     });
   }
 
@@ -268,29 +300,30 @@ class Lab {
     });
     frames.on($("value-form"), "submit", event => {
       event.preventDefault();
-      this.act({do: "value", node: this.lanes[this.focus].chosen, value: typedNumber($("value").value)});
+      this.act({do: "value", node: this.focused().chosen, value: typedNumber($("value").value)});
     });
   }
 
   wireKeeping() {
     const {frames, clock} = this;
-    const showResults = () => {
-      clock.play(false);
-      $("results").showModal();
-    };
-    const titleOf = (/** @type {Lane} */ lane) => say("%s, %d nodes", lane.title, lane.world.census().live);
-    frames.on($("record"), "click", async () => await this.call("record") && showResults());
-    frames.on($("results-open"), "click", showResults);
-    frames.on($("results-clear"), "click", () => this.call("forget"));
-    frames.on($("results-save"), "click", () => downloadPicture("messages-by-nodes", $("curve").firstChild));
-    frames.on($("save"), "click", () => downloadFrame(this.lanes[this.focus].stage, titleOf(this.lanes[this.focus]), clock.time));
+    const title = () => say("%s, %d nodes", this.focused().title, this.focused().world.census().live);
+    frames.on($("save"), "click", () => downloadFrame(this.focused().stage, title(), clock.time));
+    frames.on($("save-png"), "click", () => downloadFrame(this.focused().stage, title(), clock.time, "png"));
     frames.on($("save-scenario"), "click", async () => {
       const state = await this.call("save");
-      if (state?.scenario) download("live.yaml", "application/yaml", state.scenario);
+      if (state?.scenario) download("live.yaml", new Blob([state.scenario], {type: "application/yaml"}));
+    });
+    frames.on($("open"), "click", () => $("file").click());
+    frames.on($("file"), "change", () => {
+      const [file] = $("file").files, reader = new FileReader();
+      reader.onload = () => this.startAgain("load", {value: file.name, file: String(reader.result).split(",")[1]});
+      if (file) reader.readAsDataURL(file.slice(0, MOST_FILE_BYTES));
+      // Without this, choosing the same file again would be no change.
+      $("file").value = "";
     });
     new SequenceDialog(() => {
       clock.play(false);
-      return {view: this.lanes[this.focus], time: clock.time, title: titleOf(this.lanes[this.focus])};
+      return {view: this.focused(), time: clock.time, title: title()};
     });
   }
 }

@@ -18,7 +18,7 @@ function beginFilm(piece) {
 }
 
 /** @type {TableName[]} */
-const TABLES = ["changes", "legs", "sends", "receptions", "insides", "wrong"];
+const TABLES = ["changes", "legs", "sends", "receptions", "insides", "wrong", "frames"];
 
 /**
  * Adds a piece's rows. Their times and positions come as steps from those before.
@@ -59,7 +59,7 @@ class Lane extends View {
    * @param {number} now the time that the run has reached
    */
   constructor(parent, title, piece, now) {
-    const canvas = svg("svg", {class: "stage", role: "img", "aria-label": say("The network"), "font-family": "Helvetica, Arial, sans-serif"});
+    const canvas = svg("svg", {class: "stage", role: "application", tabindex: 0, "aria-label": say("The network"), "font-family": "Helvetica, Arial, sans-serif"});
     const score = html("p", {className: "score"});
     const caveat = html("p", {className: "caveat"});
     const element = html("div", {className: "lane"}, score, canvas, caveat);
@@ -148,7 +148,7 @@ class Lane extends View {
   /** @returns {boolean} whether the leaders are as the algorithm promises, at the time last drawn */
   settled() {
     const {live, right, leaders, components, electing} = this.world.census();
-    if (electing > 0) return false;
+    if (electing > 0 && !this.film.untold) return false;
     if (this.film.promise === "nothing") return false;
     return this.film.promise === "uniqueness" ? leaders === components : right === live;
   }
@@ -169,8 +169,10 @@ class Lane extends View {
       ["b", "", this.title],
       ["span", "messages", say("%d messages", messages)],
       ["span", "remark", say("and %d of upkeep", countUpTo(film.sends, time) - messages)],
-      ["span", "leaders", say("%d leaders", census.leaders)],
+      ["span", "frames", say("%d frames", film.frames.count[countUpTo(film.frames, time) - 1] ?? 0)],
+      ["span", "break", ""],
       ["span", `verdict ${verdict.mood}`, verdict.text],
+      ["span", "leaders", say("%d leaders", census.leaders)],
     ], ([tag, className, text]) => html(tag, {className}, text));
   }
 
@@ -200,14 +202,14 @@ class Lane extends View {
 
   /**
    * Shows the area and all the nodes, with room around them to drag a node to.
-   * @param {number[] | null} area
+   * @param {number[] | null} area its left, bottom, right and top
    */
   fit(area) {
     const box = this.stage.boundingBox(), room = this.film.range / 8;
-    const [width, height] = area ?? [-Infinity, -Infinity], origin = area ? 0 : Infinity;
+    const [left, bottom, right, top] = area ?? [box.left, box.bottom, box.right, box.top];
     this.stage.box = {
-      left: Math.min(box.left, origin) - room, right: Math.max(box.right, width) + room,
-      bottom: Math.min(box.bottom, origin), top: Math.max(box.top, height),
+      left: Math.min(box.left, left) - room, right: Math.max(box.right, right) + room,
+      bottom: Math.min(box.bottom, bottom), top: Math.max(box.top, top),
     };
     this.stage.fit();
   }

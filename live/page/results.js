@@ -11,12 +11,56 @@ function occasionOf(result) {
   return result.first ? say("the first") : say("after a change");
 }
 
+/** @param {Lab} lab */
+function wireResults(lab) {
+  const show = () => {
+    lab.clock.play(false);
+    $("results").showModal();
+  };
+  // The server holds a few elections at each request, so the curve grows on the screen.
+  const sweep = async (/** @type {string} */ value) => {
+    show();
+    lab.turnTo(lab.focus);
+    let state = await lab.call("sweep", {value});
+    while (state?.sweepLeft) state = await lab.call("sweep", {value: "more"});
+    if (!state) $("results").close(); // to show the refusal
+  };
+  const clicks = {
+    "record": async () => await lab.call("record") && show(),
+    "results-open": show,
+    "results-clear": () => lab.call("forget"),
+    "results-save": () => downloadPicture("messages-by-nodes", $("curve").firstChild),
+    "results-png": () => downloadPicture("messages-by-nodes", $("curve").firstChild, "png"),
+    "thesis-curve": () => sweep("thesis"),
+    "own-curve": () => sweep("shown"),
+  };
+  for (const [id, act] of Object.entries(clicks)) lab.frames.on($(id), "click", act);
+  lab.frames.on($("results"), "close", () => lab.state.sweepLeft && lab.call("sweep", {value: "stop"}));
+}
+
+/** @param {number} left how many elections a sweep has yet to hold */
+function drawSweep(left) {
+  fill($("sweep-left"), left ? [left] : [], count => new Text(say("%d elections to go. Closing this stops them.", count)));
+  $("own-curve").disabled = left > 0;
+}
+
 /** @param {Result[]} results */
 function drawResults(results) {
-  fill($("results-rows"), results, result => html("tr", {},
-    ...[result.algorithm, result.radio, occasionOf(result), result.nodes, result.messages ?? say("not finished")].map(cell => html("td", {}, String(cell)))));
-  const finished = results.flatMap(({messages, ...rest}) => messages === null ? [] : [{...rest, messages}]);
-  $("curve").replaceChildren(drawCurves(finished));
+  const cells = (/** @type {Result} */ result) => [
+    result.algorithm, result.network, occasionOf(result), result.nodes, result.messages ?? say("not finished"), result.frames ?? "",
+  ];
+  fill($("results-rows"), results, result => html("tr", {}, ...cells(result).map(cell => html("td", {}, String(cell)))));
+  $("curve").replaceChildren(drawCurves(results));
+}
+
+/**
+ * An election that did not finish counts as infinite, as in a report. Leaving it out would flatter its algorithm.
+ * @param {Result[]} results
+ * @returns {number}
+ */
+function medianMessages(results) {
+  const counts = results.map(({messages}) => messages ?? Infinity).sort((a, b) => a - b || 0);
+  return (counts[(counts.length - 1) >> 1] + counts[counts.length >> 1]) / 2;
 }
 
 /**
@@ -29,13 +73,13 @@ function axisTicks(most) {
 }
 
 /**
- * @param {(Result & {messages: number})[]} results
+ * @param {Result[]} results
  * @returns {Element}
  */
 function drawCurves(results) {
-  const width = 540, left = 64, right = width - 20, top = 16, bottom = 330;
+  const width = 540, left = 64, right = width - 20, top = 16, bottom = 300;
   const across = axisTicks(Math.max(4, ...results.map(({nodes}) => nodes)));
-  const upward = axisTicks(Math.max(4, ...results.map(({messages}) => messages)));
+  const upward = axisTicks(Math.max(4, ...results.map(({messages}) => messages ?? 0)));
   const placeOf = (/** @type {number} */ nodes, /** @type {number} */ messages) => ({
     x: left + (right - left) * nodes / across[across.length - 1],
     y: bottom - (bottom - top) * messages / upward[upward.length - 1],
@@ -51,24 +95,41 @@ function drawCurves(results) {
     label(say("Messages"), {transform: `translate(16 ${(top + bottom) / 2}) rotate(-90)`, "font-size": 13}),
   ];
 
-  const curveOf = (/** @type {Result} */ result) => say("%s, %s, election: %s", result.algorithm, result.radio, occasionOf(result));
-  const curves = [...new Set(results.map(curveOf))];
-  curves.forEach((name, i) => {
-    const own = results.filter(result => curveOf(result) === name);
-    const means = [...new Set(own.map(({nodes}) => nodes))].sort((a, b) => a - b).map(nodes => {
-      const counts = own.filter(result => result.nodes === nodes).map(({messages}) => messages);
-      return placeOf(nodes, counts.reduce((a, b) => a + b) / counts.length);
-    });
-    const key = {x: left + 16, y: bottom + 56 + 18 * i};
-    const marked = [...own.map(({nodes, messages}) => placeOf(nodes, messages)), key];
-    const d = `M${means.map(point).join("L")}M${left} ${key.y}h32`;
+  // Elections share a curve only if they differ in nothing but the number of nodes and where chance put them.
+  const curveOf = (/** @type {Result} */ result) => [result.algorithm, result.first, result.network].join();
+  let height = bottom + 42;
+  [...new Set(results.map(curveOf))].forEach((curve, i) => {
+    const own = results.filter(result => curveOf(result) === curve);
+    const sizes = [...new Set(own.map(({nodes}) => nodes))].sort((a, b) => a - b).map(size => own.filter(({nodes}) => nodes === size));
+    const medians = sizes.filter(same => medianMessages(same) < Infinity).map(same => placeOf(same[0].nodes, medianMessages(same)));
+    const key = {x: 28, y: height + 14}, mark = CURVE_MARKS[i % CURVE_MARKS.length];
+    const marks = (/** @type {Point[]} */ places, /** @type {number} */ opacity) =>
+      svg("path", {d: places.map(place => `M${point(place)}${mark}`).join(""), ...kindStyle(i), stroke: "none", opacity});
+    const d = `${medians.map((place, j) => (j ? "L" : "M") + point(place)).join("")}M12 ${key.y}h32`;
+    const lines = [curveTitle(own, sizes), ...own[0].network.match(/\S.{0,84}(,|$)|\S.{0,84}/g) ?? []];
     parts.push(
       svg("path", {class: "curve", d, ...kindStyle(i), fill: "none", "stroke-width": 2}),
-      svg("path", {d: marked.map(place => `M${point(place)}${CURVE_MARKS[i % CURVE_MARKS.length]}`).join(""), ...kindStyle(i), stroke: "none"}),
-      label(name, {x: left + 40, y: key.y + 4, "text-anchor": "start", "font-size": 12}),
+      marks(own.flatMap(({nodes, messages}) => messages === null ? [] : [placeOf(nodes, messages)]), 0.25),
+      marks([...medians, key], 1),
+      ...lines.map((text, j) => label(text, {x: 52, y: key.y + 4 + 14 * j, "text-anchor": "start", fill: j ? SOFT : INK})),
     );
+    height += 4 + 14 * lines.length;
   });
-  const height = bottom + 52 + 18 * curves.length;
+  height += 10;
   return svg("svg", {width, height, viewBox: `0 0 ${width} ${height}`, "font-family": "Helvetica, Arial, sans-serif"},
     svg("rect", {width, height, fill: "#fff"}), ...parts);
+}
+
+/**
+ * @param {Result[]} own a curve's elections
+ * @param {Result[][]} sizes the same, for each number of nodes
+ * @returns {string}
+ */
+function curveTitle(own, sizes) {
+  const parts = [own[0].algorithm], unfinished = own.filter(({messages}) => messages === null).length;
+  const counts = sizes.map(same => same.length), [least, most] = [Math.min(...counts), Math.max(...counts)];
+  if (!own[0].first) parts.push(occasionOf(own[0]));
+  if (most > 1) parts.push(say("median of %s elections at each size", least < most ? `${least}–${most}` : String(most)));
+  if (unfinished > 0) parts.push(say("%d not finished", unfinished));
+  return parts.join(", ");
 }

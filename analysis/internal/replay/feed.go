@@ -19,13 +19,28 @@ const (
 type Feed struct {
 	tap      *inspect.Tap
 	recorder *recorder
+	// frames has a row for each change in the count of frames, and lastFrames is the latest count.
+	frames     *table
+	lastFrames int64
+	places     []complex128
 	// begun means that the page has had the first piece, and fedTexts is how many texts it has had.
 	begun    bool
 	fedTexts int
 }
 
-// NewFeed returns the sink for the log of the run that a tap watches.
-func NewFeed(tap *inspect.Tap) *Feed { return &Feed{tap: tap} }
+// NewFeed returns the sink for the log of the run that a tap watches. Places, if not nil, say where to draw
+// the nodes of a run that has only links.
+func NewFeed(tap *inspect.Tap, places []complex128) *Feed {
+	return &Feed{tap: tap, places: places, frames: newTable("count")}
+}
+
+// CountFrames notes how many frames have been sent from the start up to a time.
+func (f *Feed) CountFrames(now time.Duration, frames int64) {
+	if frames != f.lastFrames {
+		f.frames.add(now.Microseconds(), frames)
+		f.lastFrames = frames
+	}
+}
 
 // Record takes the run's next event.
 func (f *Feed) Record(event *eventlog.Event) {
@@ -33,7 +48,6 @@ func (f *Feed) Record(event *eventlog.Event) {
 		span := Span{To: event.Header.Duration}
 		f.recorder = newRecorder(&survey{header: event.Header}, span, math.MaxInt)
 		f.recorder.watch(f.tap, math.MaxInt, math.MaxInt)
-		f.recorder.wrong = newTable("percent")
 	}
 	f.recorder.Record(event)
 }
@@ -48,17 +62,18 @@ func (f *Feed) Full() bool {
 }
 
 // Settled returns the number of live nodes, and whether the algorithm's promise holds with none of them electing.
+// Nodes that are never told the result stay electing for good, so there the promise alone decides.
 func (f *Feed) Settled() (live int, settled bool) {
 	census := f.recorder.world.Census()
 	kept := f.recorder.Promise == election.Nothing || f.recorder.world.Kept(census)
-	return census.Live, kept && census.Electing == 0
+	return census.Live, kept && (census.Electing == 0 || f.recorder.Untold)
 }
 
 func (f *Feed) tables() map[string]*table {
 	r := f.recorder
 	return map[string]*table{
 		"changes": r.Changes, "legs": r.Legs, "sends": r.Sends, "receptions": r.Receptions,
-		"insides": r.Insides, "wrong": r.wrong,
+		"insides": r.Insides, "wrong": r.Wrong, "frames": f.frames,
 	}
 }
 
@@ -75,13 +90,13 @@ func (f *Feed) Piece(now time.Duration) map[string]any {
 	r := f.recorder
 	r.filmInsides()
 	if now > r.now {
-		r.noteTrouble(now)
+		r.advance(now)
 	}
 	piece := map[string]any{"texts": append([]string{}, r.Texts[f.fedTexts:]...)}
 	f.fedTexts = len(r.Texts)
 	if !f.begun {
 		f.begun = true
-		r.placeNodes()
+		r.placeNodes(f.places)
 		piece["head"] = &r.head
 	}
 	for name, t := range f.tables() {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/truth"
 	"electsim/election"
 	"electsim/internal/eventlog"
@@ -19,9 +20,6 @@ var changeTypes = []eventlog.Type{
 	eventlog.Value, eventlog.Leader, eventlog.Parent, eventlog.State, eventlog.Note,
 }
 
-// troubleSteps is about the width of the page's time bar in pixels.
-const troubleSteps = 1000
-
 // head is what is known of a run before its first event.
 type head struct {
 	Names     []string           `json:"names"`
@@ -34,6 +32,9 @@ type head struct {
 	Start     int64              `json:"start"`
 	From      int64              `json:"from"`
 	To        int64              `json:"to"`
+
+	// Untold means that no node is told when the election is over.
+	Untold bool `json:"untold"`
 
 	ChangeTypes []eventlog.Type `json:"changeTypes"`
 }
@@ -56,8 +57,8 @@ type film struct {
 	Insides *table `json:"insides"`
 	// InsidesUntil is the time after which variables and timers are not known. It is unknown if they never are.
 	InsidesUntil int64 `json:"insidesUntil"`
-	// Trouble has for each step of time the largest share of nodes, in percent, without their rightful leader.
-	Trouble []int `json:"trouble"`
+	// Wrong has a row for each change in the share of nodes, in percent, without their rightful leader.
+	Wrong *table `json:"wrong"`
 }
 
 // recorder is the second pass over a log, which makes the film.
@@ -73,8 +74,7 @@ type recorder struct {
 	// textRoom is how many more bytes the tap may add to Texts, and insidesRoom how many rows Insides may have.
 	textRoom, insidesRoom int
 
-	// wrong, on a live page, takes the place of Trouble: it has a row for each change of that share.
-	wrong     *table
+	// lastWrong is the share in the last row of Wrong.
 	lastWrong int
 
 	world *truth.World
@@ -93,8 +93,9 @@ func newRecorder(s *survey, span Span, room int) *recorder {
 				Names: header.Names, Values: header.Values, Kinds: header.Kinds, Criterion: world.Criterion(),
 				Promise: world.Promise(), Hops: header.Hops, Range: header.Range, ChangeTypes: changeTypes,
 				Start: header.Start.Microseconds(), From: span.From.Microseconds(), To: span.To.Microseconds(),
+				Untold: metrics.Aim(header.Promise, header.Params) == election.Uniqueness,
 			},
-			Trouble:    make([]int, troubleSteps),
+			Wrong:      newTable("percent"),
 			Changes:    newTable("type", "node", "a", "b"),
 			Legs:       newTable("node", "x", "y", "dx", "dy", "length"),
 			Sends:      newTable("node", "peer", "kind", "bytes", "fields"),
@@ -120,7 +121,7 @@ func (r *recorder) leaveOut(notice lang.Message) {
 
 func (r *recorder) Record(event *eventlog.Event) {
 	if event.T > r.now {
-		r.noteTrouble(event.T)
+		r.advance(event.T)
 	}
 	r.filmInsides()
 	if event.T > r.span.To {
@@ -137,31 +138,19 @@ func (r *recorder) Record(event *eventlog.Event) {
 	}
 }
 
-// noteTrouble marks on the time bar the share of wrong leaders from the previous event until a time.
-func (r *recorder) noteTrouble(until time.Duration) {
-	from, to := max(r.now, r.span.From), min(until-1, r.span.To)
-	if r.now >= r.header.Start && from <= to {
-		r.markTrouble(from, to)
+// advance ends an instant: it notes the share of wrong leaders that holds from then until a later time.
+func (r *recorder) advance(to time.Duration) {
+	if r.now >= r.header.Start && r.now <= r.span.To {
+		percent := 0
+		if census := r.world.Census(); census.Wrong > 0 {
+			percent = (100*census.Wrong + census.Live - 1) / census.Live
+		}
+		if percent != r.lastWrong {
+			r.Wrong.add(r.now.Microseconds(), int64(percent))
+			r.lastWrong = percent
+		}
 	}
-	r.now = until
-}
-
-func (r *recorder) markTrouble(from, to time.Duration) {
-	percent := 0
-	if census := r.world.Census(); census.Wrong > 0 {
-		percent = (100*census.Wrong + census.Live - 1) / census.Live
-	}
-	if r.wrong != nil && percent != r.lastWrong {
-		r.wrong.add(from.Microseconds(), int64(percent))
-		r.lastWrong = percent
-	}
-	for step := r.step(from); percent > 0 && step <= r.step(to); step++ {
-		r.Trouble[step] = max(r.Trouble[step], percent)
-	}
-}
-
-func (r *recorder) step(t time.Duration) int {
-	return min(int(troubleSteps*float64(t-r.span.From)/float64(r.span.To-r.span.From)), troubleSteps-1)
+	r.now = to
 }
 
 func (r *recorder) message(event *eventlog.Event) {
@@ -235,14 +224,20 @@ func (r *recorder) text(text string) int64 {
 	return r.texts[text]
 }
 
-// placeNodes gives positions to the nodes of a run that has only links.
-func (r *recorder) placeNodes() {
+// placeNodes gives positions to the nodes of a run that has only links: these, in metres, or else a layout's.
+func (r *recorder) placeNodes(places []complex128) {
 	if r.Legs.rows > 0 {
 		return
 	}
-	for node, place := range layout(len(r.Names), r.header.Ring, r.links) {
-		// A link is drawn about 100 m long, so that centimetres are fine enough.
-		at := [3]float64{100 * real(place), 100 * imag(place)}
+	if places == nil {
+		places = layout(len(r.Names), r.header.Ring, r.links)
+		for node := range places {
+			// A link is drawn about 100 m long, so that centimetres are fine enough.
+			places[node] *= 100
+		}
+	}
+	for node, place := range places {
+		at := [3]float64{real(place), imag(place)}
 		r.leg(0, node, &eventlog.Leg{At: at, Toward: at})
 	}
 }

@@ -75,7 +75,8 @@ func steps(b *browsertest.Tab) {
 	b.Click("#step-back")
 	b.Expect(standings, "wrong,right,right")
 	b.Expect(`$("verdict").textContent`, "2 of 3 name their rightful leader")
-	b.Expect(`[499, 500, 600, 700, 999].map(step => app.film.trouble[step])`, "0,100,0,34,100")
+	b.Expect(`[9.99, 10, 12, 14, 19.99].map(s => app.film.wrong.percent[countUpTo(app.film.wrong, s * 1e6) - 1] ?? 0)`,
+		"0,100,0,34,100")
 }
 
 func scrubsAndPlays(b *browsertest.Tab) {
@@ -106,7 +107,7 @@ func inspects(b *browsertest.Tab) {
 	b.Expect(`["Leader", "Rightful leader", "True neighbours", "It believes", "Position"].map(term => `+facts+`[term])`,
 		"2 (wrong),0,no one,"+hostile+",-75.0, 0.0 m")
 	b.Expect(`$("history").textContent.includes("10.400000gets beat from")`, "true")
-	b.Click("#history li:first-child")
+	b.Click("#history li:first-child button")
 	b.Expect(clock, "10.400000")
 	b.Expect(`document.querySelector("h1").firstChild.textContent.trim()`, hostile)
 	b.Expect(`[window.broken, document.images.length]`, ",0")

@@ -75,7 +75,7 @@ func Make(runDir string, options Options) (html []byte, notices []lang.Message, 
 	if err != nil {
 		return nil, nil, err
 	}
-	r.placeNodes()
+	r.placeNodes(nil)
 	html, err = render(options.Lang, record, r)
 	return html, r.notices, err
 }

@@ -120,7 +120,7 @@ func TestARerunThatDiffersIsNotShown(t *testing.T) {
 
 func TestAFeedSaysWhenItIsFull(t *testing.T) {
 	header := logtest.Header(1)
-	feed := NewFeed(inspect.NewTap(election.Algorithm{}, header.Names))
+	feed := NewFeed(inspect.NewTap(election.Algorithm{}, header.Names), nil)
 	feed.Record(&eventlog.Event{Type: eventlog.Begin, Header: header})
 	note := eventlog.Event{Type: eventlog.Note, Text: "count"}
 	for range maxFeedRows - 1 {

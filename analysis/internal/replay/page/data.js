@@ -5,7 +5,7 @@ const SECOND = 1e6;
 
 async function loadFilm(element) {
   const film = JSON.parse(element.textContent);
-  for (const name of ["changes", "legs", "sends", "receptions", "insides"]) film[name] = await unpack(film[name]);
+  for (const name of ["changes", "legs", "sends", "receptions", "insides", "wrong"]) film[name] = await unpack(film[name]);
   film.texts ??= [];
   film.kinds ??= [];
   film.size = film.names.length;

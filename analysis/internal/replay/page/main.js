@@ -10,7 +10,7 @@ class App {
     this.frames = new Frames(elapsed => this.tick(elapsed));
     this.panel = new Panel(this.frames, time => this.player.seek(time), this.view);
     new SequenceDialog(() => ({view: this.view, time: this.player.time, title: document.title}));
-    drawTimeBar(film.from, film.to, film.trouble, film);
+    this.bar = new TimeBar(this.frames, time => this.player.seek(time));
     this.wireControls();
     this.followAddress();
     this.draw();
@@ -29,18 +29,19 @@ class App {
     Object.assign($("verdict"), {textContent: text, className: mood});
     fillPairs($("census"), inspector.overview(census));
     this.panel.draw(time);
+    this.bar.draw(this.film, time, this.film.to);
     drawClock(time, playing);
   }
 
   wireControls() {
     const {player, stage, frames, view} = this;
     const clicks = {
-      "play": () => player.toggle(), "fit": () => stage.fit(), "save": () => downloadFrame(stage, document.title, player.time),
+      "play": () => player.toggle(), "fit": () => stage.fit(),
+      "save": () => downloadFrame(stage, document.title, player.time), "save-png": () => downloadFrame(stage, document.title, player.time, "png"),
       "step": () => player.step(1, stage.shown), "step-back": () => player.step(-1, stage.shown),
       "skip": () => player.skip(1), "skip-back": () => player.skip(-1),
     };
     for (const [id, act] of Object.entries(clicks)) frames.on($(id), "click", act);
-    wireTimeBar(frames, time => player.seek(time));
     wireGestures(frames, stage, pixel => view.pick(pixel));
     frames.on($("speed"), "change", event => player.speed = event.target.value);
     frames.on(window, "hashchange", () => this.followAddress());

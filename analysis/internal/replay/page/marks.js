@@ -3,7 +3,8 @@
 
 const INK = "#1c2430", SOFT = "#5b6675", WRONG = "#d1242f", ELECTING = "#b86e00";
 const LINK = {stroke: "#c9d0d9", "stroke-width": 1, fill: "none"};
-const TREE = {stroke: "#a3adbb", "stroke-width": 4, fill: "#a3adbb", "stroke-linejoin": "round"};
+const TREE = {stroke: "#8b97a8", "stroke-width": 4, fill: "#8b97a8", "stroke-linejoin": "round"};
+const FORMER = {...TREE, stroke: "#cfd6df", fill: "#cfd6df"};
 const KIND_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#7b4fc9", "#d55e00", "#56b4e9", "#8a8a1e"];
 const KIND_DASHES = ["none", "7 3", "2 2", "9 2 2 2", "4 4", "12 3", "1 4", "6 2 1 2 1 2"];
 
@@ -100,6 +101,7 @@ function layerLegend(kinds) {
   return [
     stroke("links", say("link"), line(LEFT, RIGHT), LINK),
     stroke("tree", say("to its parent"), arrow(LEFT, RIGHT, 1, 1, 7), TREE),
+    stroke("former", say("former parent"), arrow(LEFT, RIGHT, 1, 1, 7), FORMER),
     {layer: "names", text: say("name"), marks: () => [label("7", {y: 4})]},
     {layer: "leaders", text: say("its leader"), marks: () => [label("→7", {y: 4, fill: SOFT})]},
     ...kinds.map(({name}, kind) => stroke(kind, name, arrow(LEFT, RIGHT, 1, 0, 8), kindStyle(kind))),

@@ -2,7 +2,8 @@
 
 /** The film's number for a text or a time that there is none of. */
 const UNKNOWN = -1;
-const MOST_CAPTIONS = 40;
+/** So many messages at once get a caption, which has their fields if those take at most so many letters. */
+const MOST_CAPTIONS = 40, LONGEST_CAPTION = 20;
 
 /**
  * @param {Point} pixel
@@ -61,22 +62,78 @@ function tipOf({places, radius}, message) {
 }
 
 /**
- * Writes their kinds beside a few messages, where there is room. Upkeep, which would only flicker, has its dashes.
+ * @param {Message} message
+ * @returns {string} what tells it from the others
+ */
+function keyOf({from, to, kind, sent}) {
+  return [from, to, kind, sent].join();
+}
+
+/**
+ * @param {Message[]} messages as they are drawn, where one that has just left is there twice
+ * @returns {Message[]} each of them once
+ */
+function distinct(messages) {
+  return [...new Map(messages.map(message => [keyOf(message), message])).values()];
+}
+
+/**
+ * @param {Film} film
+ * @param {Message} message
+ * @returns {string} its kind and, if they are few and short, its fields
+ */
+function captionOf(film, message) {
+  const {name} = film.kinds[message.kind], rows = sendsOf(film, message);
+  const fields = (rows.length === 1 && fieldsOf(film, rows[0]) || []).map(field => field.join(" ")).join(", ");
+  return fields && fields.length <= LONGEST_CAPTION ? `${name} (${fields})` : name;
+}
+
+/**
+ * Writes captions beside a few messages, where there is room. Upkeep, which would only flicker, has its dashes.
  * @param {Stage} stage
  * @param {Message[]} messages
  * @returns {Element[]}
  */
 function messageCaptions(stage, messages) {
-  const named = messages.filter(({kind}) => !stage.film.kinds[kind].upkeep);
-  if (named.length > MOST_CAPTIONS) return [];
+  const named = distinct(messages.filter(({kind}) => !stage.film.kinds[kind].upkeep));
   const taken = stage.places.map(({x, y}) => ({x, y, half: stage.radius}));
-  return named.flatMap(message => {
-    const {name} = stage.film.kinds[message.kind], tip = tipOf(stage, message);
-    const box = {x: tip.x, y: tip.y - 12, half: 3 * name.length};
-    if (taken.some(other => Math.abs(other.x - box.x) < other.half + box.half && Math.abs(other.y - box.y) < 16)) return [];
+  const captions = (named.length > MOST_CAPTIONS ? [] : named).flatMap(message => {
+    const text = captionOf(stage.film, message), tip = tipOf(stage, message), half = 3 * text.length;
+    const box = [-12, 14].map(dy => ({x: tip.x, y: tip.y + dy, half}))
+      .concat([-1, 1].map(side => ({x: tip.x + side * (half + stage.radius + 2), y: tip.y, half})))
+      .find(({x, y}) => !taken.some(other => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 16));
+    if (!box) return [];
     taken.push(box);
-    return [label(name, {x: box.x, y: box.y + 4, stroke: "#fff", "stroke-width": 3, "paint-order": "stroke"})];
+    return [label(text, {x: box.x, y: box.y + 4, stroke: "#fff", "stroke-width": 3, "paint-order": "stroke"})];
   });
+  const {picked} = stage, drawn = picked && distinct(messages).find(message => keyOf(message) === keyOf(picked));
+  return drawn ? [...captions, messageCard(stage, drawn)] : captions;
+}
+
+/**
+ * @param {Stage} stage
+ * @param {Message} message
+ * @returns {Element} all its fields, in a box that points at it
+ */
+function messageCard(stage, message) {
+  const {film} = stage, tip = tipOf(stage, message);
+  const fields = sendsOf(film, message).flatMap(row => fieldsOf(film, row) ?? []);
+  const lines = [film.kinds[message.kind].name, ...fields.slice(0, 10).map(field => field.join(" = "))]
+    .map(text => text.length > 36 ? `${text.slice(0, 35)}…` : text);
+  const width = 12 + 7.3 * Math.max(...lines.map(text => text.length)), height = 8 + 15 * lines.length;
+  // Of the places round the tip, take the one that hides the fewest nodes, and of those the nearest.
+  const spots = [20, 70, 130].flatMap(gap => [[1, -1], [-1, -1], [1, 1], [-1, 1]].map(([right, down]) => ({
+    x: clamp(tip.x + right * (gap + width / 2) - width / 2, 2, stage.width - width - 2),
+    y: clamp(tip.y + down * (14 + height / 2) - height / 2, 2, stage.height - height - 2),
+  })));
+  const hidden = (/** @type {Point} */ spot) => [tip, ...stage.places].filter(place =>
+    Math.abs(place.x - spot.x - width / 2) < width / 2 + 12 && Math.abs(place.y - spot.y - height / 2) < height / 2 + 12).length;
+  const {x, y} = spots.reduce((best, spot) => hidden(spot) < hidden(best) ? spot : best), {stroke} = kindStyle(message.kind);
+  return svg("g", {class: "card", "font-family": "monospace"},
+    svg("path", {d: line(tip, {x: x + width / 2, y: y + height / 2}), stroke}),
+    svg("rect", {x, y, width, height, rx: 4, fill: "#fff", stroke}),
+    ...lines.map((text, i) =>
+      label(text, {x: x + 6, y: y + 15 * (i + 1), "text-anchor": "start", "font-size": 12, "font-weight": i ? 400 : 700})));
 }
 
 /**

@@ -8,20 +8,13 @@ class Panel {
   constructor(frames, seek, view) {
     this.frames = frames;
     this.view = view;
-    /** @type {Happening[]} the events listed for the chosen node */
-    this.history = [];
+    this.seek = seek;
     $("legend").append(...nodeLegend().map(({text, marks}) => html("li", {}, swatch(marks()), text)));
     frames.on($("chosen"), "change", event => {
       this.view.chosen = Number(event.target.value);
     });
     frames.on($("message-close"), "click", () => {
       this.view.message = null;
-    });
-    frames.on($("history"), "click", event => {
-      const happening = this.history[[...$("history").children].indexOf(event.target.closest("li"))];
-      if (!happening) return;
-      this.view.message = happening.message ?? null;
-      seek(happening.time);
     });
     this.show(view);
   }
@@ -36,7 +29,7 @@ class Panel {
       return html("li", {}, html("label", {}, box, swatch(marks()), text));
     }));
     const options = view.film.names.map((name, id) => new Option(name, String(id)));
-    $("chosen").replaceChildren(new Option(say("none: click one"), String(NOBODY)), ...options);
+    $("chosen").replaceChildren(new Option(say("none: choose one"), String(NOBODY)), ...options);
   }
 
   /** @param {number} time */
@@ -46,10 +39,12 @@ class Panel {
     $("key").hidden = picked || message !== null;
     $("chosen").value = chosen;
     fillPairs($("facts"), picked ? inspector.facts(world, chosen, time) : []);
-    this.history = picked ? inspector.history(chosen, time, stage.shown) : [];
     $("events").hidden = !picked;
-    fill($("history"), this.history, ({time, text, change}) =>
-      html("li", {className: change ? "change" : ""}, html("time", {}, localNumber(seconds(time))), text));
+    fill($("history"), picked ? inspector.history(chosen, time, stage.shown) : [], happening => timedItem(happening, () => {
+      this.view.message = happening.message;
+      this.seek(happening.time);
+      this.frames.request();
+    }));
     this.drawInsides(time);
     this.drawMessage();
   }
@@ -84,6 +79,16 @@ class Panel {
     else if (contents[0].length === 0) remark = say("It has no fields.");
     $("no-fields").textContent = remark;
   }
+}
+
+/**
+ * @param {{time: number, text: string, change?: boolean}} event
+ * @param {() => void} go what a click on it does
+ * @returns {HTMLElement} an item for a list of the class "timed"
+ */
+function timedItem({time, text, change}, go) {
+  const when = html("time", {}, localNumber(seconds(time)));
+  return html("li", {className: change ? "change" : ""}, html("button", {onclick: go}, when, text));
 }
 
 /** @returns {string} */

@@ -7,20 +7,21 @@ class Stage {
     // Names go inside the nodes if all of them can be read there.
     this.innerSize = Math.min(3 * this.radius / film.names.reduce((most, name) => Math.max(most, name.length), 1), 11);
     // shown holds the names of layers and the numbers of kinds.
-    this.shown = new Set(["links", "tree", ...film.kinds.keys()]);
+    this.shown = new Set(["links", "tree", "former", ...film.kinds.keys()]);
     if (film.size <= 150) this.shown.add("names");
     if (film.size <= 40) this.shown.add("leaders");
     this.box = this.boundingBox();
     this.halo = svg("path", {fill: "#1f5fa8", "fill-opacity": 0.06, stroke: "#1f5fa8", "stroke-dasharray": "5 4"});
     this.links = svg("path", {class: "links", ...LINK});
     this.tree = svg("path", {class: "tree", ...TREE, "stroke-width": TREE["stroke-width"] * this.radius / 11});
+    this.former = svg("path", {class: "former", ...FORMER, "stroke-width": FORMER["stroke-width"] * this.radius / 11});
     this.flights = film.kinds.map((_, kind) => svg("path", {class: "flights", ...kindStyle(kind)}));
     this.broadcasts = film.kinds.map((_, kind) => svg("path", {class: "broadcasts", ...kindStyle(kind), fill: "none"}));
     this.nodes = film.names.map(() => svg("g", {cursor: "pointer"}));
     this.looks = [];
     this.ruler = svg("g");
     this.captions = svg("g", {"pointer-events": "none"});
-    element.append(this.halo, this.links, this.tree, ...this.broadcasts, ...this.flights, ...this.nodes, this.captions, this.ruler);
+    element.append(this.halo, this.links, this.former, this.tree, ...this.broadcasts, ...this.flights, ...this.nodes, this.captions, this.ruler);
     this.fit();
   }
 
@@ -80,13 +81,16 @@ class Stage {
 
   drawEdges(world) {
     const {places, radius} = this, points = places.map(point);
-    let links = "", tree = "";
-    world.nodes.forEach(({parent}, id) => {
+    const toward = (id, parent) => arrow(places[id], places[parent], 1, (world.nodes[parent].leader === parent ? 1.4 : 1) * radius + 5, 0.4 * radius + 3);
+    let links = "", tree = "", formerTree = "";
+    world.nodes.forEach(({parent, former}, id) => {
       for (const peer of world.adjacent[id]) if (peer > id) links += `M${points[id]}L${points[peer]}`;
-      if (parent !== NOBODY && parent !== id && world.nodes[parent].present) tree += arrow(places[id], places[parent], 1, (world.nodes[parent].leader === parent ? 1.4 : 1) * radius + 5, 0.4 * radius + 3);
+      if (parent !== NOBODY && parent !== id && world.nodes[parent].present) tree += toward(id, parent);
+      if (world.adjacent[id].includes(former)) formerTree += toward(id, former);
     });
     this.links.setAttribute("d", this.shown.has("links") ? links : "");
     this.tree.setAttribute("d", this.shown.has("tree") ? tree : "");
+    this.former.setAttribute("d", this.shown.has("former") ? formerTree : "");
   }
 
   drawMessages(messages) {
@@ -159,7 +163,7 @@ class Stage {
   legend(width, top) {
     const drawn = layer => typeof layer === "number"
       ? this.flights[layer].getAttribute("d") || this.broadcasts[layer].getAttribute("d")
-      : layer !== "names" && this.shown.has(layer);
+      : layer !== "names" && this.shown.has(layer) && this[layer]?.getAttribute("d") !== "";
     let x = 12, y = top;
     const entries = [...nodeLegend(), ...layerLegend(this.film.kinds).filter(({layer}) => drawn(layer))].map(({text, marks}) => {
       const length = 40 + 5.5 * text.length;

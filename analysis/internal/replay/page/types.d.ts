@@ -23,6 +23,10 @@ interface Film {
   sends: Table;
   receptions: Table;
   insides: Table;
+  /** The share of nodes without their rightful leader, at each change. */
+  wrong: Table;
+  /** No node is told when the election is over. */
+  untold: boolean;
   insidesUntil: number;
   whole: boolean;
   longestDelay: number;
@@ -88,6 +92,8 @@ declare class Stage {
   /** What was last drawn. */
   places: Point[];
   messages: Message[];
+  /** The message whose fields are drawn beside it. */
+  picked: Message | null;
   /** A node that is drawn under the pointer, and not where it is. */
   held: {id: number, place: Point} | null;
   boundingBox(): Box;

@@ -30,6 +30,7 @@ class View {
    */
   draw(time, trail) {
     this.world.seek(time);
+    this.stage.picked = this.message;
     this.stage.draw(this.world, time, trail, this.chosen);
   }
 
@@ -73,14 +74,16 @@ class Frames {
 
   /**
    * Acts on keys, unless they are meant for a control.
-   * @param {Record<string, () => void>} actions by the key's name, such as "f" or "Shift+ArrowLeft"
+   * @param {Record<string, () => void>} actions by the key's name, such as "f", "Shift+ArrowLeft" or "Ctrl+z"
    */
   onKeys(actions) {
     this.on(document, "keydown", event => {
-      const act = event.shiftKey && actions[`Shift+${event.key}`] || actions[event.key];
-      const typing = "input:not([type=range], [type=checkbox], [type=radio]), select, dialog *";
-      const taken = event.key === " " ? `${typing}, button, [type=checkbox]` : typing;
-      if (!act || event.ctrlKey || event.metaKey || event.altKey || event.target.matches(taken)) return;
+      const {key, target} = event;
+      const act = event.ctrlKey || event.metaKey ? actions[`Ctrl+${key}`] : event.shiftKey && actions[`Shift+${key}`] || actions[key];
+      const taken = ["input:not([type=range], [type=checkbox], [type=radio]), select, dialog *"];
+      if (key === " " || key === "Enter") taken.push("button, a, [type=checkbox]");
+      if (key.startsWith("Arrow")) taken.push("[type=radio]");
+      if (!act || event.altKey || target.matches(taken.join())) return;
       event.preventDefault();
       act();
     });
@@ -128,22 +131,33 @@ function fillPairs(list, pairs) {
 
 /**
  * @param {string} name
- * @param {string} type
- * @param {string} text
+ * @param {Blob} content
  */
-function download(name, type, text) {
-  const url = URL.createObjectURL(new Blob([text], {type}));
+function download(name, content) {
+  const url = URL.createObjectURL(content);
   html("a", {href: url, download: name}).click();
   URL.revokeObjectURL(url);
 }
 
+/** A PNG has this many pixels for each of the screen's, which is enough for a slide or for print. */
+const PNG_SCALE = 3;
+
 /**
  * @param {string} name without its ending
  * @param {Element} picture
+ * @param {"svg" | "png"} [format]
  */
-function downloadPicture(name, picture) {
+async function downloadPicture(name, picture, format = "svg") {
   const text = `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLSerializer().serializeToString(picture)}\n`;
-  download(`${name}.svg`, "image/svg+xml", text);
+  if (format === "svg") {
+    download(`${name}.svg`, new Blob([text], {type: "image/svg+xml"}));
+    return;
+  }
+  const image = Object.assign(new Image(), {src: `data:image/svg+xml,${encodeURIComponent(text)}`});
+  await image.decode();
+  const canvas = Object.assign(document.createElement("canvas"), {width: PNG_SCALE * image.width, height: PNG_SCALE * image.height});
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  canvas.toBlob(png => png && download(`${name}.png`, png));
 }
 
 /**
@@ -151,9 +165,10 @@ function downloadPicture(name, picture) {
  * @param {Stage} stage
  * @param {string} title
  * @param {number} time
+ * @param {"svg" | "png"} [format]
  */
-function downloadFrame(stage, title, time) {
+function downloadFrame(stage, title, time, format) {
   const moment = Math.round(time) / SECOND;
   // LaTeX is easily confused by a second dot in a file's name.
-  downloadPicture(`frame-${String(moment).replace(".", "_")}s`, stage.picture(say("%s, at %v s", title, moment)));
+  downloadPicture(`frame-${String(moment).replace(".", "_")}s`, stage.picture(say("%s, at %v s", title, moment)), format);
 }

@@ -3,7 +3,7 @@
 class World {
   constructor(film) {
     this.film = film;
-    this.nodes = film.values.map(value => ({present: false, crashed: false, value, leader: NOBODY, parent: NOBODY, state: "idle"}));
+    this.nodes = film.values.map(value => ({present: false, crashed: false, value, leader: NOBODY, parent: NOBODY, former: NOBODY, state: "idle"}));
     // near holds the nodes in range of each node, live or not.
     this.near = film.names.map(() => new Set());
     // replaced holds, for each change that is applied, the node as it was or whether the link was up.
@@ -27,9 +27,12 @@ class World {
     const was = this.nodes[id], node = this.nodes[id] = {...was};
     if (type === "enter" || type === "leave") node.present = type === "enter";
     if (type === "crash" || type === "restart") node.crashed = type === "crash";
-    if (type === "leave" || type === "crash") Object.assign(node, {leader: NOBODY, parent: NOBODY, state: "idle"});
+    if (type === "leave" || type === "crash") Object.assign(node, {leader: NOBODY, parent: NOBODY, former: NOBODY, state: "idle"});
     if (type === "leader" || type === "parent") node[type] = a;
     if (type === "state") node.state = texts[a];
+    // A tree that shrinks as it answers is never whole, so a parent given up in an election is kept until the next.
+    if (type === "parent") node.former = a === NOBODY && was.state === "electing" ? was.parent : NOBODY;
+    if (type === "state" && node.state === "electing") node.former = NOBODY;
     if (type === "value") node.value = Number(texts[a]);
     return was;
   }
