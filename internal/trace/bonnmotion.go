@@ -10,7 +10,6 @@ import (
 	"electsim/internal/lang"
 	"electsim/internal/mobility"
 	"electsim/internal/trace/internal/scan"
-	"electsim/internal/trace/internal/tabular"
 )
 
 // vadereMark begins the files of the Vadere crowd simulator, whose pedestrians come and go.
@@ -51,10 +50,6 @@ func (r bonnMotionReader) read(in *scan.Input) error {
 	chosen, err := r.chooseLayout(in, params["J"])
 	if err != nil {
 		return err
-	}
-	if r.spec.Format == "" && !hasBonnMotionMark(in) && chosen.isLongTable() {
-		return in.FileErrorf("its lines are all of one length and begin differently, as a table's rows do; " +
-			"set mobility.columns to the form node=N,time=N,x=N,y=N, where each N is a column's number")
 	}
 	for _, path := range chosen.paths {
 		n, err := r.node(strconv.Itoa(len(r.nodes)))
@@ -100,14 +95,6 @@ func (r bonnMotionReader) chooseLayout(in *scan.Input, stated string) (*layout, 
 		return layouts[1], nil
 	}
 	return nil, in.FileErrorf("its lines fit both t x y and t x y z; set mobility.dimensions to 2 or 3")
-}
-
-// isLongTable catches a table whose first column changes only after the rows that its format was chosen by.
-func (l *layout) isLongTable() bool {
-	uneven := func(path []mobility.Waypoint) bool { return len(path) != len(l.paths[0]) }
-	otherStart := func(path []mobility.Waypoint) bool { return path[0].At != l.paths[0][0].At }
-	return len(l.paths) > tabular.SampleRows && !slices.ContainsFunc(l.paths, uneven) &&
-		slices.ContainsFunc(l.paths, otherStart)
 }
 
 // add reads one node's line. Two waypoints at one time are a jump.

@@ -103,8 +103,8 @@ func (r *linkTableReader) interval(t *tabular.Table, cells []string) (from, to t
 		to, err = r.tableTimes.parse(cells, "end")
 	}
 	if err == nil && to < from {
-		err = fmt.Errorf("the contact ends before it starts, at %s; if that column is its length, "+
-			"give it as duration in mobility.columns", scan.Quote(end))
+		err = fmt.Errorf("the contact ends before it starts, at %s; remove any thousands separator, and if that "+
+			"column is its length, give it as duration in mobility.columns", scan.Quote(end))
 	}
 	return from, to, err
 }

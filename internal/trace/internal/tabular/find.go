@@ -94,7 +94,7 @@ func findByHeadings(lines []string, kinds []kind, spec mobility.Spec) (best *Tab
 func (t *Table) headsItsRows() bool {
 	switch {
 	case len(t.Sample) == 0:
-		return t.Separator != ' ' && t.Columns.timed()
+		return t.Separator != ' ' && (t.Columns.timed() || t.Width > 2)
 	case len(t.Sample[0]) < 2 || t.Separator == ' ' && len(t.Sample[0]) != t.Width:
 		return false
 	case !t.Columns.Has("a") || t.Columns.timed():
