@@ -11,7 +11,7 @@ import (
 const (
 	// stuckBeats is how long an algorithm may take over one event. Real ones take microseconds.
 	stuckBeats = 20
-	// abandoned is a turn that counting never reaches.
+	// abandoned is the value of Host.turn once Guard has given up on the algorithm. Counting never reaches it.
 	abandoned = 1 << 63
 )
 
@@ -40,7 +40,8 @@ func (h *Host) guard(beat time.Duration, work func() error) error {
 		if turn != last || turn%2 == 0 {
 			last, waited = turn, 0
 		} else if waited >= stuckBeats && h.turn.CompareAndSwap(turn, abandoned) {
-			message := fmt.Sprintf("it has not returned from one %s event in %v; is it stuck in a loop?", h.input.Type, stuckBeats*beat)
+			message := fmt.Sprintf("it has not returned from one %s event in %v; is it stuck in a loop?",
+				h.input.Type, stuckBeats*beat)
 			failure := h.failure(message, algorithmFrames(traceOf(<-heading)))
 			failure.Stuck = true
 			return failure

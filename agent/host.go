@@ -1,5 +1,11 @@
-// Package agent hosts the state machines of any number of nodes and answers the bridge.
-// Its names are for electsim's own packages: other programs go through package cli.
+// Package agent runs the nodes' state machines. The bridge sends it inputs, such as a received message or a timer
+// that ran out, and gets back the actions that the algorithm took.
+//
+// A [Host] runs the nodes of one run on the caller's goroutine, and gives each its election.Env (node.go). A
+// [Service] offers hosts to campaigns through an MQTT broker, by the protocol of docs/protocol.md. An algorithm
+// that panics or never returns fails its own run and no other (guard.go).
+//
+// The exported names are for electsim's own packages. Other programs use package cli.
 package agent
 
 import (
@@ -26,9 +32,9 @@ type Host struct {
 	input   *wire.Input
 	cause   int
 	actions []wire.Action
-	// spent is how much of maxAnswerBytes the answer to input has used.
+	// spent is how much of maxAnswerBytes the answer to the current input has used.
 	spent int
-	// turn is odd while an input is being handled. It only grows, until Guard gives the host up.
+	// turn is odd while an input is being handled. It only grows, until Guard sets it to abandoned.
 	turn atomic.Uint64
 }
 
@@ -89,7 +95,7 @@ func (h *Host) handle(in *wire.Input) error {
 	}
 	switch in.Type {
 	case wire.Receive:
-		n.machine.Receive(in.Peer, election.Message{Kind: in.Kind, Data: private(in.Data)})
+		n.machine.Receive(in.Peer, election.Message{Kind: in.Kind, Data: copyOf(in.Data)})
 	case wire.Timer:
 		if n.expire(in.Name, in.Generation) {
 			n.machine.Timer(in.Name)
@@ -127,9 +133,9 @@ func (h *Host) start(in *wire.Input) {
 	n.machine.Start()
 }
 
-// private copies a message's bytes, as a trip through a broker would. An algorithm that
+// copyOf copies a message's bytes, as a trip through a broker would. An algorithm that
 // reuses a buffer therefore gives the same result wherever its nodes are.
-func private(data []byte) []byte {
+func copyOf(data []byte) []byte {
 	if len(data) == 0 {
 		return nil
 	}

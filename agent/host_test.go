@@ -31,12 +31,15 @@ func (s scripted) Receive(_ election.ID, m election.Message) {
 }
 
 func hostOf(do func(env election.Env, event string)) *Host {
-	algorithm := election.Algorithm{New: func(env election.Env, _ election.Params) election.Node { return scripted{env, do} }}
+	algorithm := election.Algorithm{
+		New: func(env election.Env, _ election.Params) election.Node { return scripted{env, do} },
+	}
 	return NewHost(algorithm, wire.Setup{Nodes: 4})
 }
 
 func start(node election.ID, neighbours ...election.ID) wire.Input {
-	return wire.Input{T: 5 * time.Second, Node: node, Type: wire.Start, Value: 7, Boot: &wire.Boot{Neighbours: neighbours, Seed: uint64(node)}}
+	return wire.Input{T: 5 * time.Second, Node: node, Type: wire.Start, Value: 7,
+		Boot: &wire.Boot{Neighbours: neighbours, Seed: uint64(node)}}
 }
 
 func step(t *testing.T, h *Host, inputs ...wire.Input) []wire.Action {
@@ -55,7 +58,8 @@ func TestEnvShowsAChangeBeforeReportingIt(t *testing.T) {
 		neighbours, values = append(neighbours, env.Neighbours()), append(values, env.Value())
 		clear(env.Neighbours())
 	})
-	step(t, h, start(0, 3, 1), wire.Input{Type: wire.LinkUp, Peer: 2}, wire.Input{Type: wire.LinkDown, Peer: 1}, wire.Input{Type: wire.ValueChanged, Value: 2})
+	step(t, h, start(0, 3, 1), wire.Input{Type: wire.LinkUp, Peer: 2}, wire.Input{Type: wire.LinkDown, Peer: 1},
+		wire.Input{Type: wire.ValueChanged, Value: 2})
 	if want := [][]election.ID{{1, 3}, {1, 2, 3}, {2, 3}, {2, 3}}; !reflect.DeepEqual(neighbours, want) {
 		t.Errorf("neighbours %v, want %v", neighbours, want)
 	}
@@ -142,7 +146,8 @@ func TestFailuresNameTheNodeTheTimeAndTheLine(t *testing.T) {
 		failure, ok := errors.AsType[*wire.AlgorithmError](err)
 		if !ok || !strings.HasPrefix(err.Error(), "node 2 at 5.000s: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
-		} else if !strings.Contains(failure.Stack, "host_test.go:") || strings.Contains(failure.Stack, "0x") || strings.Contains(failure.Stack, "node.go") {
+		} else if !strings.Contains(failure.Stack, "host_test.go:") || strings.Contains(failure.Stack, "0x") ||
+			strings.Contains(failure.Stack, "node.go") {
 			t.Errorf("%s: the stack should hold just the algorithm's calls:\n%s", want, failure.Stack)
 		}
 	}
@@ -153,13 +158,16 @@ func TestActingInNewIsRefused(t *testing.T) {
 		env.SetLeader(env.ID())
 		return election.Base{}
 	}}, wire.Setup{Nodes: 1})
-	if _, err := h.Step(t.Context(), []wire.Input{start(0)}); err == nil || !strings.Contains(err.Error(), "acts only from Start on") {
+	if _, err := h.Step(t.Context(), []wire.Input{start(0)}); err == nil ||
+		!strings.Contains(err.Error(), "acts only from Start on") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestInputsOutOfPlaceAreNotBlamedOnTheAlgorithm(t *testing.T) {
-	for _, input := range []wire.Input{start(4), start(-1), {Node: 1, Type: wire.LinkUp}, {Type: "dance"}, {Type: wire.Start}} {
+	for _, input := range []wire.Input{
+		start(4), start(-1), {Node: 1, Type: wire.LinkUp}, {Type: "dance"}, {Type: wire.Start},
+	} {
 		_, err := hostOf(func(election.Env, string) {}).Step(t.Context(), []wire.Input{start(0), input})
 		if err == nil || errors.As(err, new(*wire.AlgorithmError)) {
 			t.Errorf("%+v: got %v", input, err)
@@ -187,7 +195,10 @@ func TestGuardNamesAStuckAlgorithmAndNeverResumesIt(t *testing.T) {
 func TestGuardLeavesAHostAloneBetweenSteps(t *testing.T) {
 	h := hostOf(func(election.Env, string) {})
 	step(t, h, start(0))
-	if err := h.guard(time.Millisecond, func() error { time.Sleep(5 * stuckBeats * time.Millisecond); return nil }); err != nil {
+	if err := h.guard(time.Millisecond, func() error {
+		time.Sleep(5 * stuckBeats * time.Millisecond)
+		return nil
+	}); err != nil {
 		t.Error(err)
 	}
 }

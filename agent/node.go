@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// maxAnswerBytes bounds the answer to one input, so that a loop that acts cannot eat the machine.
+	// maxAnswerBytes limits the answer to one input, so that a loop that keeps sending cannot use up the memory.
 	maxAnswerBytes = 64 << 20
-	// actionBytes is what an action counts for, besides its message.
+	// actionBytes is the size that each action is counted as, on top of its message.
 	actionBytes = 128
 )
 
@@ -28,7 +28,7 @@ func refuse(format string, args ...any) {
 	panic(brokenRule(fmt.Sprintf(format, args...)))
 }
 
-// node is the election.Env of one life of one node.
+// node is the election.Env of one node, from a start until the next crash.
 type node struct {
 	host       *Host
 	machine    election.Node
@@ -95,11 +95,11 @@ func (n *node) onRing(method string, peer election.ID) election.ID {
 }
 
 func (n *node) Send(to election.ID, message election.Message) {
-	n.act(wire.Action{Type: wire.Send, Peer: to, Kind: message.Kind, Data: private(message.Data)})
+	n.act(wire.Action{Type: wire.Send, Peer: to, Kind: message.Kind, Data: copyOf(message.Data)})
 }
 
 func (n *node) Broadcast(message election.Message) {
-	n.act(wire.Action{Type: wire.Broadcast, Kind: message.Kind, Data: private(message.Data)})
+	n.act(wire.Action{Type: wire.Broadcast, Kind: message.Kind, Data: copyOf(message.Data)})
 }
 
 func (n *node) SetTimer(name string, after time.Duration) {

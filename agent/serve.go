@@ -34,7 +34,7 @@ type Service struct {
 	Joined func()
 }
 
-// Serve answers campaigns until ctx ends, which is no error. It outlasts a broker that comes and goes.
+// Serve answers campaigns until ctx ends, which is not an error. It reconnects when it loses the broker.
 func (s Service) Serve(ctx context.Context) error {
 	giveUp, reached, complaint := time.Now().Add(s.Wait), false, ""
 	for ctx.Err() == nil {
@@ -69,7 +69,7 @@ func (s Service) notef(format string, args ...any) {
 	}
 }
 
-// server is a Service for as long as one connection lasts.
+// server is the state of a Service during one connection to the broker.
 type server struct {
 	Service
 	mutex     sync.Mutex
@@ -99,7 +99,7 @@ func (s *server) serve(ctx context.Context, conn *broker.Conn) {
 	}
 }
 
-// countBeat says hello unasked to the campaigns whose calls are late, as they are behind a large step.
+// countBeat sends a hello to each campaign whose call is late, as happens when a large step is ahead of it.
 func (s *server) countBeat(conn *broker.Conn) {
 	var late []string
 	s.forget(func(name string, c *campaign) bool {

@@ -10,7 +10,7 @@ import (
 	"electsim/internal/wire"
 )
 
-// maxNodes is far above any scenario's limit; it keeps a stray message from claiming the memory.
+// maxNodes is far above any scenario's limit. It keeps a bad message from allocating all the memory.
 const maxNodes = 1 << 20
 
 // session is a host's share of one run. It has its own goroutine, so that calls are answered while it works.
@@ -62,7 +62,9 @@ func (s *session) run(algorithm election.Algorithm, step *wire.Message) {
 		})
 	}
 	if failure, ok := errors.AsType[*wire.AlgorithmError](err); ok {
-		s.reply(step, &wire.Message{Failure: &wire.Failure{Cause: host.cause, Message: failure.Message, Stack: failure.Stack, Stuck: failure.Stuck}})
+		s.reply(step, &wire.Message{
+			Failure: &wire.Failure{Cause: host.cause, Message: failure.Message, Stack: failure.Stack, Stuck: failure.Stuck},
+		})
 	} else if err != nil {
 		s.reply(step, &wire.Message{Refusal: err.Error()})
 	}

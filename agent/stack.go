@@ -10,8 +10,8 @@ const (
 	hostFunctions  = "electsim/agent.(*Host)."
 )
 
-// plumbing matches the calls that lie between an algorithm and its panic.
-var plumbing = regexp.MustCompile(`^(panic$|runtime[./]|electsim/agent\.(\(\*(Host|node)\)|refuse$))`)
+// internalCall matches the calls of Go's runtime and of electsim that lie between an algorithm and its panic.
+var internalCall = regexp.MustCompile(`^(panic$|runtime[./]|electsim/agent\.(\(\*(Host|node)\)|refuse$))`)
 
 // algorithmFrames keeps the algorithm's part of a goroutine's stack trace, innermost call first.
 // It drops arguments and addresses, so that one failure always reads the same.
@@ -26,7 +26,7 @@ func algorithmFrames(trace string) string {
 		switch place, _, _ := strings.Cut(line, " +0x"); {
 		case strings.HasPrefix(function, hostFunctions) && len(frames) > 0 || len(frames) == maxStackFrames:
 			return strings.Join(frames, "\n")
-		case !plumbing.MatchString(function):
+		case !internalCall.MatchString(function):
 			frames = append(frames, function+"\n"+place)
 		}
 	}

@@ -1,12 +1,10 @@
 package agent
 
-// A trick: one goroutine's stack is cut out of the text of all stacks, since Go has no call for it.
+// This file cuts one goroutine's stack out of the text of all stacks, since Go has no call for it. That
+// gives the author of a stuck algorithm the line that it is stuck in, and costs nothing until then.
 //
-// It costs nothing until an algorithm is stuck. It then buys the line that the algorithm is stuck
-// in, which is all that its author has to go on.
-//
-// A new Go could break it by changing the text. The failure would then name node and time but no
-// line, which the test of a stuck algorithm notices.
+// A new Go could change the text. The failure would then name the node and the time but no line, and
+// the test of a stuck algorithm would fail.
 
 import (
 	"runtime"

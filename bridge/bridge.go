@@ -1,7 +1,7 @@
 // Package bridge does one run. It owns simulated time, exchanges inputs and actions with the agents,
 // applies faults and writes the log.
 //
-// Run does a whole run. A caller that wants to watch or meddle makes a Simulation and steps it.
+// Run does a whole run. A caller that wants to watch it or inject faults makes a Simulation and steps it.
 // The parts are in internal/:
 //
 //   - clock keeps the time and the steps to come;
@@ -31,7 +31,7 @@ type Config struct {
 	Agents    wire.Session
 	// Radio is nil for the ideal radio.
 	Radio radio.Radio
-	// Nominal says that Radio does not follow the true graph's disc exactly.
+	// Nominal says that Radio may link other pairs than the true graph does, as under fading.
 	Nominal bool
 	Log     eventlog.Sink
 	// Unbatched sends each input in an exchange of its own. The log must not change.
@@ -63,7 +63,7 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	}
 	result, err := s.Finish()
 	if network, ok := config.Radio.(*realnet.Radio); ok && err == nil {
-		result.notePace(network)
+		result.recordLag(network)
 	}
 	return result, err
 }

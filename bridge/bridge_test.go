@@ -97,7 +97,8 @@ func TestATimerCancelledInsideItsOwnBatchDoesNotFire(t *testing.T) {
 			env.Note(name, float64(len(name)))
 		},
 	}
-	expect(t, transcript(runScript(t, s, "topology: {edges: [[0, 1]]}"), eventlog.Note), "\n6.001s note 0 5\n6.001s note 1 5")
+	expect(t, transcript(runScript(t, s, "topology: {edges: [[0, 1]]}"), eventlog.Note),
+		"\n6.001s note 0 5\n6.001s note 1 5")
 }
 
 func TestTheLeaderWithMostFollowersIsTheOneThatCrashes(t *testing.T) {
@@ -188,13 +189,16 @@ func TestABrokenRuleIsNamed(t *testing.T) {
 	for want, start := range map[string]func(election.Env){
 		`undeclared kind "pong"; did you mean "ping"?`: func(env election.Env) { env.Broadcast(election.NewMessage("pong")) },
 		"a message goes to another node of 0..1":       func(env election.Env) { env.Send(2, ping) },
-		"a message holds at most":                      func(env election.Env) { env.Broadcast(election.Message{Kind: "ping", Data: make([]byte, 2<<20)}) },
-		"named 7 as leader":                            func(env election.Env) { env.SetLeader(7) },
-		"no timer is shorter":                          func(env election.Env) { env.SetTimer("now", 0) },
-		"finite number":                                func(env election.Env) { env.Note("x", math.NaN()) },
+		"a message holds at most": func(env election.Env) {
+			env.Broadcast(election.Message{Kind: "ping", Data: make([]byte, 2<<20)})
+		},
+		"named 7 as leader":   func(env election.Env) { env.SetLeader(7) },
+		"no timer is shorter": func(env election.Env) { env.SetTimer("now", 0) },
+		"finite number":       func(env election.Env) { env.Note("x", math.NaN()) },
 	} {
 		algorithm := script{start: start}.algorithm()
-		sc, err := scenariofile.Parse("rules.yaml", []byte(idealRun+"topology: {edges: [[0, 1]]}"), scenariofile.Overrides{}, []election.Algorithm{algorithm})
+		sc, err := scenariofile.Parse("rules.yaml", []byte(idealRun+"topology: {edges: [[0, 1]]}"),
+			scenariofile.Overrides{}, []election.Algorithm{algorithm})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -203,7 +207,8 @@ func TestABrokenRuleIsNamed(t *testing.T) {
 			t.Fatal(err)
 		}
 		err = campaign.Simulate(t.Context(), instance, algorithm, nil, nowhere{})
-		if !errors.As(err, new(*wire.AlgorithmError)) || !strings.Contains(err.Error(), "node 0 at 5.000s") || !strings.Contains(err.Error(), want) {
+		if !errors.As(err, new(*wire.AlgorithmError)) || !strings.Contains(err.Error(), "node 0 at 5.000s") ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -60,7 +60,7 @@ func (s *Simulation) recordTotals() (radio.Sample, error) {
 	return sample, nil
 }
 
-// watchBatteries stops flat nodes, and looks again when the next could be flat at the full draw.
+// watchBatteries stops the nodes whose battery is flat. It runs again at the earliest time that another could be.
 func (s *Simulation) watchBatteries() {
 	sample, err := s.config.Radio.Sample()
 	if err != nil {
@@ -89,5 +89,6 @@ func (s *Simulation) aboveIdle(usage radio.NodeSample) float64 {
 }
 
 func (s *Simulation) charge(n *node, sample radio.Sample) float64 {
-	return s.config.Instance.Charges[n.id] - n.timeOn(s.Now()).Seconds()*s.settings.Energy.IdleW - s.aboveIdle(sample.Nodes[n.id])
+	idle := n.timeOn(s.Now()).Seconds() * s.settings.Energy.IdleW
+	return s.config.Instance.Charges[n.id] - idle - s.aboveIdle(sample.Nodes[n.id])
 }

@@ -90,8 +90,8 @@ func (s *Simulation) exchange() {
 	}
 }
 
-// setTimer runs a timer from its cause. If a later input of the same batch cancels it too late for
-// the bridge to know, the host recognises the old generation and drops it.
+// setTimer starts a timer, counted from the input that caused it. If a later input of the same batch cancels it
+// too late for the bridge to know, the host recognises the old generation and drops it.
 func (s *Simulation) setTimer(l *life, from time.Duration, action *wire.Action) {
 	l.cancelTimer(action.Name)
 	if action.After >= s.end-from {

@@ -13,7 +13,7 @@ import (
 	"electsim/internal/wire"
 )
 
-// An effect applies a fault now. It returns what the fault's `for` will do, or why the fault did nothing.
+// An effect applies a fault now. It returns the step that ends the fault after its `for`, or why it did nothing.
 type effect func(*Simulation, fault) (undo func(), err error)
 
 // effects has one entry for each kind of fault that package scenario defines.
@@ -59,7 +59,7 @@ func (s *Simulation) Inject(f scenario.Fault) error {
 	return s.schedule(f)
 }
 
-// schedule is the one path of scripted and injected faults.
+// schedule puts a fault on the clock. Faults from the scenario and injected ones both go through it.
 func (s *Simulation) schedule(given scenario.Fault) error {
 	kind := given.Kind()
 	strike, known := effects[kind]
@@ -73,7 +73,7 @@ func (s *Simulation) schedule(given scenario.Fault) error {
 		if err != nil {
 			s.warnings = append(s.warnings, lang.Text("the fault at %s did nothing: %s", f.At.String(), lang.Of(err)))
 		} else if undo != nil && f.For > 0 {
-			s.clock.Exactly(s.Now()+f.For.Std(), clock.FaultSequel, undo)
+			s.clock.Exactly(s.Now()+f.For.Std(), clock.FaultFollowUp, undo)
 		}
 	})
 	return nil
@@ -185,7 +185,7 @@ func (s *Simulation) churnFault(f fault) (undo func(), err error) {
 			if down >= until {
 				return
 			}
-			s.clock.Exactly(down, clock.FaultSequel, func() {
+			s.clock.Exactly(down, clock.FaultFollowUp, func() {
 				if s.crash(n, "") {
 					s.restartAt(n, up)
 				}
@@ -200,7 +200,7 @@ func (s *Simulation) churnFault(f fault) (undo func(), err error) {
 // restartAt ends the node's current crash, and no later one.
 func (s *Simulation) restartAt(n *node, at time.Duration) {
 	crash := n.crashes
-	s.clock.Exactly(at, clock.FaultSequel, func() {
+	s.clock.Exactly(at, clock.FaultFollowUp, func() {
 		if n.crashes == crash {
 			s.restart(n)
 		}

@@ -1,8 +1,8 @@
 package bridge_test
 
 import (
-	"math"
 	"fmt"
+	"math"
 	"strconv"
 	"testing"
 	"time"

@@ -49,7 +49,9 @@ func predict(ctx context.Context, config Config) (*election.Prediction, error) {
 	start := config.Instance.Settings.Start.Std()
 	untilStart := *config.Instance
 	untilStart.Settings.Duration = config.Instance.Settings.Start + 1
-	s, err := prepare(ctx, Config{Instance: &untilStart, Algorithm: config.Algorithm, Params: config.Params, Log: unlogged{}})
+	s, err := prepare(ctx, Config{
+		Instance: &untilStart, Algorithm: config.Algorithm, Params: config.Params, Log: unlogged{},
+	})
 	if err != nil {
 		return nil, err
 	}

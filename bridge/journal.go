@@ -6,7 +6,8 @@ import (
 	"electsim/internal/eventlog"
 )
 
-// journal writes the log, and keeps its count of frames exact wherever a finish line may be crossed.
+// journal writes the log. It also logs the exact count of frames at each event that may end a measured time, such
+// as the time to agreement, so that the analysis can tell how many frames that took.
 type journal struct {
 	sink    eventlog.Sink
 	clock   *clock.Clock
@@ -23,14 +24,14 @@ func (j *journal) record(event eventlog.Event) {
 	j.sink.Record(&j.event)
 }
 
-// recordMilestone logs an event at which a finish line may be crossed, after the exact frame count.
+// recordMilestone logs the exact frame count, and then an event that may end a measured time.
 func (j *journal) recordMilestone(event eventlog.Event) {
 	j.recordFrames()
 	j.record(event)
 	j.atMilestone = true
 }
 
-// closeInstant counts the frames that followed a milestone at its own instant, since finish lines include them.
+// closeInstant logs the frames that followed a milestone at the same instant, since they count towards it.
 func (j *journal) closeInstant() {
 	if j.atMilestone {
 		j.atMilestone = false

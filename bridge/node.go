@@ -17,7 +17,7 @@ type node struct {
 	value float64
 
 	present, crashed, flat bool
-	// crashes tells a restart which crash it belongs to.
+	// crashes counts the node's crashes, so that a scheduled restart can tell whether it is for the current one.
 	crashes int
 	// on is present && !crashed, once the network has been told.
 	on bool
@@ -132,7 +132,7 @@ func (s *Simulation) setValue(n *node, value float64) {
 	s.tell(n, wire.Input{Type: wire.ValueChanged, Value: value})
 }
 
-// leader is the self-named node with the most followers, and of those the one with the largest id.
+// leader is the node that names itself and has the most followers. The larger id breaks a tie.
 func (s *Simulation) leader() (*node, error) {
 	followers := make([]int, len(s.nodes))
 	for _, n := range s.nodes {

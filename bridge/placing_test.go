@@ -62,9 +62,12 @@ radio: {model: ideal, range: 200}
 faults:
 `, rapid.IntRange(1, 1000).Draw(rt, "seed"))
 		for range rapid.IntRange(1, 10).Draw(rt, "faults") {
-			what := rapid.SampledFrom([]string{"move: {node: %d, to: [%d, 77]}", "add: {node: %d, to: [%d, 300]}", "remove: %[1]d"})
+			what := rapid.SampledFrom([]string{
+				"move: {node: %d, to: [%d, 77]}", "add: {node: %d, to: [%d, 300]}", "remove: %[1]d",
+			})
 			text += fmt.Sprintf("  - {at: %ds, %s}\n", rapid.IntRange(0, 18).Draw(rt, "at"),
-				fmt.Sprintf(what.Draw(rt, "what"), rapid.IntRange(0, nodes-1).Draw(rt, "node"), rapid.IntRange(0, 500).Draw(rt, "x")))
+				fmt.Sprintf(what.Draw(rt, "what"), rapid.IntRange(0, nodes-1).Draw(rt, "node"),
+					rapid.IntRange(0, 500).Draw(rt, "x")))
 		}
 		events := simtest.Run(t, text)[0].Events
 
@@ -98,7 +101,8 @@ faults:
 						distance = math.Hypot(real(apart), imag(apart))
 					}
 					if math.Abs(distance-radioRange) > 1e-3 && linked[a][b] != (distance < radioRange) {
-						rt.Fatalf("at %v nodes %d and %d are %.1f m apart, and linked is %v, in%s", now, a, b, distance, linked[a][b], text)
+						rt.Fatalf("at %v nodes %d and %d are %.1f m apart, and linked is %v, in%s",
+							now, a, b, distance, linked[a][b], text)
 					}
 				}
 			}

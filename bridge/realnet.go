@@ -10,7 +10,8 @@ import (
 	"electsim/realnet"
 )
 
-// notableLag is the 99th percentile from which a run's times say as much of the machine as of the algorithm.
+// notableLag is the 99th percentile of lag above which a run's times depend as much on the machine as on the
+// algorithm.
 const notableLag = 20 * time.Millisecond
 
 func startRealNetwork(ctx context.Context, instance *scenario.Instance) (radio.Radio, error) {
@@ -21,8 +22,8 @@ func startRealNetwork(ctx context.Context, instance *scenario.Instance) (radio.R
 	})
 }
 
-// notePace adds how well a run on a real network kept up.
-func (r *Result) notePace(network *realnet.Radio) {
+// recordLag records how far a run on a real network fell behind the wall clock.
+func (r *Result) recordLag(network *realnet.Radio) {
 	r.Lag = new(network.Lag())
 	if r.Lag.Percentile99 > notableLag.Seconds() {
 		r.warn(lang.Text(

@@ -64,7 +64,8 @@ func TestAUnicastCrossesALineOnlyWithRouting(t *testing.T) {
 		}
 		// A message is three frames. Each has a confirmation, and both take one first hop and three more.
 		frames := last(run, eventlog.Frames).Frames
-		if want > 0 && (frames.Routing < 5*3*2*3 || frames.Frames-frames.Routing < 5*3*2) || want == 0 && frames.Routing != 0 {
+		if want > 0 && (frames.Routing < 5*3*2*3 || frames.Frames-frames.Routing < 5*3*2) ||
+			want == 0 && frames.Routing != 0 {
 			t.Errorf("%s: %+v", protocol, frames)
 		}
 		if got := run.Metrics["routing_frames"]; got != float64(frames.Routing) {

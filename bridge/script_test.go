@@ -25,8 +25,10 @@ type scriptNode struct {
 
 func (s script) algorithm() election.Algorithm {
 	return election.Algorithm{
-		Declaration: election.Declaration{Name: "script", Promise: election.Uniqueness, Kinds: []election.Kind{{Name: "ping"}}},
-		New:         func(env election.Env, _ election.Params) election.Node { return &scriptNode{script: s, env: env} },
+		Declaration: election.Declaration{
+			Name: "script", Promise: election.Uniqueness, Kinds: []election.Kind{{Name: "ping"}},
+		},
+		New: func(env election.Env, _ election.Params) election.Node { return &scriptNode{script: s, env: env} },
 	}
 }
 

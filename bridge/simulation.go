@@ -21,7 +21,7 @@ const lookahead = election.ProcessingDelay
 // turnsPerContextCheck keeps the context's lock out of the hottest loop.
 const turnsPerContextCheck = 256
 
-// errMessageLimit ends a run that has become a storm.
+// errMessageLimit ends a run that sends more messages than its limits allow.
 var errMessageLimit = errors.New("message limit")
 
 // Simulation is a run that its caller steps, from one goroutine at a time. Where the caller stops it
@@ -51,7 +51,7 @@ type Simulation struct {
 	err error
 }
 
-// New writes the log's first line, and stands at time 0 before anything has happened.
+// New writes the log's first line, and returns a run at time 0 in which nothing has happened yet.
 func New(ctx context.Context, config Config) (*Simulation, error) {
 	s, err := prepare(ctx, config)
 	if err != nil {
@@ -107,7 +107,7 @@ func (s *Simulation) measuresEnergy() bool {
 	return s.config.Radio != nil && s.settings.Radio.Can().Energy
 }
 
-// Now is where the run stands. Everything before it has happened, and nothing of that instant.
+// Now is the run's current time. Everything before it has happened, and nothing of that instant.
 func (s *Simulation) Now() time.Duration { return s.clock.Now() }
 
 // Done reports whether the run can go no further: it is at its end or the message limit, or has failed.
@@ -128,7 +128,7 @@ func (s *Simulation) Advance(to time.Duration) error {
 	return s.err
 }
 
-// turn does what is due now, and moves on to the next moment at which the radio has to stand still.
+// turn does what is due now, and advances to the next time at which the radio has to stop.
 func (s *Simulation) turn(limit time.Duration) {
 	s.clock.RunExact()
 	s.applyActions()

@@ -39,7 +39,8 @@ func loadStepped(t *testing.T, text string) stepped {
 	}
 	choice := sc.Points[0].Algorithms[0]
 	run := stepped{params: choice.Params}
-	run.algorithm = algorithms[slices.IndexFunc(algorithms, func(a election.Algorithm) bool { return a.Name == choice.Use })]
+	run.algorithm = algorithms[slices.IndexFunc(algorithms,
+		func(a election.Algorithm) bool { return a.Name == choice.Use })]
 	if run.instance, err = sc.Points[0].Instance(1); err != nil {
 		t.Fatal(err)
 	}

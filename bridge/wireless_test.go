@@ -18,7 +18,8 @@ import (
 
 func TestRangeDecidesHowManyLeadersThereAre(t *testing.T) {
 	for metres, want := range map[int][]int{245: {1, 1}, 255: {0, 1}} {
-		text := fmt.Sprintf("algorithms: [vkt]\nrepetitions: 1\nduration: 30s\nmobility: {model: static, positions: [[0, 0], [%d, 0]]}", metres)
+		text := fmt.Sprintf("algorithms: [vkt]\nrepetitions: 1\nduration: 30s\n"+
+			"mobility: {model: static, positions: [[0, 0], [%d, 0]]}", metres)
 		if got := simtest.Run(t, text)[0].Leaders; !slices.Equal(got, want) {
 			t.Errorf("%d m apart: leaders %v, want %v", metres, got, want)
 		}
@@ -73,10 +74,12 @@ func checkReliable(t *testing.T, run *simtest.Result) (links map[[2]int]*directi
 				continue
 			}
 			if len(in.waiting) == 0 || in.waiting[0] != event.Sent {
-				t.Fatalf("at %v node %d got node %d's message of %v; due were %v", event.T, event.Node, event.Peer, event.Sent, in.waiting)
+				t.Fatalf("at %v node %d got node %d's message of %v; due were %v",
+					event.T, event.Node, event.Peer, event.Sent, in.waiting)
 			}
 			if len(in.stale) > 0 && !sawDown[key] {
-				t.Fatalf("at %v node %d had missed node %d's messages of %v and seen no break", event.T, event.Node, event.Peer, in.stale)
+				t.Fatalf("at %v node %d had missed node %d's messages of %v and seen no break",
+					event.T, event.Node, event.Peer, in.stale)
 			}
 			in.waiting, in.stale, sawDown[key] = in.waiting[1:], nil, false
 		}
@@ -113,7 +116,8 @@ faults:
 	}
 }
 
-const pairOnAir = "algorithms: [script]\nrepetitions: 1\nduration: 20s\nmobility: {model: static, positions: [[0, 0], [100, 0]]}\n"
+const pairOnAir = "algorithms: [script]\nrepetitions: 1\nduration: 20s\n" +
+	"mobility: {model: static, positions: [[0, 0], [100, 0]]}\n"
 
 func TestALargeMessageArrivesWholeUnderLoss(t *testing.T) {
 	data := make([]byte, 20_000)
@@ -147,8 +151,10 @@ func TestAnUndisturbedMessageCostsOneFrame(t *testing.T) {
 		run := simtest.Run(t, pairOnAir+"link: "+link, s.algorithm())[0]
 		got := run.Metrics
 		// A hello whose period ends with the run may fall outside it.
-		if got["frames"]-got["hello_frames"] != 3 || got["hello_frames"] > hellos || got["hello_frames"] < hellos-2 || len(run.Of(eventlog.Receive)) != 3 {
-			t.Errorf("link %s: %v frames, %v hellos%s", link, got["frames"], got["hello_frames"], transcript(run, eventlog.Receive))
+		if got["frames"]-got["hello_frames"] != 3 || got["hello_frames"] > hellos ||
+			got["hello_frames"] < hellos-2 || len(run.Of(eventlog.Receive)) != 3 {
+			t.Errorf("link %s: %v frames, %v hellos%s",
+				link, got["frames"], got["hello_frames"], transcript(run, eventlog.Receive))
 		}
 	}
 }
@@ -157,7 +163,8 @@ func TestWithoutReliabilityHeavyLossLosesUnicasts(t *testing.T) {
 	for reliable, lossless := range map[bool]bool{true: true, false: false} {
 		settings := fmt.Sprintf("link: {reliable: %v, max_missed: 20}\nfaults: [{at: 5s, loss: 0.8, for: 5s}]", reliable)
 		run := simtest.Run(t, pairOnAir+settings, chatter(100*time.Millisecond, 10*time.Second, 1))[0]
-		if sent, received := len(run.Of(eventlog.Send)), len(run.Of(eventlog.Receive)); sent < 90 || (sent == received) != lossless {
+		sent, received := len(run.Of(eventlog.Send)), len(run.Of(eventlog.Receive))
+		if sent < 90 || (sent == received) != lossless {
 			t.Errorf("reliable %v: %d of %d arrived", reliable, received, sent)
 		}
 	}
@@ -167,7 +174,8 @@ func TestASilentPeerIsGivenUpAfterItsMissedHellos(t *testing.T) {
 	run := simtest.Run(t, pairOnAir+"faults: [{at: 10s, crash: 1}]", script{}.algorithm())[0]
 	notices := run.Of(eventlog.Neighbour)
 	// The last hello came in the 1.25 s before the crash, and patience is 3.5 s.
-	if last := notices[len(notices)-1]; len(notices) != 3 || last.Up || last.T < 12250*time.Millisecond || last.T > 13500*time.Millisecond {
+	last := notices[len(notices)-1]
+	if len(notices) != 3 || last.Up || last.T < 12250*time.Millisecond || last.T > 13500*time.Millisecond {
 		t.Errorf("notices:%s", transcript(run, eventlog.Neighbour))
 	}
 }
@@ -180,7 +188,8 @@ func TestAFlatBatteryStopsItsNodeForGood(t *testing.T) {
 	if len(values) != 2 || values[0].T != 10*time.Second || values[0].Value >= 4 || values[0].Value < 3.99 {
 		t.Errorf("values:%s", transcript(run, eventlog.Value))
 	}
-	if len(crashes) != 2 || len(run.Of(eventlog.Restart)) != 0 || crashes[0].Text != eventlog.FlatBattery || math.Abs(crashes[0].T.Seconds()-15) > 0.11 {
+	if len(crashes) != 2 || len(run.Of(eventlog.Restart)) != 0 || crashes[0].Text != eventlog.FlatBattery ||
+		math.Abs(crashes[0].T.Seconds()-15) > 0.11 {
 		t.Errorf("crashes:%s", transcript(run, eventlog.Crash, eventlog.Restart))
 	}
 }
@@ -196,7 +205,8 @@ func TestBackgroundTrafficIsCountedApartAndDelaysMessages(t *testing.T) {
 	quiet := simtest.Run(t, pairOnAir, algorithm)[0]
 	busy := simtest.Run(t, pairOnAir+"radio: {background: {rate: 50, bytes: 1500}}", algorithm)[0]
 	// Two nodes for 20 s at 50 a second make 2,000 frames, with a standard deviation of 45.
-	if got := busy.Metrics["background_frames"]; math.Abs(got-2000) > 200 || busy.Metrics["frames"] > 2*quiet.Metrics["frames"] {
+	got := busy.Metrics["background_frames"]
+	if math.Abs(got-2000) > 200 || busy.Metrics["frames"] > 2*quiet.Metrics["frames"] {
 		t.Errorf("%v background frames beside %v of our own", got, busy.Metrics["frames"])
 	}
 	if delay(busy) < 2*delay(quiet) {

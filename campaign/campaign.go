@@ -20,7 +20,7 @@ type Options struct {
 	Out   string
 	Fleet *fleet.Fleet
 	Jobs  int
-	// JobsAreCores says that the user gave no Jobs, so that more may be run where that fills the cores.
+	// JobsAreCores says that Jobs is the default and not the user's choice, so fillCores may raise it.
 	JobsAreCores bool
 	Shard        Shard
 	// NS3Program is the user's own C++ file, or empty.
@@ -48,11 +48,11 @@ type Campaign struct {
 	plan            *results.Plan
 	jobs            []job
 	stuck           stuckRuns
-	breakdown       breakdown
+	failureWatch    failureWatch
 	// workspace is where this command does its runs, while the folder is open.
 	workspace string
-	// lenders are the other folders of the suite, which may have some of these runs.
-	lenders []string
+	// otherFolders are the other folders of the suite, which may have some of these runs.
+	otherFolders []string
 	// extents has an entry for each point, and laterRound means that `until` has already run a smaller plan.
 	extents    []extent
 	laterRound bool
@@ -124,7 +124,7 @@ func usesRouting(point *scenariofile.Point) bool {
 	return false
 }
 
-// tryPoints meets the bad input that only shows when a world is drawn or when ns-3 reads an attribute.
+// tryPoints finds, before any run, the bad input that only shows when a world is drawn or ns-3 reads an attribute.
 func (c *Campaign) tryPoints(ctx context.Context) error {
 	for _, point := range c.scenario.Points {
 		instance, err := point.Instance(1)
@@ -153,10 +153,11 @@ func (c *Campaign) algorithm(name string) (election.Algorithm, error) {
 		}
 		names = append(names, algorithm.Name)
 	}
-	return election.Algorithm{}, badinput.Errorf("neither this program nor an agent has the algorithm %q; %s", name, badinput.Suggest(name, names))
+	return election.Algorithm{}, badinput.Errorf("neither this program nor an agent has the algorithm %q; %s",
+		name, badinput.Suggest(name, names))
 }
 
-// versions says what would make a run of an algorithm at a point.
+// versions names the programs that a run of an algorithm at a point would be made with.
 func (c *Campaign) versions(point *scenariofile.Point, algorithm string) results.Versions {
 	versions := results.Versions{Electsim: build.Version, Executable: c.executable, Agent: c.Fleet.Digest(algorithm)}
 	versions.Architecture = runtime.GOARCH
@@ -169,7 +170,9 @@ func (c *Campaign) versions(point *scenariofile.Point, algorithm string) results
 
 func (c *Campaign) simulation(j job) (simulation, error) {
 	instance, err := j.point.Instance(j.Repetition)
-	return simulation{instance: instance, algorithm: j.algorithm, params: j.choice.Params, program: c.program, unbatched: c.Unbatched}, err
+	return simulation{
+		instance: instance, algorithm: j.algorithm, params: j.choice.Params, program: c.program, unbatched: c.Unbatched,
+	}, err
 }
 
 func (c *Campaign) notef(format string, args ...any) {

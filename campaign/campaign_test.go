@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	onIdealRadio = "algorithms: [vkt, flooding]\nrepetitions: 3\nduration: 10s\ntopology: {edges: [[0, 1]]}\nradio: {model: ideal}\n"
-	onNS3        = "algorithms: [vkt]\nrepetitions: 5\nduration: 6s\ntopology: {edges: [[0, 1]]}\n"
+	onIdealRadio = "algorithms: [vkt, flooding]\nrepetitions: 3\nduration: 10s\ntopology: {edges: [[0, 1]]}\n" +
+		"radio: {model: ideal}\n"
+	onNS3 = "algorithms: [vkt]\nrepetitions: 5\nduration: 6s\ntopology: {edges: [[0, 1]]}\n"
 )
 
 func must(t *testing.T, err error) {
@@ -123,7 +124,8 @@ func TestAFailedRedoKeepsTheWholeRunAndAGoodOneItsCapture(t *testing.T) {
 	redo.executable = "another build"
 	finish(t, redo)
 	for _, record := range files(t, out, results.RecordFile) {
-		if !bytes.Contains(read(t, record), []byte("another build")) || len(read(t, filepath.Dir(record), results.CaptureFile)) == 0 {
+		if !bytes.Contains(read(t, record), []byte("another build")) ||
+			len(read(t, filepath.Dir(record), results.CaptureFile)) == 0 {
 			t.Errorf("%s was not done again with its capture", record)
 		}
 	}
@@ -132,7 +134,8 @@ func TestAFailedRedoKeepsTheWholeRunAndAGoodOneItsCapture(t *testing.T) {
 func TestACampaignStopsWhenEveryRunFailsAlike(t *testing.T) {
 	out := t.TempDir()
 	_, err := breakRadio(t, planned(t, onNS3, Options{Out: out})).Run(t.Context(), nil)
-	if tried := len(files(t, out, results.RecordFile)); err == nil || !strings.Contains(err.Error(), "failed alike") || tried != hopelessRuns {
+	tried := len(files(t, out, results.RecordFile))
+	if err == nil || !strings.Contains(err.Error(), "with the same error") || tried != maxSameFailures {
 		t.Fatalf("after %d runs: %v", tried, err)
 	}
 	if summary := finish(t, breakRadio(t, planned(t, onNS3, Options{Out: out}))); len(summary.Failures) != 5 {
@@ -162,7 +165,8 @@ func TestAUsersOwnFilesAreNeverOverwritten(t *testing.T) {
 
 func TestACommandRemovesOnlyItsOwnMachinesWork(t *testing.T) {
 	out := t.TempDir()
-	killedHere, busyElsewhere := filepath.Join(out, workDir, workspacePrefix()+"1"), filepath.Join(out, workDir, "other-machine+1")
+	killedHere := filepath.Join(out, workDir, workspacePrefix()+"1")
+	busyElsewhere := filepath.Join(out, workDir, "other-machine+1")
 	must(t, os.MkdirAll(killedHere, 0o777))
 	must(t, os.MkdirAll(busyElsewhere, 0o777))
 	finish(t, planned(t, onIdealRadio, Options{Out: out}))

@@ -16,7 +16,7 @@ const (
 	recordBytes = 16 << 10
 )
 
-// Group is the runs of one algorithm at one point, with a guess at what the missing ones will cost.
+// Group is the runs of one algorithm at one point, with an estimate of what the missing ones will cost.
 type Group struct {
 	Labels        []string
 	Algorithm     string
@@ -24,7 +24,7 @@ type Group struct {
 	// Time is for one job.
 	Time  time.Duration
 	Bytes int64
-	// WallClock means that the runs take as long as they last, so that Time is no guess.
+	// WallClock means that the runs go in real time, so that Time is exact.
 	WallClock bool
 
 	job job
@@ -52,7 +52,7 @@ func (s *Suite) Estimate(ctx context.Context) ([][]Group, error) {
 }
 
 func (c *Campaign) groups(counted map[string]bool) ([]Group, error) {
-	missing, _, err := c.survey()
+	missing, _, err := c.missingRuns()
 	var groups []Group
 	for _, position := range c.share() {
 		j := c.jobs[position]
@@ -63,7 +63,7 @@ func (c *Campaign) groups(counted map[string]bool) ([]Group, error) {
 		_, lacking := slices.BinarySearch(missing, position)
 		if lacking && !counted[j.Run] {
 			counted[j.Run] = true
-			if _, lent := c.lender(j); lent == nil {
+			if _, lent := c.findInOtherFolders(j); lent == nil {
 				groups[len(groups)-1].Missing++
 			}
 		}
@@ -97,7 +97,7 @@ func (c *Campaign) estimate(ctx context.Context, groups []*Group) error {
 
 // scaleUpPilots fills in the groups' Time and Bytes.
 func (c *Campaign) scaleUpPilots(ctx context.Context, open []*Group) error {
-	// Groups of like size share a pilot, taken from the middle of their band.
+	// Groups of similar size share one pilot run, that of the middle group.
 	slices.SortStableFunc(open, func(a, b *Group) int { return int(workload(a.job) - workload(b.job)) })
 	for band := range slices.Chunk(open, (len(open)+maxPilots)/maxPilots) {
 		pilot := band[len(band)/2].job
@@ -114,7 +114,7 @@ func (c *Campaign) scaleUpPilots(ctx context.Context, open []*Group) error {
 	return nil
 }
 
-// workload grows as the receptions do: every node sends, and the others hear it.
+// workload is proportional to a run's receptions: every node sends, and the others hear it.
 func workload(j job) float64 {
 	nodes := float64(j.point.Settings.Nodes)
 	return nodes * nodes * j.point.Settings.Duration.Std().Seconds()

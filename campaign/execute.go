@@ -18,7 +18,7 @@ import (
 	"electsim/internal/wire"
 )
 
-// attempts bounds how often a run is tried when an agent, the broker or the radio fails under it.
+// attempts is how often a run is tried when an agent, the broker or the radio fails during it.
 const attempts = 3
 
 // storageError is a failure to write results, such as a full disk. Trying another run would not help.
@@ -26,7 +26,7 @@ type storageError struct{ error }
 
 func (e storageError) Unwrap() error { return e.error }
 
-// execute does a run aside and moves it into place when whole. A run that fails is stored as
+// execute does a run in a temporary folder and moves it into place when whole. A run that fails is stored as
 // failed, unless a whole one is there already. An error means that the campaign cannot go on.
 func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results.Record, error) {
 	run, err := c.simulation(j)
@@ -72,9 +72,9 @@ func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results
 		c.notef("warning: %v: %s", j, warning)
 	}
 	var stop error
-	// Runs that failed before do not count again, or a few that always crash ns-3 would bar the way to the rest.
+	// Runs that failed before do not count again, or a few that always crash ns-3 would stop all the others.
 	if err == nil || reason != interrupted {
-		stop = c.breakdown.note(j, err)
+		stop = c.failureWatch.note(j, err)
 	}
 	if keepEarlier {
 		return record, stop
@@ -88,7 +88,8 @@ func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results
 func (c *Campaign) newRecord(j job, run simulation) *results.Record {
 	record := &results.Record{
 		Format: results.Format, Run: j.Run, Algorithm: j.choice, Repetition: j.Repetition,
-		Settings: c.plan.Points[j.Point].Settings.For(j.choice), Nominal: run.nominal(), Versions: c.versions(j.point, j.choice.Use),
+		Settings: c.plan.Points[j.Point].Settings.For(j.choice), Nominal: run.nominal(),
+		Versions: c.versions(j.point, j.choice.Use),
 	}
 	for _, track := range run.instance.World.Tracks {
 		record.Names = append(record.Names, track.Name)
@@ -132,7 +133,8 @@ func (c *Campaign) attempt(ctx context.Context, run simulation, work string, rec
 	if logged.Outcome == eventlog.MessageLimit {
 		limits := run.instance.Settings.Limits
 		record.Status = results.Failed
-		record.Error = fmt.Sprintf("a message storm reached limits.messages (%d) or limits.in_flight (%d)", limits.Messages, limits.InFlight)
+		record.Error = fmt.Sprintf("a message storm reached limits.messages (%d) or limits.in_flight (%d)",
+			limits.Messages, limits.InFlight)
 	}
 	record.Lag = logged.Lag
 	record.Digest, record.FileDigest = logged.digest, logged.fileDigest
@@ -148,7 +150,9 @@ type loggedRun struct {
 }
 
 // simulateInto does a run on the fleet's agents, writes its zipped log and feeds the observers.
-func (c *Campaign) simulateInto(ctx context.Context, run simulation, file io.Writer, observers ...eventlog.Sink) (loggedRun, error) {
+func (c *Campaign) simulateInto(
+	ctx context.Context, run simulation, file io.Writer, observers ...eventlog.Sink,
+) (loggedRun, error) {
 	agents, err := c.Fleet.Open(ctx, run.setup())
 	if err != nil {
 		return loggedRun{}, err

@@ -18,18 +18,18 @@ import (
 )
 
 const (
-	// lockFile is held shared by every command that runs the folder's plan, and alone to change the plan.
+	// lockFile is locked in shared mode by every command that runs the folder's plan, and exclusively to change it.
 	lockFile = ".lock"
 	// ownScenarioFile marks a folder whose scenario.yaml is the user's original, and not our copy.
 	ownScenarioFile = ".own-scenario"
 	lockPoll        = 50 * time.Millisecond
-	// planPatience is how long another command may take to write the same plan.
-	planPatience = 3 * time.Second
+	// planLockTimeout is how long to wait for another command that is writing the same plan.
+	planLockTimeout = 3 * time.Second
 )
 
 // openFolder makes the folder hold this campaign's plan, and keeps it so until release.
 func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
-	if err := spareUsersFiles(c.Out, c.scenario.Text); err != nil {
+	if err := refuseToOverwrite(c.Out, c.scenario.Text); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(filepath.Join(c.Out, results.RunsDir), 0o777); err != nil {
@@ -39,7 +39,7 @@ func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
 		return nil, err
 	}
 	lock := newLock(filepath.Join(c.Out, lockFile))
-	for giveUp := time.Now().Add(planPatience); ; {
+	for giveUp := time.Now().Add(planLockTimeout); ; {
 		if _, err := lock.TryRLockContext(ctx, lockPoll); err != nil {
 			return nil, err
 		}
@@ -50,25 +50,26 @@ func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
 		if unlockErr := lock.Unlock(); unlockErr != nil || errors.Is(err, results.ErrNewerFormat) {
 			return nil, errors.Join(err, unlockErr)
 		}
-		alone, err := lock.TryLock()
-		if alone {
+		exclusively, err := lock.TryLock()
+		if exclusively {
 			err = errors.Join(c.replacePlan(stored), lock.Unlock())
 		}
 		if err != nil {
 			return nil, err
 		}
-		if alone {
+		if exclusively {
 			continue
 		}
 		if time.Now().After(giveUp) {
-			return nil, badinput.Errorf("another command is running other settings in %s; wait for it, or choose another --out", c.Out)
+			return nil, badinput.Errorf("another command is running other settings in %s; "+
+				"wait for it, or choose another --out", c.Out)
 		}
 		time.Sleep(lockPoll)
 	}
 }
 
-// spareUsersFiles refuses a folder in which the campaign would overwrite a file that it did not write.
-func spareUsersFiles(out string, scenarioText []byte) error {
+// refuseToOverwrite refuses a folder in which the campaign would overwrite a file that it did not write.
+func refuseToOverwrite(out string, scenarioText []byte) error {
 	var present []string
 	for _, name := range []string{results.PlanFile, results.StudiesFile, results.TableFile, results.ScenarioFile} {
 		if exists(filepath.Join(out, name)) {
@@ -83,7 +84,7 @@ func spareUsersFiles(out string, scenarioText []byte) error {
 		if ours && (name != results.ScenarioFile || !exists(marker)) {
 			continue
 		}
-		// The scenario that is being run may stay where it lies.
+		// The file may be the very scenario that is being run.
 		text, err := os.ReadFile(path)
 		if err != nil || name != results.ScenarioFile || !bytes.Equal(text, scenarioText) {
 			return badinput.Errorf("the results would overwrite %s, which electsim did not write; choose another --out", path)
@@ -142,7 +143,7 @@ func samePlan(a, b *results.Plan) bool {
 }
 
 func (c *Campaign) replacePlan(earlier *results.Plan) error {
-	// Under `until` the plan begins small again, and grows back over the stored runs.
+	// Under `until` the plan begins small again, and grows until it includes the stored runs.
 	if earlier != nil && (earlier.Until == nil || c.plan.Until == nil) {
 		planned := map[string]bool{}
 		for _, run := range c.plan.Runs {
@@ -153,7 +154,8 @@ func (c *Campaign) replacePlan(earlier *results.Plan) error {
 			return planned[run.Run] || errors.Is(err, fs.ErrNotExist)
 		})
 		if len(dropped) > 0 {
-			c.notef("%d runs of earlier settings stay in %s but leave its tables; the earlier command brings them back", len(dropped), c.Out)
+			c.notef("%d runs of earlier settings stay in %s but leave its tables; the earlier command brings them back",
+				len(dropped), c.Out)
 		}
 	}
 	if err := results.WriteFile(filepath.Join(c.Out, results.ScenarioFile), c.scenario.Text); err != nil {

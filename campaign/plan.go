@@ -17,7 +17,7 @@ import (
 	"electsim/internal/scenariofile"
 )
 
-// runNamespace roots the version 5 UUIDs that name runs. Changing it would orphan every stored run.
+// runNamespace is the namespace of the version 5 UUIDs that name runs. With another, no stored run would be found.
 var runNamespace = uuid.MustParse("6f1f0f0e-7c1b-4d55-9a43-e1ec75130001")
 
 // job is one planned run with what it takes to do it.
@@ -26,12 +26,13 @@ type job struct {
 	point     *scenariofile.Point
 	choice    scenario.Choice
 	algorithm election.Algorithm
-	// turn is its place in the order in which runs are dealt out to shards.
+	// turn is its place in the order in which runs are assigned to shards.
 	turn int
 }
 
 func (j job) String() string {
-	return fmt.Sprintf("%s, repetition %d", strings.Join(append([]string{j.Algorithm}, j.point.Labels...), ", "), j.Repetition)
+	return fmt.Sprintf("%s, repetition %d",
+		strings.Join(append([]string{j.Algorithm}, j.point.Labels...), ", "), j.Repetition)
 }
 
 // makePlan lists the runs by point, then algorithm, then repetition.
@@ -88,9 +89,11 @@ func storedVariation(v scenariofile.Variation) results.Variation {
 	return stored
 }
 
-// runInputs spells all that names a run but its repetition. An algorithm's own link settings count as the point's,
-// so that a run has one name wherever they were written.
-func (c *Campaign) runInputs(point *scenariofile.Point, choice scenario.Choice, algorithm election.Algorithm) (string, error) {
+// runInputs returns, as text, all that a run's name depends on except its repetition. An algorithm's own link
+// settings count as the point's, so that a run has one name wherever they were written.
+func (c *Campaign) runInputs(
+	point *scenariofile.Point, choice scenario.Choice, algorithm election.Algorithm,
+) (string, error) {
 	fingerprint, err := c.fingerprint(point.For(choice))
 	if err != nil {
 		return "", err

@@ -21,7 +21,7 @@ const (
 	uncaptured  verdict = "they have no capture"
 )
 
-// judge looks at what the folder holds for a job.
+// judge says whether the folder holds a run for a job that can be kept.
 func (c *Campaign) judge(j job) (verdict, *results.Record, error) {
 	return c.judgeRun(results.RunDir(c.Out, j.Run), j)
 }
@@ -66,8 +66,8 @@ func logIsWhole(dir string, record *results.Record) bool {
 	return err == nil && found == record.FileDigest
 }
 
-// survey sorts this shard's runs into those to do and those to keep, and says why any is done again.
-func (c *Campaign) survey() (missing []int, kept Summary, err error) {
+// missingRuns divides this shard's runs into those to do and those to keep, and tells the user why any is done again.
+func (c *Campaign) missingRuns() (missing []int, kept Summary, err error) {
 	counts := map[verdict]int{}
 	for _, position := range c.share() {
 		j := c.jobs[position]

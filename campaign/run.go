@@ -45,7 +45,7 @@ func (c *Campaign) runPlan(ctx context.Context, report func() error) (Summary, e
 		return Summary{}, err
 	}
 	defer release()
-	missing, summary, err := c.survey()
+	missing, summary, err := c.missingRuns()
 	if err != nil {
 		return summary, err
 	}
@@ -77,7 +77,7 @@ func (c *Campaign) runPlan(ctx context.Context, report func() error) (Summary, e
 	}
 	err = c.inParallel(ctx, missing, func(ctx context.Context, position int) error { return work(ctx, position, false) })
 	if err == nil {
-		// Runs that another command had begun come last: it either finishes them or lets them go.
+		// Runs that another command had begun come last: it either finishes them or releases them.
 		err = c.inParallel(ctx, busy, func(ctx context.Context, position int) error { return work(ctx, position, true) })
 	}
 	if err != nil {
@@ -109,11 +109,11 @@ func (c *Campaign) ensure(ctx context.Context, j job, wait bool) (*results.Recor
 	if verdict == keep {
 		return record, err
 	}
-	if dir, lent := c.lender(j); lent != nil {
+	if dir, lent := c.findInOtherFolders(j); lent != nil {
 		if lent.Status == results.Failed {
 			c.notef("%v failed: %s", j, lent.Error)
 		}
-		return lent, c.borrow(j, dir, lent)
+		return lent, c.copyRun(j, dir, lent)
 	}
 	return c.execute(ctx, j, verdict)
 }

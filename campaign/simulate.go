@@ -1,4 +1,13 @@
-// Package campaign plans and runs the runs. It is the one package that joins bridge, agents and analysis.
+// Package campaign plans the runs of a scenario, does those that its results folder lacks, and stores them. It is
+// the one package that joins the bridge, the agents and the analysis.
+//
+//  1. A [Suite] (suite.go) is a whole scenario file: one [Campaign], with its own folder, for each study and variation.
+//  2. A campaign lists its runs, and names each by a digest of its inputs (plan.go).
+//  3. It keeps the stored runs that are still valid (resume.go), and does the others in parallel (run.go).
+//  4. Each run is written in a temporary folder and renamed into place when it is whole (execute.go, workspace.go).
+//     So a killed command loses only the runs under way, and several commands can share a folder.
+//
+// [Verify] does stored runs again and compares their logs. docs/campaigns.md is the user's guide.
 package campaign
 
 import (
@@ -16,7 +25,8 @@ import (
 
 // Simulate does one run with its agents in this process, and writes no file. A run that
 // reaches the message limit is no error: its last event says so.
-func Simulate(ctx context.Context, instance *scenario.Instance, algorithm election.Algorithm, params election.Params, sink eventlog.Sink) error {
+func Simulate(ctx context.Context, instance *scenario.Instance, algorithm election.Algorithm,
+	params election.Params, sink eventlog.Sink) error {
 	run := simulation{instance: instance, algorithm: algorithm, params: params}
 	if instance.Settings.Radio.Can().NS3 {
 		var err error

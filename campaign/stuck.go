@@ -11,12 +11,13 @@ import (
 	"electsim/internal/wire"
 )
 
-// maxStuckRuns bounds the loops that one algorithm leaves spinning, which would starve every other run.
+// maxStuckRuns limits the endless loops that one algorithm can leave running, which would starve every other run.
 const maxStuckRuns = 3
 
 var errNotTried = errors.New("not tried")
 
-// runGuarded is bridge.Run that also returns if an algorithm in this process does not. Hosts behind a broker guard themselves.
+// runGuarded is bridge.Run, but returns even if an algorithm in this process never does. Hosts behind a broker
+// guard themselves.
 func runGuarded(ctx context.Context, config bridge.Config) (result bridge.Result, err error) {
 	host, inProcess := config.Agents.(*agent.Host)
 	if !inProcess {

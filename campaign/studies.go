@@ -24,13 +24,13 @@ func (s *Suite) writeStudies(ctx context.Context, stopped map[int]error) error {
 			index.Studies[i].Error = stopped[i].Error()
 		}
 	}
-	if err := spareUsersFiles(s.Out, sc.Text); err != nil {
+	if err := refuseToOverwrite(s.Out, sc.Text); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(s.Out, 0o777); err != nil {
 		return badinput.Errorf("cannot use %s as the results folder: %w", s.Out, err)
 	}
-	return s.alone(ctx, func() error {
+	return s.exclusively(ctx, func() error {
 		_, planErr := results.ReadPlan(s.Out)
 		_, studiesErr := results.ReadStudies(s.Out)
 		if err := errors.Join(planErr, studiesErr); errors.Is(err, results.ErrNewerFormat) {
@@ -48,8 +48,8 @@ func (s *Suite) writeStudies(ctx context.Context, stopped map[int]error) error {
 	})
 }
 
-// alone does something to the files above the studies while no other command does.
-func (s *Suite) alone(ctx context.Context, do func() error) error {
+// exclusively calls do while no other command can change the files in the suite's own folder.
+func (s *Suite) exclusively(ctx context.Context, do func() error) error {
 	lock := newLock(filepath.Join(s.Out, lockFile))
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
 		return err

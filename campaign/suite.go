@@ -58,12 +58,12 @@ func NewSuite(ctx context.Context, sc *scenariofile.Scenario, options Options) (
 	}
 	for _, part := range s.Parts {
 		part.executable, part.program = tools.executable, tools.program
-		part.lenders = slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return folder == part.Out })
+		part.otherFolders = slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return folder == part.Out })
 		if err := part.planRuns(ctx); err != nil {
 			return nil, part.blame(err)
 		}
 	}
-	s.dealTurns()
+	s.assignTurns()
 	return s, nil
 }
 
@@ -88,8 +88,8 @@ func (p *Part) blame(err error) error {
 	return fmt.Errorf("%s: %w", p.Name, err)
 }
 
-// dealTurns gives all the uses of a run one turn, so that they fall to one shard.
-func (s *Suite) dealTurns() {
+// assignTurns gives a run the same turn in every part that plans it, so that one shard does it.
+func (s *Suite) assignTurns() {
 	turns := map[string]int{}
 	for _, part := range s.Parts {
 		for i, j := range part.jobs {
@@ -101,7 +101,7 @@ func (s *Suite) dealTurns() {
 	}
 }
 
-// Adaptive reports whether results decide how many runs there are, so that they cannot be dealt out beforehand.
+// Adaptive reports whether results decide how many runs there are, so that they cannot be sharded beforehand.
 func (s *Suite) Adaptive() bool {
 	return slices.ContainsFunc(s.Parts, func(part *Part) bool { return part.scenario.Until != nil })
 }
@@ -119,8 +119,8 @@ func (s *Suite) WritePlans(ctx context.Context) error {
 	return nil
 }
 
-// Run does the runs that the folders lack, and then calls report unless that is nil. What stops one part leaves the
-// others whole: it is told to the user, and is in the summary.
+// Run does the runs that the folders lack, and then calls report unless that is nil. An error in one part does not
+// stop the others: it is printed, and the summary names the part.
 func (s *Suite) Run(ctx context.Context, report func() error) (Summary, error) {
 	if len(s.Parts) == 1 && s.scenario.Studies == nil {
 		return s.Parts[0].Run(ctx, report)
@@ -179,7 +179,7 @@ func (s *Suite) finish(ctx context.Context, stopped map[int]error, report func()
 	case report == nil:
 		return nil
 	case s.scenario.Studies != nil:
-		return s.alone(ctx, report)
+		return s.exclusively(ctx, report)
 	}
 	release, err := s.Parts[0].openFolder(ctx)
 	if err != nil {
@@ -193,7 +193,7 @@ func (s *Suite) finish(ctx context.Context, stopped map[int]error, report func()
 func (s *Suite) Gaps(count int) (runs int, shards []int, err error) {
 	turns := map[int]bool{}
 	for _, part := range s.Parts {
-		missing, _, err := part.survey()
+		missing, _, err := part.missingRuns()
 		if err != nil {
 			return 0, nil, part.blame(err)
 		}

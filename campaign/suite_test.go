@@ -93,7 +93,8 @@ func TestAFailedStudyLeavesTheOthersWhole(t *testing.T) {
 	must(t, err)
 	index, err := results.ReadStudies(out)
 	must(t, err)
-	if !reported || !slices.Equal(summary.Stopped, []string{"broken"}) || index.Studies[0].Error == "" || index.Studies[1].Error != "" {
+	if !reported || !slices.Equal(summary.Stopped, []string{"broken"}) || index.Studies[0].Error == "" ||
+		index.Studies[1].Error != "" {
 		t.Errorf("reported: %v, summary %+v, index %+v", reported, summary, index)
 	}
 	if fine := files(t, filepath.Join(out, "fine"), results.LogFile); len(fine) != 5 {

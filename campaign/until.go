@@ -10,14 +10,14 @@ import (
 	"electsim/internal/results"
 )
 
-// extent is how far the repetitions of a point go.
+// extent is how many repetitions a point has so far.
 type extent struct {
 	repetitions int
 	stopped     results.Stop
 }
 
-// runUntilNarrow runs in rounds, each of which gives half as many repetitions again to the points whose medians
-// are still too vague. Only the runs' results steer it, so a second command takes the same steps over the stored runs.
+// runUntilNarrow runs in rounds. Each adds half as many repetitions again to the points whose intervals are still
+// too wide. It depends only on the runs' results, so a second command takes the same steps over the stored runs.
 func (c *Campaign) runUntilNarrow(ctx context.Context) (Summary, error) {
 	until := c.scenario.Until
 	for {
@@ -44,7 +44,7 @@ func (c *Campaign) runUntilNarrow(ctx context.Context) (Summary, error) {
 	}
 }
 
-// grow adds repetitions to a point, for all its algorithms, or settles that it gets no more.
+// grow adds repetitions to a point, for all its algorithms, or decides that it gets no more.
 func (c *Campaign) grow(point int, widths map[int]float64) bool {
 	until, e := c.scenario.Until, &c.extents[point]
 	where := ""

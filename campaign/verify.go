@@ -156,7 +156,8 @@ func (c *Campaign) loadPlan(traces *trace.Cache) (points []*scenariofile.Point, 
 	}
 	for _, planned := range c.plan.Runs {
 		j := job{PlannedRun: planned, point: points[planned.Point]}
-		j.choice = j.point.Algorithms[slices.IndexFunc(j.point.Algorithms, func(choice scenario.Choice) bool { return choice.Label == planned.Algorithm })]
+		j.choice = j.point.Algorithms[slices.IndexFunc(j.point.Algorithms,
+			func(choice scenario.Choice) bool { return choice.Label == planned.Algorithm })]
 		j.point = j.point.For(j.choice)
 		if j.algorithm, err = c.algorithm(j.choice.Use); err != nil {
 			return nil, err
@@ -171,7 +172,7 @@ type discard struct{}
 
 func (discard) Record(*eventlog.Event) {}
 
-// check does a run again, unless its inputs are among those confirmed to give its digest: studies share runs.
+// check does a run again, unless another study's run with the same inputs has already given the same digest.
 func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check, error) {
 	check, dir := Check{Run: j.Run, Description: j.String()}, results.RunDir(c.Out, j.Run)
 	record, err := results.ReadRecord(dir)
@@ -185,7 +186,8 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 	}
 	now := c.versions(j.point, j.choice.Use)
 	if record.Versions.NS3Program != now.NS3Program {
-		return check, badinput.Errorf("give --ns3-program exactly when the runs in %s were made with one, and the same file", c.Out)
+		return check, badinput.Errorf("give --ns3-program exactly when the runs in %s were made with one, and the same file",
+			c.Out)
 	}
 	check.Problem = storedProblem(dir, record)
 	check.StoredOnly = !j.point.Settings.Radio.Can().Repeats
@@ -215,7 +217,7 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 	return check, nil
 }
 
-// storedProblem says where a run's log, or the metrics kept beside it, are not what its record vouches for.
+// storedProblem says how a run's log, or the metrics stored beside it, differ from its record.
 func storedProblem(dir string, record *results.Record) string {
 	collector := analysis.NewCollector()
 	stored, err := eventlog.Read(filepath.Join(dir, results.LogFile), collector)

@@ -23,7 +23,7 @@ func workspacePrefix() string {
 	return portableName(host) + "+"
 }
 
-// openWorkspace makes this command's workspace in a folder whose lock it shares. Release undoes both.
+// openWorkspace makes this command's workspace. The caller holds the folder's lock; release frees both.
 func (c *Campaign) openWorkspace(lock *flock.Flock) (release func(), err error) {
 	parent := filepath.Join(c.Out, workDir)
 	err = os.MkdirAll(parent, 0o777)
@@ -33,12 +33,12 @@ func (c *Campaign) openWorkspace(lock *flock.Flock) (release func(), err error) 
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
-	// A failure in here leaves only litter, which the next command removes.
+	// A failure here leaves only temporary files, which the next command removes.
 	return func() {
 		_ = os.RemoveAll(c.workspace)
 		_ = lock.Unlock()
-		alone, _ := lock.TryLock()
-		if alone {
+		exclusively, _ := lock.TryLock()
+		if exclusively {
 			removeLeftovers(c.Out)
 		}
 		_ = lock.Close()
@@ -67,7 +67,7 @@ func removeLeftovers(out string) {
 	results.RemoveHalfWritten(out)
 }
 
-// claim takes a named piece of work from every other command on the folder. Unless it is told to
+// claim locks a named piece of work against every other command on the folder. Unless it is told to
 // wait, it returns a nil release if another has it.
 func (c *Campaign) claim(ctx context.Context, name string, wait bool) (release func(), err error) {
 	lock := newLock(filepath.Join(c.Out, workDir, name+".lock"))

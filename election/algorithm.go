@@ -21,7 +21,7 @@ func (a Algorithm) Declared(params Params) Declaration {
 	return a.Adjust(a.Declaration, params)
 }
 
-// Declaration is an algorithm's account of itself. An external agent sends it as JSON.
+// Declaration is what an algorithm states about itself. An external agent sends it as JSON.
 type Declaration struct {
 	Name      string    `json:"name"`
 	Promise   Promise   `json:"promise"`
@@ -31,7 +31,7 @@ type Declaration struct {
 	Needs     Needs     `json:"needs,omitzero"`
 	// Tolerates names the changes after which the promise holds again; `electsim check` tries them.
 	Tolerates Changes `json:"tolerates,omitempty"`
-	// Invariants are what `electsim check` demands along the way, beside the promise.
+	// Invariants are what `electsim check` requires during a run, as well as the promise at its end.
 	Invariants []Invariant `json:"invariants,omitempty"`
 	About      About       `json:"about,omitzero"`
 	// Hops is the distance in the promise WithinHops, and 0 with any other.
@@ -60,7 +60,7 @@ const (
 	Nothing Promise = "nothing"
 )
 
-// Criterion picks a component's rightful leader. It is empty unless the promise is Best.
+// Criterion says which member of a component should lead. It is empty unless the promise is Best.
 type Criterion string
 
 const (
@@ -73,7 +73,7 @@ const (
 // Kind is one type of message. Its name has lower-case letters, digits, '-' and '_'.
 type Kind struct {
 	Name string `json:"name"`
-	// Upkeep marks messages that watch over a result, such as heartbeats and probes.
+	// Upkeep marks messages that maintain a result, such as heartbeats and probes.
 	Upkeep bool `json:"upkeep,omitempty"`
 }
 

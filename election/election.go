@@ -54,13 +54,13 @@ func (Base) ValueChanged()       {}
 // Env is all that a node can see and do. electsim implements it and may add methods.
 type Env interface {
 	ID() ID
-	// Value is the node's merit. The best node has the largest (value, id).
+	// Value says how good a leader the node would be. The best node has the largest (value, id).
 	Value() float64
 	// Now is the simulated time. It keeps growing across restarts.
 	Now() time.Duration
 	// Rand is this node's own seeded stream.
 	Rand() *rand.Rand
-	// Neighbours returns the peers whose link is up, ascending, in a slice that is the caller's.
+	// Neighbours returns the peers whose link is up, in ascending order. The caller may keep or change the slice.
 	Neighbours() []ID
 	// Initiator is true for the scenario's initiators, and false after a restart or a late entry.
 	Initiator() bool

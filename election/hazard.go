@@ -2,7 +2,7 @@ package election
 
 import "slices"
 
-// Hazard is something that a scenario can do to an algorithm, and that can break its promise for good.
+// Hazard is a condition of a scenario that can break an algorithm's promise permanently.
 type Hazard string
 
 const (

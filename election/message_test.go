@@ -22,8 +22,10 @@ func TestFieldsComeBackAsTheyWerePacked(t *testing.T) {
 			gotValue float64
 			gotIDs   []ID
 		)
-		rest := ScanFields(NewMessage("any", id, value, ids, count, flag, when).Data, &gotID, &gotValue, &gotIDs, &gotCount, &gotFlag, &gotWhen)
-		if gotID != id || gotCount != count || gotFlag != flag || gotWhen != when || gotValue != value || !slices.Equal(gotIDs, ids) || len(rest) > 0 {
+		rest := ScanFields(NewMessage("any", id, value, ids, count, flag, when).Data, &gotID,
+			&gotValue, &gotIDs, &gotCount, &gotFlag, &gotWhen)
+		if gotID != id || gotCount != count || gotFlag != flag || gotWhen != when || gotValue != value ||
+			!slices.Equal(gotIDs, ids) || len(rest) > 0 {
 			t.Fatalf("got %v %v %v %v %v %v and %d more bytes", gotID, gotCount, gotFlag, gotWhen, gotValue, gotIDs, len(rest))
 		}
 	})
@@ -47,7 +49,8 @@ func TestScanningPastTheEndPanics(t *testing.T) {
 func TestFieldsOfAnyBytesAreNamedOrNil(t *testing.T) {
 	algorithm := Algorithm{Layouts: map[string]Layout{"views": {FieldOf[ID]("node"), FieldOf[[]ID]("neighbours")}}}
 	twoRecords := NewMessage("views", ID(1), []ID{2, 3}, ID(2), []ID{1})
-	if got, want := fmt.Sprint(algorithm.Fields(twoRecords)), "[{node 1} {neighbours [2 3]} {node 2} {neighbours [1]}]"; got != want {
+	got, want := fmt.Sprint(algorithm.Fields(twoRecords)), "[{node 1} {neighbours [2 3]} {node 2} {neighbours [1]}]"
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if fields := algorithm.Fields(Message{Kind: "views", Data: twoRecords.Data[:3]}); fields != nil {

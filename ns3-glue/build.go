@@ -40,7 +40,7 @@ type Program struct {
 	Path string
 
 	stock bool
-	// installation and recipe made it.
+	// installation and recipe are what it was compiled from.
 	installation *ns3.Installation
 	recipe       ns3.Recipe
 }
@@ -121,7 +121,8 @@ func recipeFor(options BuildOptions) (ns3.Recipe, error) {
 		return recipe, err
 	}
 	if !slices.Contains([]string{".cc", ".cpp", ".cxx"}, filepath.Ext(path)) {
-		return recipe, badinput.Errorf("the ns-3 program %s has to be C++ source, with a name that ends in .cc", options.Program)
+		return recipe, badinput.Errorf("the ns-3 program %s has to be C++ source, with a name that ends in .cc",
+			options.Program)
 	}
 	text, err := withHeaders(path, map[string]bool{})
 	if err != nil {

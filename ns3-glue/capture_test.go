@@ -26,8 +26,12 @@ func TestWiresharkReadsEachTransmissionOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	command := []string{"tshark", "-X", "lua_script:electsim.lua", "-o", "electsim.kinds:election, ack", "-r", config.Capture, "-T", "fields"}
-	for _, field := range []string{"wlan.fc.type_subtype", "radiotap.datarate", "radiotap.channel.freq", "llc.type", "_ws.expert", "_ws.col.Info"} {
+	command := []string{
+		"tshark", "-X", "lua_script:electsim.lua", "-o", "electsim.kinds:election, ack", "-r", config.Capture, "-T", "fields",
+	}
+	for _, field := range []string{
+		"wlan.fc.type_subtype", "radiotap.datarate", "radiotap.channel.freq", "llc.type", "_ws.expert", "_ws.col.Info",
+	} {
 		command = append(command, "-e", field)
 	}
 	output, err := exec.CommandContext(t.Context(), command[0], command[1:]...).Output()

@@ -59,7 +59,7 @@ func bit(value bool) int64 {
 	return 0
 }
 
-// decoder trusts its message, which came whole from our own program.
+// decoder reads a reply. It checks nothing, since the reply came whole from our own program.
 type decoder []byte
 
 func (d *decoder) integer() int64 {

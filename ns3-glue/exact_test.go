@@ -61,13 +61,17 @@ func TestNoSpeedUpChangesAnEvent(t *testing.T) {
 	}
 	for seed := range seeds() {
 		for name, config := range map[string]Config{
-			"sparse":   wandering(50, 1500, seed),
-			"dense":    wandering(15, 500, seed),
-			"grid":     grid(6, 200),
-			"grid a":   with(grid(6, 200), func(c *Config) { c.Radio.Model = "802.11a" }),
-			"g 54 rts": with(wandering(30, 1000, seed), func(c *Config) { c.Radio.Model, c.Radio.Rate, c.Radio.RTSCTS = "802.11g", 54, true }),
-			"free":     with(wandering(30, 1200, seed), func(c *Config) { c.Radio.Propagation = "free-space" }),
-			"links":    {Radio: onLine().Radio, Lookahead: ms, World: &mobility.World{Tracks: make([]mobility.Track, 12), LinksGiven: true}},
+			"sparse": wandering(50, 1500, seed),
+			"dense":  wandering(15, 500, seed),
+			"grid":   grid(6, 200),
+			"grid a": with(grid(6, 200), func(c *Config) { c.Radio.Model = "802.11a" }),
+			"g 54 rts": with(wandering(30, 1000, seed), func(c *Config) {
+				c.Radio.Model, c.Radio.Rate, c.Radio.RTSCTS = "802.11g", 54, true
+			}),
+			"free": with(wandering(30, 1200, seed), func(c *Config) { c.Radio.Propagation = "free-space" }),
+			"links": {
+				Radio: onLine().Radio, Lookahead: ms, World: &mobility.World{Tracks: make([]mobility.Track, 12), LinksGiven: true},
+			},
 		} {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
 				orders := storm(len(config.World.Tracks), stormFrames(), seed)
@@ -84,7 +88,9 @@ func TestNoSpeedUpChangesAnEvent(t *testing.T) {
 func TestClearReceptionsChangeNoEvent(t *testing.T) {
 	ofdm := grid(5, 170)
 	ofdm.Radio.Model = "802.11a"
-	links := Config{Radio: onLine().Radio, Lookahead: ms, World: &mobility.World{Tracks: make([]mobility.Track, 8), LinksGiven: true}}
+	links := Config{
+		Radio: onLine().Radio, Lookahead: ms, World: &mobility.World{Tracks: make([]mobility.Track, 8), LinksGiven: true},
+	}
 	for seed := range seeds() {
 		for name, config := range map[string]Config{
 			"moving": wandering(30, 1000, seed), "grid": grid(5, 170), "grid a": ofdm, "links": links,

@@ -25,13 +25,16 @@ func TestTheDigestFollowsAProgramsTextAndHeadersButNotItsPath(t *testing.T) {
 	digest := func(name, header string) string {
 		dir := t.TempDir()
 		write(t, filepath.Join(dir, "model.h"), "#include \"model.h\"\n"+header)
-		recipe, err := recipeFor(BuildOptions{Program: write(t, filepath.Join(dir, name), "\ufeff#include \"model.h\"\r\n#include \"ns3/node.h\"\r\n")})
+		recipe, err := recipeFor(BuildOptions{
+			Program: write(t, filepath.Join(dir, name), "\ufeff#include \"model.h\"\r\n#include \"ns3/node.h\"\r\n"),
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return recipe.Outside
 	}
-	if first := digest("a.cc", "int walls = 1;"); first != digest("b c.cc", "int walls = 1;") || first == digest("a.cc", "int walls = 2;") {
+	first := digest("a.cc", "int walls = 1;")
+	if first != digest("b c.cc", "int walls = 1;") || first == digest("a.cc", "int walls = 2;") {
 		t.Error("the digest does not follow the text alone")
 	}
 }
@@ -44,7 +47,8 @@ func TestAProgramThatCannotBeBuiltIsBadInput(t *testing.T) {
 		write(t, filepath.Join(dir, "script.py"), "pass"):    "has to be C++",
 		write(t, filepath.Join(dir, "typo.cc"), "\nint n=;"): "typo.cc:2:",
 	} {
-		if _, err := Build(t.Context(), BuildOptions{Program: path}); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
+		if _, err := Build(t.Context(), BuildOptions{Program: path}); !badinput.Is(err) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
@@ -81,7 +85,8 @@ func TestTheExamplesWallsWeakenFrames(t *testing.T) {
 	r.send(ms, 0, radio.Everyone, 10)
 	r.send(10*ms, 0, 1, 10)
 	got := r.runUntil(time.Second)
-	if hearers := got.of(radio.Received).nodes(); !slices.Equal(hearers, []int{1, 1}) || len(got.of(radio.Acknowledged)) != 1 {
+	hearers := got.of(radio.Received).nodes()
+	if !slices.Equal(hearers, []int{1, 1}) || len(got.of(radio.Acknowledged)) != 1 {
 		t.Errorf("got %+v", got)
 	}
 	if err := r.Close(); err != nil || example.Digest == "" {
@@ -92,7 +97,8 @@ func TestTheExamplesWallsWeakenFrames(t *testing.T) {
 func TestAProgramThatMisusesTheHelperIsToldHow(t *testing.T) {
 	misuse := ownProgram(t, "testdata/cases.cc")
 	for metres, want := range map[float64]string{
-		1: "call Install before", 2: "one device for each node", 3: "call Simulator::Run", 4: "DataMode is OfdmRate6Mbps", 5: "block ACKs",
+		1: "call Install before", 2: "one device for each node", 3: "call Simulator::Run",
+		4: "DataMode is OfdmRate6Mbps", 5: "block ACKs",
 	} {
 		config := onLine(0, 100)
 		config.Radio.Range = metres
@@ -117,7 +123,8 @@ func TestAProgramWithQoSAndRateControlKeepsTheContract(t *testing.T) {
 	got := r.runUntil(r.now + 5*time.Second)
 	acknowledged, abandoned := len(got.of(radio.Acknowledged)), len(got.of(radio.Abandoned))
 	if acknowledged < frames/4 || acknowledged+abandoned != frames || len(got.of(radio.Received)) < acknowledged {
-		t.Errorf("%d frames had %d receptions, %d ACKs and %d drops", frames, len(got.of(radio.Received)), acknowledged, abandoned)
+		t.Errorf("%d frames had %d receptions, %d ACKs and %d drops",
+			frames, len(got.of(radio.Received)), acknowledged, abandoned)
 	}
 	if losses := r.sample().Losses; losses.Collision < 0 || losses.Range < 0 {
 		t.Errorf("%+v", losses)

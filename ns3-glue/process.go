@@ -26,7 +26,7 @@ const (
 	loadingChecks = 80
 )
 
-// checkPeriod is a variable for the tests' sake.
+// checkPeriod is a variable so that tests can shorten it.
 var checkPeriod = 250 * time.Millisecond
 
 var errFrozen = errors.New("ns-3 is frozen: it neither answers nor uses the processor")
@@ -38,7 +38,7 @@ type process struct {
 	kill     context.CancelCauseFunc
 	requests io.Writer
 	replies  *bufio.Reader
-	// ours are the pipes' ends that this side closes.
+	// ours are the ends of the pipes that this process must close.
 	ours []*os.File
 	// turns is odd while an answer is due.
 	turns, pulses atomic.Int64
@@ -122,7 +122,7 @@ func (p *process) watch(period time.Duration) {
 	}
 }
 
-// exchange sends a request and returns the reply, in memory of its own.
+// exchange sends a request and returns the reply in a new slice.
 func (p *process) exchange(request *encoder) ([]byte, error) {
 	p.turns.Add(1)
 	defer p.turns.Add(1)

@@ -38,7 +38,9 @@ func impatient(t *testing.T) {
 
 func TestADeadOrFrozenProgramIsNamedAndRemoved(t *testing.T) {
 	impatient(t)
-	for signal, want := range map[syscall.Signal]string{syscall.SIGKILL: "ns-3 died (signal: killed)", syscall.SIGSTOP: "ns-3 is frozen"} {
+	for signal, want := range map[syscall.Signal]string{
+		syscall.SIGKILL: "ns-3 died (signal: killed)", syscall.SIGSTOP: "ns-3 is frozen",
+	} {
 		r := start(t, onLine(0, 100))
 		r.signal(signal)
 		_, _, err := r.Advance(time.Second)

@@ -1,4 +1,9 @@
 // Package ns3glue builds and drives the ns-3 program that supplies the 802.11 radio.
+//
+// The program's C++ source is in src/. [Build] compiles it on first use and caches it. [Program.Start] starts one
+// process for each run and returns it as a radio.Radio (remote.go). The two sides take turns on a pair of pipes
+// (codec.go): Go sends frames and a deadline, and ns-3 simulates until then, or until shortly after a reception.
+// process.go notices a program that dies or freezes. docs/radio.md describes the model.
 package ns3glue
 
 import (

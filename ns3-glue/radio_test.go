@@ -45,7 +45,8 @@ func TestTheRangeIsReallyTheRange(t *testing.T) {
 			if hearers := got.of(radio.Received).nodes(); !slices.Equal(hearers, slices.Repeat([]int{1, 2, 2}, frames)) {
 				t.Errorf("received by %v", hearers)
 			}
-			if sent, acknowledged := len(got.of(radio.Transmitted)), len(got.of(radio.Acknowledged)); sent != 2*frames || acknowledged != frames {
+			sent, acknowledged := len(got.of(radio.Transmitted)), len(got.of(radio.Acknowledged))
+			if sent != 2*frames || acknowledged != frames {
 				t.Errorf("%d transmissions and %d ACKs", sent, acknowledged)
 			}
 		})
@@ -74,7 +75,8 @@ func TestAFrameKeepsItsDataTagAndClassWhateverTheOrderGiven(t *testing.T) {
 	r.Send(radio.Frame{At: 10 * ms, To: radio.Everyone, Class: radio.HelloFrame, Tag: math.MaxInt64, Data: []byte("h")})
 	var got []string
 	for _, report := range r.runUntil(time.Second) {
-		got = append(got, fmt.Sprintf("%d %d %d %d %d %d %q", report.Kind, report.Node, report.Peer, report.Class, report.Bytes, report.Tag, report.Data))
+		got = append(got, fmt.Sprintf("%d %d %d %d %d %d %q",
+			report.Kind, report.Node, report.Peer, report.Class, report.Bytes, report.Tag, report.Data))
 	}
 	// On the air a frame has 36 bytes more: the 802.11 and LLC headers, and the checksum.
 	want := []string{
@@ -108,7 +110,8 @@ func TestEveryUnicastGetsOneVerdict(t *testing.T) {
 			acknowledged, abandoned := len(got.of(radio.Acknowledged)), len(got.of(radio.Abandoned))
 			if len(verdicts) != 2*frames || acknowledged+abandoned != 2*frames || (acknowledged > 0) != (name == "near") ||
 				losses.Queue < 200 || losses.Queue+losses.Retries != int64(abandoned) {
-				t.Errorf("%s, RTS %v: %d frames had %d ACKs and %d drops; %+v", name, rts, len(verdicts), acknowledged, abandoned, losses)
+				t.Errorf("%s, RTS %v: %d frames had %d ACKs and %d drops; %+v",
+					name, rts, len(verdicts), acknowledged, abandoned, losses)
 			}
 		}
 	}
@@ -123,7 +126,8 @@ func TestUnderRTSAUnicastToNobodyIsGivenUpAfterSevenRTS(t *testing.T) {
 	r.send(2*ms, 0, 1, 100)
 	abandoned := r.runUntil(time.Second).of(radio.Abandoned)
 	sample := r.sample()
-	if len(abandoned) != 2 || sample.Nodes[0].Transmit != 2*7*rtsAirtime || sample.Losses != (eventlog.LossTotals{Retries: 2}) {
+	if len(abandoned) != 2 || sample.Nodes[0].Transmit != 2*7*rtsAirtime ||
+		sample.Losses != (eventlog.LossTotals{Retries: 2}) {
 		t.Errorf("%d frames were given up; %+v", len(abandoned), sample)
 	}
 }
@@ -158,7 +162,8 @@ func TestAnAcknowledgedFrameHasArrivedEvenWhenSequenceNumbersWrap(t *testing.T) 
 	r.send(5*time.Second, 0, 1, 1)
 	r.SetLink(5*time.Second+200*time.Microsecond, 0, 1, true)
 	got := r.runUntil(6 * time.Second)
-	if received, acknowledged := len(got.of(radio.Received)), len(got.of(radio.Acknowledged)); acknowledged != received || acknowledged+len(got.of(radio.Abandoned)) != 2 {
+	received, acknowledged := len(got.of(radio.Received)), len(got.of(radio.Acknowledged))
+	if acknowledged != received || acknowledged+len(got.of(radio.Abandoned)) != 2 {
 		t.Errorf("%d receptions, %d ACKs and %d drops", received, acknowledged, len(got.of(radio.Abandoned)))
 	}
 }
@@ -168,12 +173,21 @@ func TestLossesAreCountedByReason(t *testing.T) {
 		give func(*rig)
 		want eventlog.LossTotals
 	}{
-		"none":            {func(r *rig) { r.send(ms, 0, radio.Everyone, 9); r.send(9*ms, 0, 1, 9) }, eventlog.LossTotals{}},
-		"out of range":    {func(r *rig) { r.send(ms, 0, 2, 9) }, eventlog.LossTotals{Range: 7, Retries: 1}},
-		"cut":             {func(r *rig) { r.SetLink(0, 1, 0, false); r.send(ms, 0, 1, 9) }, eventlog.LossTotals{Range: 7, Retries: 1}},
-		"hidden senders":  {func(r *rig) { r.send(ms, 0, radio.Everyone, 9); r.send(ms, 2, radio.Everyone, 9) }, eventlog.LossTotals{Collision: 2}},
-		"injected":        {func(r *rig) { r.SetLoss(0, 1); r.send(ms, 1, radio.Everyone, 9) }, eventlog.LossTotals{Injected: 2}},
-		"injected, retry": {func(r *rig) { r.SetLoss(0, 1); r.send(ms, 1, 0, 9) }, eventlog.LossTotals{Injected: 7, Retries: 1}},
+		"none":         {func(r *rig) { r.send(ms, 0, radio.Everyone, 9); r.send(9*ms, 0, 1, 9) }, eventlog.LossTotals{}},
+		"out of range": {func(r *rig) { r.send(ms, 0, 2, 9) }, eventlog.LossTotals{Range: 7, Retries: 1}},
+		"cut": {
+			func(r *rig) { r.SetLink(0, 1, 0, false); r.send(ms, 0, 1, 9) }, eventlog.LossTotals{Range: 7, Retries: 1},
+		},
+		"hidden senders": {func(r *rig) {
+			r.send(ms, 0, radio.Everyone, 9)
+			r.send(ms, 2, radio.Everyone, 9)
+		}, eventlog.LossTotals{Collision: 2}},
+		"injected": {
+			func(r *rig) { r.SetLoss(0, 1); r.send(ms, 1, radio.Everyone, 9) }, eventlog.LossTotals{Injected: 2},
+		},
+		"injected, retry": {
+			func(r *rig) { r.SetLoss(0, 1); r.send(ms, 1, 0, 9) }, eventlog.LossTotals{Injected: 7, Retries: 1},
+		},
 	} {
 		r := start(t, onLine(0, 200, 400))
 		c.give(r)
@@ -244,7 +258,8 @@ func TestSwitchingOffVoidsEveryEarlierFrame(t *testing.T) {
 	r.SetPower(100*ms, 0, true)
 	r.send(150*ms, 0, radio.Everyone, 4)
 	got := r.runUntil(time.Second)
-	if senders, received := got.of(radio.Transmitted).nodes(), got.of(radio.Received); !slices.Equal(senders, []int{0, 1, 0}) ||
+	senders, received := got.of(radio.Transmitted).nodes(), got.of(radio.Received)
+	if !slices.Equal(senders, []int{0, 1, 0}) ||
 		len(received) != 1 || len(received[0].Data) != 4 || len(got.of(radio.Abandoned)) > 0 {
 		t.Errorf("got %+v", got)
 	}
@@ -297,7 +312,9 @@ func TestStateTimesAreAirtime(t *testing.T) {
 
 func TestPositionsAreThoseOfTheTracks(t *testing.T) {
 	config := wandering(10, 1000, 1)
-	config.World.Tracks[0].Waypoints = []mobility.Waypoint{{At: 5 * time.Second, Point: mobility.Point{X: 1, Y: 2, Z: 3}}, {At: 9 * time.Second}}
+	config.World.Tracks[0].Waypoints = []mobility.Waypoint{
+		{At: 5 * time.Second, Point: mobility.Point{X: 1, Y: 2, Z: 3}}, {At: 9 * time.Second},
+	}
 	r := start(t, config)
 	for at := time.Duration(0); at < 70*time.Second; at += 750 * ms {
 		r.runUntil(at)
@@ -318,7 +335,9 @@ func TestAttributesTakeEffect(t *testing.T) {
 		r.send(ms, 0, 1, 1200)
 		return r.runUntil(time.Second)
 	}
-	for _, name := range []string{"ns3::WifiPhy::TxGain", "ns3::YansWifiPhy::RxGain", "/NodeList/*/DeviceList/*/$ns3::WifiNetDevice/Phy/TxGain"} {
+	for _, name := range []string{
+		"ns3::WifiPhy::TxGain", "ns3::YansWifiPhy::RxGain", "/NodeList/*/DeviceList/*/$ns3::WifiNetDevice/Phy/TxGain",
+	} {
 		if got := heard(map[string]string{name: "30"}); len(got.of(radio.Acknowledged)) != 1 {
 			t.Errorf("%s did not carry 900 m", name)
 		}
@@ -327,8 +346,11 @@ func TestAttributesTakeEffect(t *testing.T) {
 	if got := heard(map[string]string{"ns3::WifiPhy::Slot": "100us"}); got[0].At < ms+210*time.Microsecond {
 		t.Errorf("with a slot of 100 µs the frame began at %v", got[0].At)
 	}
-	got := heard(map[string]string{"ns3::WifiPhy::TxGain": "30", "ns3::WifiRemoteStationManager::FragmentationThreshold": "500"})
-	if received := got.of(radio.Received); len(got.of(radio.Transmitted)) != 3 || len(received) != 1 || !bytes.Equal(received[0].Data, make([]byte, 1200)) ||
+	got := heard(map[string]string{
+		"ns3::WifiPhy::TxGain": "30", "ns3::WifiRemoteStationManager::FragmentationThreshold": "500",
+	})
+	received := got.of(radio.Received)
+	if len(got.of(radio.Transmitted)) != 3 || len(received) != 1 || !bytes.Equal(received[0].Data, make([]byte, 1200)) ||
 		got[len(got)-1].Kind != radio.Acknowledged {
 		t.Errorf("fragments: %+v", got)
 	}

@@ -179,7 +179,7 @@ func (r *remote) Sample() (radio.Sample, error) {
 	return sample, nil
 }
 
-// Close repeats no failure that a question has already returned.
+// Close ends the process. It does not repeat an error that an earlier call has returned.
 func (r *remote) Close() error {
 	defer r.process.stop()
 	if r.err != nil {

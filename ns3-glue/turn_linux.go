@@ -1,12 +1,12 @@
 package ns3glue
 
-// A trick: a run waits for ns-3 in system calls that Go's scheduler is not told of.
+// A run waits for ns-3 in system calls that Go's scheduler is not told of.
 //
 // ns-3 mostly answers within microseconds, on the core that asked. A scheduler that knew of the wait would give
-// the run's processor to another thread, which then has to be woken and put to sleep again. It buys 7% of a lone
+// the run's processor to another thread, which then has to be woken and put to sleep again. This saves 7% of a lone
 // run, as much of a campaign on an outside broker, and more where jobs outnumber cores (docs/performance.md).
 //
-// The thread sleeps in the kernel, so it burns no core. But Go cannot use its processor meanwhile, nor stop it to
+// The thread sleeps in the kernel, so it uses no CPU. But Go cannot use its processor meanwhile, nor stop it to
 // collect garbage. A call here that blocked for long would thus hold up the whole program, so a long wait is left
 // to the ordinary read that follows.
 
@@ -46,6 +46,7 @@ func (p requestPipe) Write(request []byte) (int, error) {
 	}
 	reply := unix.PollFd{Fd: int32(p.replies), Events: unix.POLLIN}
 	timeout := unix.NsecToTimespec(shortWait.Nanoseconds())
-	_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&reply)), 1, uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&reply)), 1,
+		uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
 	return len(request), nil
 }

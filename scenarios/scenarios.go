@@ -1,4 +1,5 @@
-// Package scenarios holds the built-in scenarios and their traces.
+// Package scenarios embeds the built-in scenarios and their traces in the program, so that `electsim run thesis`
+// works in any folder. To add one, put its YAML file here.
 package scenarios
 
 import "embed"

@@ -8,7 +8,8 @@ import (
 	"electsim/internal/wire"
 )
 
-// bytesPerBeat is the slowest that a host may take a step in. Sending a large one again any sooner would only slow it further.
+// bytesPerBeat is the slowest rate at which a host may read a step. A large step is not sent again any sooner,
+// since that would only slow the host further.
 const bytesPerBeat = 64 << 10
 
 // post sends a host its next step.
@@ -58,7 +59,8 @@ func (s *session) overdue() map[string][]byte {
 		}
 		sh.waited++
 		if sh.waited > answerBeats {
-			s.fail(blame(sh.host, wire.Broke(wire.RuleAnswer, "it answers calls, but no answer to step %d came in %v", sh.seq, answerBeats*s.hub.beat)))
+			s.fail(blame(sh.host, wire.Broke(wire.RuleAnswer, "it answers calls, but no answer to step %d came in %v",
+				sh.seq, answerBeats*s.hub.beat)))
 		} else if sh.waited > 0 && sh.waited%repeatBeats == 0 {
 			steps[sh.host] = sh.step
 		}
@@ -78,7 +80,7 @@ func (s *session) receive(from string, message *wire.Message, err error) {
 	}
 }
 
-// take uses the first answer to the step that is owed one. Nothing else can reach the run.
+// take keeps the first answer to the step that awaits one. Repeats and stray messages never reach the run.
 func (s *session) take(sh *share, message *wire.Message) error {
 	switch owed := sh.step != nil && message.Seq == sh.seq; {
 	case message.Type != wire.AnswerMessage && message.Type != wire.WorkingMessage:

@@ -44,7 +44,8 @@ func (s *site) serve(group, name, digest string, algorithms ...election.Algorith
 	ctx, cancel := context.WithCancel(context.Background())
 	up, done := make(chan struct{}), make(chan error, 1)
 	announce := sync.OnceFunc(func() { close(up) })
-	service := agent.Service{Broker: s.Address, Group: group, Name: name, Digest: digest, Algorithms: algorithms, Notify: func(string) { announce() }}
+	service := agent.Service{Broker: s.Address, Group: group, Name: name, Digest: digest,
+		Algorithms: algorithms, Notify: func(string) { announce() }}
 	go func() { done <- service.Serve(ctx) }()
 	select {
 	case <-up:
@@ -61,7 +62,9 @@ func (s *site) serve(group, name, digest string, algorithms ...election.Algorith
 	return stop
 }
 
-func (s *site) join(group, name string, receive func(conn *broker.Conn, from string, message *wire.Message)) *broker.Conn {
+func (s *site) join(
+	group, name string, receive func(conn *broker.Conn, from string, message *wire.Message),
+) *broker.Conn {
 	conn, err := broker.Dial(s.t.Context(), s.Address, broker.Member{Group: group, Name: name,
 		Receive: func(conn *broker.Conn, from string, message *wire.Message, _ error) { receive(conn, from, message) }})
 	if err != nil {
@@ -131,8 +134,10 @@ func TestForeignMessagesChangeNothing(t *testing.T) {
 	noisy := &meddled{Session: run, before: func(seq int) {
 		for _, text := range []string{
 			"", "\xff", "[]", "{", `{"type":"gone"}`, `{"type":"part","whole":"x","size":-1}`, `{"type":"hello","protocol":1}`,
-			fmt.Sprintf(`{"type":"answer","session":%q,"seq":%d,"actions":[{"cause":0,"type":"leader","peer":1}]}`, session.Load(), seq),
-			fmt.Sprintf(`{"type":"step","session":%q,"seq":%d,"inputs":[{"type":"receive","kind":"boom"}]}`, session.Load(), seq),
+			fmt.Sprintf(`{"type":"answer","session":%q,"seq":%d,"actions":[{"cause":0,"type":"leader","peer":1}]}`,
+				session.Load(), seq),
+			fmt.Sprintf(`{"type":"step","session":%q,"seq":%d,"inputs":[{"type":"receive","kind":"boom"}]}`,
+				session.Load(), seq),
 			fmt.Sprintf(`{"type":"close","session":%q}`, session.Load()),
 			`{"type":"step","session":"s","seq":1,"setup":{"algorithm":"chatty","nodes":-5}}`,
 		} {
@@ -177,7 +182,8 @@ func TestTwoCampaignsShareTheAgents(t *testing.T) {
 
 func TestAnAgentThatLeavesIsNamedAndTheOthersGoOn(t *testing.T) {
 	s := newSite(t)
-	stopA, stopB := s.serve(broker.DefaultGroup, "a", "own", chattyAlgorithm), s.serve(broker.DefaultGroup, "b", "own", chattyAlgorithm)
+	stopA := s.serve(broker.DefaultGroup, "a", "own", chattyAlgorithm)
+	stopB := s.serve(broker.DefaultGroup, "b", "own", chattyAlgorithm)
 	f := startFleet(t, s.options())
 	run := openSession(t, f)
 	stopB()
@@ -254,7 +260,8 @@ func TestAlgorithmsAreBoundToThePrograms(t *testing.T) {
 		}
 		run.Close()
 	}
-	if told := s.told.String(); !strings.Contains(told, "no external agent has local") || strings.Contains(told, "has chatty") {
+	told := s.told.String()
+	if !strings.Contains(told, "no external agent has local") || strings.Contains(told, "has chatty") {
 		t.Errorf("the user was told: %s", told)
 	}
 
@@ -278,12 +285,14 @@ func TestAPromiseThatOnlyTheAgentKnowsIsRefused(t *testing.T) {
 	openSession(t, startFleet(t, options))
 }
 
-const goodHello = `{"type":"hello","protocol":1,"digest":"d","algorithms":[{"name":"chatty","promise":"agreement","kinds":[]}]}`
+const goodHello = `{"type":"hello","protocol":1,"digest":"d",` +
+	`"algorithms":[{"name":"chatty","promise":"agreement","kinds":[]}]}`
 
 // script is an agent that says what it is told to. In answers, HEAD stands for the type, session and seq.
 func (s *site) script(hello string, answers ...string) {
 	s.join(broker.DefaultGroup, "mine", func(conn *broker.Conn, from string, message *wire.Message) {
-		head := strings.NewReplacer("HEAD", fmt.Sprintf(`"type":"answer","session":%q,"seq":%d`, message.Session, message.Seq))
+		head := strings.NewReplacer("HEAD",
+			fmt.Sprintf(`"type":"answer","session":%q,"seq":%d`, message.Session, message.Seq))
 		switch {
 		case message.Type == wire.CallMessage:
 			conn.Send(from, []byte(hello))
@@ -331,14 +340,18 @@ func TestAnAgentThatBreaksARuleInItsAnswer(t *testing.T) {
 		`"json"`: {`{HEAD,"actions":[{"cause":0,"type":"note","name":"n","value":NaN}]}`},
 		`"fields": a "leader" action has no "peer"`: {`{HEAD,"actions":[{"cause":0,"type":"leader","leader":3}]}`},
 		`"fields": a "state" action has no "cause"`: {`{HEAD,"actions":[{"type":"state","name":"x"}]}`},
-		`"fields": "actions.after" cannot be`:       {`{HEAD,"actions":[{"cause":0,"type":"set_timer","name":"x","after":0.5,"generation":1}]}`},
+		`"fields": "actions.after" cannot be`: {
+			`{HEAD,"actions":[{"cause":0,"type":"set_timer","name":"x","after":0.5,"generation":1}]}`,
+		},
 		`"fields": it sent a message of type "act"`: {`{HEAD,"type":"act"}`},
 		`"cause": action 0 has cause 7`:             {`{HEAD,"actions":[{"cause":7,"type":"state","name":"x"}]}`},
-		`"cause": action 1 has cause 0`:             {`{HEAD,"actions":[{"cause":1,"type":"state","name":"x"},{"cause":0,"type":"state","name":"x"}]}`},
-		`"cause": a fault has cause -1`:             {`{HEAD,"fault":{"cause":-1,"message":"x"}}`},
-		`"sequence": it answered step 9`:            {`{HEAD,"seq":9}`},
-		`"repeat"`:                                  {`{HEAD}`, `{HEAD,"actions":[{"cause":0,"type":"leader","peer":1}]}`},
-		`"answer"`:                                  {},
+		`"cause": action 1 has cause 0`: {
+			`{HEAD,"actions":[{"cause":1,"type":"state","name":"x"},{"cause":0,"type":"state","name":"x"}]}`,
+		},
+		`"cause": a fault has cause -1`:  {`{HEAD,"fault":{"cause":-1,"message":"x"}}`},
+		`"sequence": it answered step 9`: {`{HEAD,"seq":9}`},
+		`"repeat"`:                       {`{HEAD}`, `{HEAD,"actions":[{"cause":0,"type":"leader","peer":1}]}`},
+		`"answer"`:                       {},
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := newSite(t)

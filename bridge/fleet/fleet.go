@@ -1,4 +1,11 @@
 // Package fleet gives each run its agents: in this process, or on hosts behind an MQTT broker.
+//
+// [Start] starts the embedded broker and the campaign's own hosts, or waits for external hosts. [Fleet.Open] then
+// returns the session of one run. This package is the campaign's end of docs/protocol.md:
+//
+//   - a hub (hub.go) is one connection to the broker, and keeps the list of live hosts (roster.go);
+//   - a session (session.go) divides a run's nodes among the hosts, and merges their answers in a fixed order;
+//   - exchange.go sends a step again until it is answered, so a lost message changes no result.
 package fleet
 
 import (
@@ -42,7 +49,7 @@ type Options struct {
 	// Notify gets notices for the user. It may be nil.
 	Notify func(string)
 
-	// beat is wire.Beat unless a test is in a hurry.
+	// beat is wire.Beat, except in tests that shorten it.
 	beat time.Duration
 }
 
@@ -78,7 +85,7 @@ func Start(ctx context.Context, options Options) (*Fleet, error) {
 	if err := wire.CheckDeclarations(agent.Declarations(options.Algorithms)); err != nil {
 		return nil, badinput.Mark(err)
 	}
-	// The parts outlive ctx, so that after Ctrl-C they still take their leave in order.
+	// The hubs and hosts outlive ctx, so that after Ctrl-C they still disconnect in order.
 	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))
 	f := &Fleet{options: options, algorithms: slices.Clone(options.Algorithms), digests: map[string]string{}, stop: stop}
 	if options.Broker == "none" {
@@ -155,7 +162,7 @@ func (f *Fleet) startHub(ctx, lasting context.Context, address broker.Address, h
 			}
 		})
 	}
-	present, err := h.muster(ctx, hosts)
+	present, err := h.awaitHosts(ctx, hosts)
 	return h, present, err
 }
 
@@ -172,7 +179,7 @@ func (f *Fleet) address(private bool) (address broker.Address, err error) {
 	return address, err
 }
 
-// ownDigest is never empty, as a host's digest must not be.
+// ownDigest identifies this program. It is never empty, since a host must have a digest.
 func (f *Fleet) ownDigest() string { return cmp.Or(f.options.Executable, "this-program") }
 
 // learn binds each algorithm of the hosts to its program, for the whole campaign.
@@ -184,7 +191,8 @@ func (f *Fleet) learn(hosts []*host) error {
 				first[declared.Name], f.digests[declared.Name] = h, h.digest
 				f.add(declared)
 			} else if other.digest != h.digest {
-				return badinput.Errorf("agents %s and %s are different programs, and both have %q; stop one, or part them with --group", other.name, h.name, declared.Name)
+				return badinput.Errorf("agents %s and %s are different programs, and both have %q; "+
+					"stop one, or separate them with --group", other.name, h.name, declared.Name)
 			}
 		}
 	}

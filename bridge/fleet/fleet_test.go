@@ -100,7 +100,9 @@ func openSession(t testing.TB, f *Fleet) wire.Session {
 
 func starts() (inputs []wire.Input) {
 	for id := range election.ID(testNodes) {
-		inputs = append(inputs, wire.Input{Node: id, Type: wire.Start, Value: float64(id) / 7, Boot: &wire.Boot{Seed: uint64(id)}})
+		inputs = append(inputs, wire.Input{
+			Node: id, Type: wire.Start, Value: float64(id) / 7, Boot: &wire.Boot{Seed: uint64(id)},
+		})
 	}
 	return inputs
 }
@@ -112,7 +114,9 @@ func receptions(random *rand.Rand, count, size int) (inputs []wire.Input) {
 			data[i] = byte(random.Uint32())
 		}
 		node, peer := election.ID(random.IntN(testNodes)), election.ID(random.IntN(testNodes))
-		inputs = append(inputs, wire.Input{T: time.Duration(random.Int64()), Node: node, Type: wire.Receive, Peer: peer, Kind: "k", Data: data})
+		inputs = append(inputs, wire.Input{
+			T: time.Duration(random.Int64()), Node: node, Type: wire.Receive, Peer: peer, Kind: "k", Data: data,
+		})
 	}
 	return inputs
 }
@@ -244,7 +248,9 @@ func TestASlowStepIsNeitherFrozenNorDoneTwice(t *testing.T) {
 func TestAStepCanBeInterrupted(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
-	f := startFleet(t, Options{Broker: "embedded", Agents: "1", Algorithms: slowAlgorithm(func() { cancel(); <-t.Context().Done() })})
+	f := startFleet(t, Options{
+		Broker: "embedded", Agents: "1", Algorithms: slowAlgorithm(func() { cancel(); <-t.Context().Done() }),
+	})
 	if _, err := openSession(t, f).Step(ctx, starts()); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -13,19 +13,19 @@ import (
 	"electsim/internal/wire"
 )
 
-// Patience, in beats of half a second.
+// Time-outs, in beats of half a second.
 const (
-	dialBeats   = 6   // for a broker that is still starting
-	musterBeats = 120 // for the first host
-	settleBeats = 3   // for more external hosts after the first
-	silentBeats = 16  // before a broker or a host counts as frozen
-	returnBeats = 30  // for a lost broker or host to come back
-	repeatBeats = 3   // before a step is sent again
-	answerBeats = 30  // for a live host to answer a step, or to say that it is working on it
+	dialBeats      = 6   // for a broker that is still starting
+	firstHostBeats = 120 // for the first host
+	settleBeats    = 3   // for more external hosts after the first
+	silentBeats    = 16  // before a broker or a host counts as frozen
+	returnBeats    = 30  // for a lost broker or host to come back
+	repeatBeats    = 3   // before a step is sent again
+	answerBeats    = 30  // for a live host to answer a step, or to say that it is working on it
 )
 
-// hub is a campaign's presence on a broker. It calls the roll at every beat: the call's echo
-// shows that the broker is alive, and the hellos which hosts are.
+// hub is a campaign's connection to a broker. It publishes a call at every beat. Getting its own call back
+// shows that the broker is alive, and each host that is alive answers with a hello.
 type hub struct {
 	Options
 	address broker.Address
@@ -33,9 +33,9 @@ type hub struct {
 	hurry   chan struct{}
 
 	mutex sync.Mutex
-	// conn is nil while the broker is away, and trouble then says why.
+	// conn is nil while the broker is unreachable, and connErr then says why.
 	conn    *broker.Conn
-	trouble error
+	connErr error
 	// unheard counts the beats since anything came from the broker.
 	unheard  int
 	hosts    map[string]*host
@@ -98,13 +98,13 @@ func (h *hub) redial(ctx context.Context) *broker.Conn {
 	}
 }
 
-// setConn starts afresh: no session and no host outlasts a connection.
-func (h *hub) setConn(conn *broker.Conn, trouble error) {
+// setConn replaces the connection. Every session and host of the old one is dropped.
+func (h *hub) setConn(conn *broker.Conn, connErr error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	h.conn, h.trouble, h.unheard = conn, trouble, 0
+	h.conn, h.connErr, h.unheard = conn, connErr, 0
 	for _, s := range h.sessions {
-		s.fail(trouble)
+		s.fail(connErr)
 	}
 	clear(h.sessions)
 	clear(h.hosts)
@@ -139,7 +139,7 @@ func (h *hub) callSoon() {
 }
 
 // countBeat drops the hosts that have been silent for too long, and reports whether the broker is alive.
-// Hosts are not blamed for a beat in which the broker itself passed nothing on.
+// A beat in which the broker delivered nothing does not count against the hosts.
 func (h *hub) countBeat() bool {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
@@ -165,7 +165,7 @@ func (h *hub) receive(conn *broker.Conn, from string, message *wire.Message, err
 	h.unheard = 0
 	host := h.hosts[from]
 	if host == nil {
-		// A hello that is not even JSON is still someone's first try at an agent, who deserves the reason.
+		// A hello that is not valid JSON is probably from an agent that someone is writing, so say what is wrong.
 		if message.Type == wire.HelloMessage || err != nil && bytes.Contains(message.Payload, []byte(wire.HelloMessage)) {
 			h.admit(from, message, err)
 		}
@@ -192,7 +192,7 @@ func (h *hub) receive(conn *broker.Conn, from string, message *wire.Message, err
 
 // await calls ready with the mutex held, whenever a host joins and at every beat, until it
 // reports true or the beats have run out.
-func (h *hub) await(ctx context.Context, patience int, ready func(waited int) bool) (bool, error) {
+func (h *hub) await(ctx context.Context, beats int, ready func(waited int) bool) (bool, error) {
 	// Calls come faster meanwhile, so that a host that has just connected is found at once.
 	const callsPerBeat = 20
 	ticks := time.NewTicker(h.beat / callsPerBeat)
@@ -201,7 +201,7 @@ func (h *hub) await(ctx context.Context, patience int, ready func(waited int) bo
 		h.mutex.Lock()
 		done, changed := ready(tick/callsPerBeat), h.changed
 		h.mutex.Unlock()
-		if done || tick >= patience*callsPerBeat {
+		if done || tick >= beats*callsPerBeat {
 			return done, nil
 		}
 		select {

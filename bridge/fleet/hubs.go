@@ -14,7 +14,7 @@ import (
 // hubs spreads runs over a campaign's hubs. On the embedded broker there is up to one for each core, with hosts
 // of its own. Runs that shared a connection would keep waking each other's cores.
 type hubs struct {
-	// another starts one more hub. It is nil where the first has to do.
+	// another starts one more hub. It is nil if only one can be used.
 	another func(context.Context) (*hub, error)
 
 	mutex sync.Mutex
@@ -22,7 +22,9 @@ type hubs struct {
 	runs  map[*hub]int
 }
 
-func (hs *hubs) open(ctx context.Context, setup wire.Setup, digest string, declared election.Declaration) (wire.Session, error) {
+func (hs *hubs) open(
+	ctx context.Context, setup wire.Setup, digest string, declared election.Declaration,
+) (wire.Session, error) {
 	h, err := hs.take(ctx)
 	if err != nil {
 		return nil, err

@@ -15,10 +15,10 @@ import (
 	"electsim/internal/wire"
 )
 
-// A digest goes into run.json and into messages.
+// digestForm limits a digest to safe characters, since it goes into run.json and into messages.
 var digestForm = regexp.MustCompile(`^[A-Za-z0-9._:-]{1,128}$`)
 
-// host is an agent host that answers the roll.
+// host is an agent host that answers the hub's calls.
 type host struct {
 	name, digest string
 	algorithms   []election.Declaration
@@ -27,7 +27,8 @@ type host struct {
 }
 
 func (h *host) runs(algorithm, digest string) bool {
-	return h.digest == digest && slices.ContainsFunc(h.algorithms, func(d election.Declaration) bool { return d.Name == algorithm })
+	return h.digest == digest && slices.ContainsFunc(h.algorithms,
+		func(d election.Declaration) bool { return d.Name == algorithm })
 }
 
 func blame(host string, err error) error { return fmt.Errorf("agent %s %w", host, err) }
@@ -35,10 +36,12 @@ func blame(host string, err error) error { return fmt.Errorf("agent %s %w", host
 func (h *hub) call() []byte {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	return wire.MustEncode(&wire.Message{Type: wire.CallMessage, Protocol: wire.Version, Known: slices.Collect(maps.Keys(h.hosts))})
+	return wire.MustEncode(&wire.Message{
+		Type: wire.CallMessage, Protocol: wire.Version, Known: slices.Collect(maps.Keys(h.hosts)),
+	})
 }
 
-// admit adds a host to the roster if its hello is in order. The mutex is held.
+// admit adds a host to the roster if its hello is valid. The mutex is held.
 func (h *hub) admit(name string, hello *wire.Message, err error) {
 	if err == nil && hello.Protocol == wire.Version && hello.Digest == "" && hello.Algorithms == nil {
 		return // it answers a call from before it was dropped, and will declare itself at the next
@@ -55,7 +58,7 @@ func (h *hub) admit(name string, hello *wire.Message, err error) {
 	h.changed = make(chan struct{})
 }
 
-// checkHello puts the version before an error in decoding, which another version may well cause.
+// checkHello reports a wrong version rather than a decoding error, since another version may well cause one.
 func checkHello(hello *wire.Message, decoding error) error {
 	if hello.Type == wire.HelloMessage && hello.Protocol != wire.Version {
 		return wire.Broke(wire.RuleVersion, "it speaks version %d, and this program speaks %d", hello.Protocol, wire.Version)
@@ -100,11 +103,12 @@ func (h *hub) roster() []*host {
 	return slices.SortedFunc(maps.Values(h.hosts), func(a, b *host) int { return strings.Compare(a.name, b.name) })
 }
 
-// muster waits for the campaign's own hosts or, if it has none, for the first external one and any close behind it.
-func (h *hub) muster(ctx context.Context, own int) (present []*host, err error) {
+// awaitHosts waits for the campaign's own hosts. If it has none, it waits for the first external host, and then
+// briefly for more.
+func (h *hub) awaitHosts(ctx context.Context, own int) (present []*host, err error) {
 	var refused []error
 	lastEmpty, told := 0, false
-	_, err = h.await(ctx, musterBeats, func(waited int) bool {
+	_, err = h.await(ctx, firstHostBeats, func(waited int) bool {
 		present, refused = h.roster(), slices.Collect(maps.Values(h.refused))
 		if own > 0 {
 			return len(present) >= own || waited >= returnBeats
@@ -115,7 +119,7 @@ func (h *hub) muster(ctx context.Context, own int) (present []*host, err error) 
 		lastEmpty = waited
 		if waited > 0 && !told {
 			told = true
-			h.notef("waiting %v for an agent; start one with: %s", musterBeats*h.beat, h.agentCommand())
+			h.notef("waiting %v for an agent; start one with: %s", firstHostBeats*h.beat, h.agentCommand())
 		}
 		return false
 	})
@@ -127,7 +131,7 @@ func (h *hub) muster(ctx context.Context, own int) (present []*host, err error) 
 	case own > 0:
 		return nil, badinput.Errorf("the broker %v passes no message on; it must allow the topics electsim/#", h.address)
 	}
-	return nil, badinput.Errorf("no agent answered in %v; start one with: %s", musterBeats*h.beat, h.agentCommand())
+	return nil, badinput.Errorf("no agent answered in %v; start one with: %s", firstHostBeats*h.beat, h.agentCommand())
 }
 
 func (h *hub) agentCommand() string {
@@ -139,7 +143,9 @@ func (h *hub) agentCommand() string {
 }
 
 // open spreads a run over the hosts that have its algorithm from the campaign's program.
-func (h *hub) open(ctx context.Context, setup wire.Setup, digest string, declared election.Declaration) (wire.Session, error) {
+func (h *hub) open(
+	ctx context.Context, setup wire.Setup, digest string, declared election.Declaration,
+) (wire.Session, error) {
 	var s *session
 	var missing error
 	told := false
@@ -153,7 +159,8 @@ func (h *hub) open(ctx context.Context, setup wire.Setup, digest string, declare
 			h.sessions[s.id] = s
 			return true
 		}
-		missing = cmp.Or(h.trouble, fmt.Errorf("no agent on %v has %s from the program that the campaign began with", h.address, setup.Algorithm))
+		missing = cmp.Or(h.connErr, fmt.Errorf("no agent on %v has %s from the program that the campaign began with",
+			h.address, setup.Algorithm))
 		if waited > settleBeats && !told {
 			told = true
 			h.notef("%v; waiting up to %v", missing, returnBeats*h.beat)

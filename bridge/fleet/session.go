@@ -44,7 +44,7 @@ type share struct {
 	seq    int64
 	step   []byte
 	answer *wire.Message
-	// waited counts the beats since the host last spoke of the step. A large step starts it below 0.
+	// waited counts the beats since the host last sent news of the step. For a large step it starts below 0.
 	waited int
 }
 
@@ -63,7 +63,7 @@ func (s *session) share(host string) *share {
 	return nil
 }
 
-// begin sets the run up on every host, and makes sure that it will be judged by the promise that they make.
+// begin sets the run up on every host, and checks that each declares the promise that the run will be judged by.
 func (s *session) begin(ctx context.Context, setup wire.Setup, declared election.Declaration) error {
 	if setup.Params == nil {
 		setup.Params = election.Params{} // never null
@@ -81,7 +81,8 @@ func (s *session) begin(ctx context.Context, setup wire.Setup, declared election
 			return blame(sh.host, fmt.Errorf("cannot set up the run: %s", failure.Message))
 		}
 		if theirs := sh.answer.Declared; theirs != nil && !sameDeclaration(*theirs, declared) {
-			return badinput.Errorf("on agent %s these parameters change what %s declares, in a way that this program does not know; use the agent's own program for `run`", sh.host, setup.Algorithm)
+			return badinput.Errorf("on agent %s these parameters change what %s declares, "+
+				"in a way that this program does not know; use the agent's own program for `run`", sh.host, setup.Algorithm)
 		}
 	}
 	return nil
@@ -134,7 +135,9 @@ func (s *session) merge(inputs []wire.Input) ([]wire.Action, error) {
 	}
 	if first != nil {
 		cause := inputs[first.Cause]
-		return nil, &wire.AlgorithmError{Node: cause.Node, T: cause.T, Message: first.Message, Stack: first.Stack, Stuck: first.Stuck}
+		return nil, &wire.AlgorithmError{
+			Node: cause.Node, T: cause.T, Message: first.Message, Stack: first.Stack, Stuck: first.Stuck,
+		}
 	}
 	if len(s.shares) > 1 {
 		slices.SortStableFunc(s.actions, func(a, b wire.Action) int { return cmp.Compare(a.Cause, b.Cause) })
@@ -159,7 +162,8 @@ func (s *session) read(sh *share) (*wire.Failure, error) {
 			return nil, err
 		}
 		if action.Cause < previous || action.Cause >= len(sh.causes) {
-			return nil, wire.Broke(wire.RuleCause, "action %d has cause %d, where it could be %d to %d", i, action.Cause, previous, len(sh.causes)-1)
+			return nil, wire.Broke(wire.RuleCause, "action %d has cause %d, where it could be %d to %d",
+				i, action.Cause, previous, len(sh.causes)-1)
 		}
 		previous, action.Cause = action.Cause, sh.causes[action.Cause]
 		s.actions = append(s.actions, action)

@@ -29,7 +29,7 @@ func (r *Result) Agreed(t testing.TB) int {
 	return leader
 }
 
-// MeetsPrediction holds the count of all messages to the algorithm's exact formula or its bound.
+// MeetsPrediction checks the count of all messages against the algorithm's exact formula or its bound.
 func (r *Result) MeetsPrediction(t testing.TB) {
 	t.Helper()
 	predicted, sent := r.Header.Prediction, r.Metrics["messages"]

@@ -1,4 +1,5 @@
-// Package simtest runs scenarios inside tests.
+// Package simtest runs a scenario from its YAML text inside a test, with no broker and no files. It returns each
+// run's events, metrics and final leaders for the test to check.
 package simtest
 
 import (
@@ -36,7 +37,8 @@ func Run(t testing.TB, text string, extra ...election.Algorithm) []*Result {
 	var all []*Result
 	for _, point := range sc.Points {
 		for _, choice := range point.Algorithms {
-			algorithm := algorithms[slices.IndexFunc(algorithms, func(a election.Algorithm) bool { return a.Name == choice.Use })]
+			algorithm := algorithms[slices.IndexFunc(algorithms,
+				func(a election.Algorithm) bool { return a.Name == choice.Use })]
 			for repetition := 1; repetition <= sc.Repetitions; repetition++ {
 				instance, err := point.For(choice).Instance(repetition)
 				if err != nil {

@@ -1,4 +1,5 @@
-// Package slurm sends a campaign's shards to a cluster as a job array, with a report job behind it.
+// Package slurm submits a campaign to a cluster through sbatch: a job array with one task for each shard, and a job
+// that writes the report once they have all ended. docs/cluster.md is the user's guide.
 package slurm
 
 import (
@@ -41,7 +42,8 @@ type Campaign struct {
 func (c Campaign) Check() error {
 	for _, option := range c.Options {
 		if strings.HasPrefix(option, "--array") || strings.HasPrefix(option, "-a") || strings.HasPrefix(option, "--wrap") {
-			return badinput.Errorf("sbatch's %s is electsim's to set; --tasks gives the size of the array, and --at-once its throttle", option)
+			return badinput.Errorf("sbatch's %s is electsim's to set; "+
+				"--tasks gives the size of the array, and --at-once its throttle", option)
 		}
 	}
 	if strings.Contains(c.Out, `\`) {
@@ -115,7 +117,7 @@ func (c Campaign) Submit(ctx context.Context) (arrays []string, report string, e
 	return arrays, report, err
 }
 
-// Script spells what Submit would do, as shell commands.
+// Script returns the shell commands that Submit would run.
 func (c Campaign) Script() string {
 	var commands []string
 	_, _, _ = c.send(func(j job) (string, error) {
@@ -173,7 +175,7 @@ func quoted(words []string) string {
 	return strings.Join(spelt, " ")
 }
 
-// ranges spells ascending numbers as "1-3,7".
+// ranges writes ascending numbers as "1-3,7".
 func ranges(numbers []int) string {
 	var parts []string
 	for len(numbers) > 0 {

@@ -32,8 +32,10 @@ func TestShardsPastTheClustersLimitGoInFurtherArrays(t *testing.T) {
 	script := c.Script()
 	for _, want := range []string{
 		"--array=1,999-1000%50 <<'END'\n#!/bin/sh\nexec run --shard=\"$SLURM_ARRAY_TASK_ID/2500\"",
-		"--array=1-2%50 --dependency=afterany:ARRAY_JOB_ID <<'END'\n#!/bin/sh\nexec run --shard=\"$((SLURM_ARRAY_TASK_ID + 1000))/2500\"",
-		"--array=500%50 --dependency=afterany:ARRAY_JOB_ID:ARRAY_JOB_ID_2 <<'END'\n#!/bin/sh\nexec run --shard=\"$((SLURM_ARRAY_TASK_ID + 2000))/2500\"",
+		"--array=1-2%50 --dependency=afterany:ARRAY_JOB_ID <<'END'\n#!/bin/sh\n" +
+			"exec run --shard=\"$((SLURM_ARRAY_TASK_ID + 1000))/2500\"",
+		"--array=500%50 --dependency=afterany:ARRAY_JOB_ID:ARRAY_JOB_ID_2 <<'END'\n#!/bin/sh\n" +
+			"exec run --shard=\"$((SLURM_ARRAY_TASK_ID + 2000))/2500\"",
 		"--dependency=afterany:ARRAY_JOB_ID:ARRAY_JOB_ID_2:ARRAY_JOB_ID_3 <<'END'\n#!/bin/sh\nexec report",
 	} {
 		if !strings.Contains(script, want) {

@@ -100,7 +100,9 @@ func (b *bench) twoJobs(ctx context.Context) error {
 
 // scale keeps the density, at 40 nodes to the square kilometre.
 func (b *bench) scale(ctx context.Context) error {
-	for _, w := range []workload{{"vkt-opt", 1000, 5000, 20 * time.Second}, {"vkt-opt", 10_000, 15_811, 20 * time.Second}} {
+	for _, w := range []workload{
+		{"vkt-opt", 1000, 5000, 20 * time.Second}, {"vkt-opt", 10_000, 15_811, 20 * time.Second},
+	} {
 		medians, err := b.inTurn(ctx, b.command(w))
 		if err != nil {
 			return err

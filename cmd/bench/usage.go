@@ -23,7 +23,8 @@ type usage struct {
 type command func(context.Context) (usage, error)
 
 func compare(a, b usage) string {
-	return fmt.Sprintf("wall %.2f / %.2f s = %.2f   CPU %.2f / %.2f s = %.2f   memory %.0f / %.0f MB   (medians of %d / %d)",
+	return fmt.Sprintf("wall %.2f / %.2f s = %.2f   CPU %.2f / %.2f s = %.2f   "+
+		"memory %.0f / %.0f MB   (medians of %d / %d)",
 		a.wall, b.wall, a.wall/b.wall, a.cpu, b.cpu, a.cpu/b.cpu, a.megabytes, b.megabytes, a.rounds, b.rounds)
 }
 

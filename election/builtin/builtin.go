@@ -1,4 +1,5 @@
-// Package builtin lists the algorithms that electsim ships with.
+// Package builtin lists the algorithms that electsim ships with. Each family has its own package beside this one;
+// the command line, the reports and the docs all take their list from [All].
 package builtin
 
 import (

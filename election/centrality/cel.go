@@ -14,7 +14,8 @@ func celAlgorithm() election.Algorithm {
 			Criterion: election.ByCloseness,
 			Kinds:     []election.Kind{{Name: knowledgeKind}},
 			Params: []election.Param{
-				election.FloatParam("gossip", 1, "probability of relaying a map that brought news; the paper uses 1 and 0.7").AtLeast(0).AtMost(1),
+				election.FloatParam("gossip", 1,
+					"probability of relaying a map that brought news; the paper uses 1 and 0.7").AtLeast(0).AtMost(1),
 			},
 			Needs:     election.Needs{Neighbours: true},
 			Tolerates: election.Crashes,
@@ -87,7 +88,8 @@ func (n *cel) onMap(from election.ID, message election.Message) {
 			return
 		}
 		if !same && id == n.env.ID() {
-			// Only the node itself knows its neighbours. It overrules another's guess, or a view from before it crashed.
+			// Only the node itself knows its neighbours. It corrects another node's guess, or a view from before
+			// it crashed.
 			merged = view{clock: merged.clock + 1, neighbours: held.neighbours}
 			corrected = true
 		}
@@ -99,7 +101,7 @@ func (n *cel) onMap(from election.ID, message election.Message) {
 	}
 }
 
-// merge keeps the later view, or all the neighbours of two that are equally late.
+// merge keeps the view with the larger clock, or the union of the neighbours if the clocks are equal.
 func merge(a, b view) view {
 	switch {
 	case a.clock < b.clock:
@@ -120,7 +122,8 @@ func (n *cel) twinRelays(sender election.ID) bool {
 	around := mine.next(own, true).neighbours
 	return mine.lists(sender) && slices.ContainsFunc(mine.neighbours, func(peer election.ID) bool {
 		theirs := n.known.of(peer)
-		return peer < own && len(theirs.neighbours) == len(mine.neighbours) && slices.Equal(theirs.next(peer, true).neighbours, around)
+		return peer < own && len(theirs.neighbours) == len(mine.neighbours) &&
+			slices.Equal(theirs.next(peer, true).neighbours, around)
 	})
 }
 

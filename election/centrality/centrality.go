@@ -35,7 +35,7 @@ func Algorithms() []election.Algorithm {
 	return []election.Algorithm{withRepair(topologyAwareAlgorithm()), withRepair(celAlgorithm())}
 }
 
-// view is what is known of one node. Its list ascends, and is replaced but never edited.
+// view is what is known of one node. Its list of neighbours is sorted, and is replaced but never edited.
 type view struct {
 	// clock grows with every change. It is 0 for a node that is unknown.
 	clock      int64

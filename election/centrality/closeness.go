@@ -33,7 +33,7 @@ func (k knowledge) mutualLinks() [][]election.ID {
 	return links
 }
 
-// search is a breadth-first search whose memory serves for one source after another.
+// search is a breadth-first search that reuses its memory from one source to the next.
 type search struct {
 	links   [][]election.ID
 	seen    []bool

@@ -23,12 +23,12 @@ var (
 		"longest time from a map's last change to its digest, and the wait for the neighbours' digests")
 )
 
-// repair is our addition to both algorithms. Their rules say each thing once, by broadcast, and
-// 802.11 loses broadcasts even on a still network, so without it a map can stay wrong for good.
+// repair is our addition to both algorithms. Their rules send each change once, by broadcast, and
+// 802.11 loses broadcasts even on a static network, so without it a map can stay wrong for ever.
 //
 // When a node's map has stopped changing, it broadcasts a digest of it. A little later it sends the
 // whole map, by reliable unicast, to each neighbour that has not shown the same digest. A neighbour
-// that learns something, or knows more, does the same in turn. So all falls silent only when every
+// that learns something, or knows more, does the same in turn. So the messages stop only when every
 // two neighbours hold the same map.
 type repair struct {
 	env election.Env
@@ -50,8 +50,8 @@ func newRepair(env election.Env, params election.Params, known *knowledge) repai
 	}
 }
 
-// withRepair completes an algorithm's declaration. With repair off it declares nothing of the repair,
-// so that such a run has the name and the log of one that was made before the repair existed.
+// withRepair adds the repair to an algorithm's declaration. With repair off, the declaration is that of the
+// published algorithm. Stored runs that have no such parameter were made so, and `verify` can still repeat them.
 func withRepair(published election.Algorithm) election.Algorithm {
 	repaired := published
 	repaired.Layouts = layouts
@@ -82,7 +82,7 @@ func (r *repair) schedule() {
 	r.env.SetTimer(digestTimer, max(wait, election.ProcessingDelay))
 }
 
-// forget is for a link that has changed: its other end may have restarted with an empty map.
+// forget drops a peer's digest when its link changes, since the peer may have restarted with an empty map.
 func (r *repair) forget(peer election.ID) { delete(r.digests, peer) }
 
 func (r *repair) onTimer(name string) {
@@ -100,7 +100,7 @@ func (r *repair) onTimer(name string) {
 	}
 }
 
-// onMessage comes after the algorithm has taken in a resent map.
+// onMessage is called after the algorithm has merged a resent map.
 func (r *repair) onMessage(from election.ID, message election.Message) {
 	switch message.Kind {
 	case digestKind:

@@ -34,7 +34,8 @@ func topologyAwareAlgorithm() election.Algorithm {
 				KnownFailures: "With repair off, a node that misses a broadcast change cannot apply later ones of that node " +
 					"until a whole view of it arrives.",
 				BibTeX: `@inproceedings{favier2020topology,
-  author = {Favier, Arnaud and Guittonneau, Nicolas and Arantes, Luciana and Fladenmuller, Anne and Lejeune, Jonathan and Sens, Pierre},
+  author = {Favier, Arnaud and Guittonneau, Nicolas and Arantes, Luciana and Fladenmuller, Anne and ` +
+					`Lejeune, Jonathan and Sens, Pierre},
   title = {Topology Aware Leader Election Algorithm for Dynamic Networks},
   booktitle = {IEEE Pacific Rim International Symposium on Dependable Computing (PRDC)},
   year = {2020}
@@ -138,7 +139,7 @@ func (n *topologyAware) Timer(name string) {
 	n.updates = nil
 }
 
-// elect follows every change of the map.
+// elect names the centre of the map. It is called after every change of the map.
 func (n *topologyAware) elect() {
 	n.env.SetLeader(n.known.centre(n.env.ID()))
 	n.repair.schedule()

@@ -1,5 +1,5 @@
 // Package flooding is the simplest election that copes with any change: every node keeps
-// broadcasting the best leader that it has recent word of.
+// broadcasting the best leader that it has recently heard of.
 package flooding
 
 import (
@@ -32,7 +32,8 @@ func Algorithms() []election.Algorithm {
 			Kinds:     []election.Kind{{Name: beaconKind, Upkeep: true}},
 			Params: []election.Param{
 				election.DurationParam("period", time.Second, "time between a node's beacons"),
-				election.IntParam("max_missed", 3, "periods without news of the leader before a node gives it up").AtLeast(1).AtMost(1000),
+				election.IntParam("max_missed", 3,
+					"periods without news of the leader before a node gives it up").AtLeast(1).AtMost(1000),
 			},
 			Tolerates: election.SilentChanges,
 			About: election.About{
@@ -43,7 +44,8 @@ func Algorithms() []election.Algorithm {
 				Source: "A reconstruction of the periodic-flooding rival in Favier, Guittonneau, Arantes, " +
 					"Fladenmuller, Lejeune and Sens, PRDC 2020.",
 				BibTeX: `@inproceedings{favier2020topology,
-  author = {Favier, Arnaud and Guittonneau, Nicolas and Arantes, Luciana and Fladenmuller, Anne and Lejeune, Jonathan and Sens, Pierre},
+  author = {Favier, Arnaud and Guittonneau, Nicolas and Arantes, Luciana and Fladenmuller, Anne and ` +
+					`Lejeune, Jonathan and Sens, Pierre},
   title = {Topology Aware Leader Election Algorithm for Dynamic Networks},
   booktitle = {IEEE Pacific Rim International Symposium on Dependable Computing (PRDC)},
   year = {2020}

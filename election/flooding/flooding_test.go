@@ -28,7 +28,8 @@ func TestLeadersAfterEachKindOfChange(t *testing.T) {
 		"{at: 20s, value: {node: 2, to: 9.5}}":    {2, 2, 2, 2, 2},
 	} {
 		for _, radio := range []string{"ideal", "802.11b"} {
-			if got := simtest.Run(t, onALine+"radio: {model: "+radio+"}\nfaults: ["+fault+"]")[0].Leaders; !slices.Equal(got, want) {
+			got := simtest.Run(t, onALine+"radio: {model: "+radio+"}\nfaults: ["+fault+"]")[0].Leaders
+			if !slices.Equal(got, want) {
 				t.Errorf("after %s on %s: leaders %v, want %v", fault, radio, got, want)
 			}
 		}

@@ -41,9 +41,9 @@ func Algorithms() []election.Algorithm {
 }
 
 // sendToAllBut sends to each of the peers but one, and returns how many messages that took.
-func sendToAllBut(env election.Env, peers []election.ID, spared election.ID, message election.Message) (sent int) {
+func sendToAllBut(env election.Env, peers []election.ID, except election.ID, message election.Message) (sent int) {
 	for _, peer := range peers {
-		if peer != spared {
+		if peer != except {
 			env.Send(peer, message)
 			sent++
 		}

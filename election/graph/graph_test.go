@@ -22,7 +22,8 @@ repetitions: 4
 radio: {model: ideal, delay: [1ms, 100ms]}
 sweep:
   nodes: [3, 9, 24]
-  topology: [{shape: line}, {shape: star}, {shape: grid}, {shape: ring, order: random}, {shape: complete}, {shape: random}]`, algorithm, initiators))
+  topology: [{shape: line}, {shape: star}, {shape: grid},
+    {shape: ring, order: random}, {shape: complete}, {shape: random}]`, algorithm, initiators))
 }
 
 // link has its smaller end first.
@@ -104,7 +105,8 @@ func TestDijkstraScholten(t *testing.T) {
 			t.Errorf("%d leads, want %d", leader, n-1)
 		}
 		detected := run.Of(eventlog.Leader)[0].T
-		if slices.ContainsFunc(run.Of(eventlog.Receive), func(e eventlog.Event) bool { return e.Text != "announce" && e.T >= detected }) {
+		if slices.ContainsFunc(run.Of(eventlog.Receive),
+			func(e eventlog.Event) bool { return e.Text != "announce" && e.T >= detected }) {
 			t.Errorf("termination was detected at %v, while the computation went on", detected)
 		}
 	}

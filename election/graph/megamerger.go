@@ -50,7 +50,9 @@ func megaMergerAlgorithm() election.Algorithm {
 		},
 		Formula: func(g election.Graph, _ election.Params) election.Prediction {
 			n := float64(g.Nodes)
-			return election.Prediction{Text: "2m+5n log n+n-1", Messages: 2*float64(g.Links) + 5*n*math.Log2(n) + n - 1, Relation: election.AtMost}
+			return election.Prediction{
+				Text: "2m+5n log n+n-1", Messages: 2*float64(g.Links) + 5*n*math.Log2(n) + n - 1, Relation: election.AtMost,
+			}
 		},
 	}
 }
@@ -115,7 +117,7 @@ func (n *megaMerger) Receive(from election.ID, message election.Message) {
 		n.wake()
 	}
 	n.deferred = append(n.deferred, delivery{from, message})
-	// Handling one message can release any that was put off before it.
+	// Handling one message can unblock any that was deferred before it.
 	for i := 0; i < len(n.deferred); i++ {
 		if n.handle(n.deferred[i].from, n.deferred[i].message) {
 			n.deferred = slices.Delete(n.deferred, i, i+1)

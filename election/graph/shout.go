@@ -15,8 +15,10 @@ func shoutAlgorithm() election.Algorithm {
 			Promise:    election.Agreement,
 			Invariants: []election.Invariant{election.NeverTwoLeaders},
 			Kinds:      []election.Kind{{Name: questionKind}, {Name: yesKind}, {Name: noKind}},
-			Params:     []election.Param{election.BoolParam("plus", false, "Shout+: two questions that cross stand for each other's No")},
-			Needs:      election.Needs{Neighbours: true, OneInitiator: true, Topology: election.Static},
+			Params: []election.Param{
+				election.BoolParam("plus", false, "Shout+: two questions that cross stand for each other's No"),
+			},
+			Needs: election.Needs{Neighbours: true, OneInitiator: true, Topology: election.Static},
 			About: election.About{
 				Summary:     "The initiator floods a question that builds a spanning tree, and leads as its root.",
 				Assumptions: "Static connected network, one initiator.",

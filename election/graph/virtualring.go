@@ -43,7 +43,7 @@ func virtualRingAlgorithm() election.Algorithm {
 type virtualRing struct {
 	election.Base
 	env election.Env
-	// predecessor is the nearest candidate behind this one, or None while that is being found out.
+	// predecessor is the nearest candidate behind this one, or None while it is not yet known.
 	predecessor election.ID
 	// asker is the larger candidate that waits to be told the predecessor, or None.
 	asker election.ID

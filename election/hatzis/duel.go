@@ -6,10 +6,10 @@ import (
 	"electsim/election"
 )
 
-// This file brings two hosts to rule H2 with the same pair of tickets. A duel only decides who loses
-// to whom. That no count is lost or doubled rests on the hand-over alone.
+// This file makes sure that two hosts apply rule H2 to the same pair of tickets. A duel only decides who loses
+// to whom. It is handover.go that keeps a count from being lost or doubled.
 
-// duels is what a host knows of whom to challenge.
+// duels is what a host needs to choose whom to challenge.
 type duels struct {
 	// challenged is the neighbour whose answer is awaited, or None.
 	challenged election.ID
@@ -104,7 +104,7 @@ func (h *host) onAnswer(from election.ID, answer election.Message) {
 	h.compare(from, mine, theirs)
 }
 
-// onDecline asks an inactive host no more. A busy one is asked again when the duel timer runs out.
+// onDecline never challenges an inactive host again. A busy one is challenged when the duel timer runs out.
 func (h *host) onDecline(from election.ID, decline election.Message) {
 	var forGood bool
 	decline.Scan(&forGood)

@@ -35,7 +35,7 @@ func (h *host) onDeadline() {
 	}
 }
 
-// announceIfAllCounted is our addition: a host that stands for all n knows that it has won.
+// announceIfAllCounted is our addition: a host whose count is n knows that it has won.
 func (h *host) announceIfAllCounted() {
 	if h.announces && h.deadline == 0 && h.count == h.env.Size() {
 		h.learn(h.env.ID())
@@ -62,7 +62,7 @@ func (h *host) learn(leader election.ID) {
 	h.env.SetTimer(announceTimer, h.retry)
 }
 
-// tellUninformed backs the broadcast up with a unicast to each neighbour that has not echoed it.
+// tellUninformed repeats the result by unicast to each neighbour that has not been heard to relay it.
 func (h *host) tellUninformed() {
 	for _, peer := range h.env.Neighbours() {
 		h.tellResult(peer)

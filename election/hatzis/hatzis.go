@@ -16,7 +16,8 @@ var (
 	failureParam = election.FloatParam("failure_probability", 0.1,
 		"accepted chance of stopping with several leaders").AtLeast(1e-4).AtMost(1)
 	expectedTimeParam = election.DurationParam("expected_time", 200*time.Second,
-		"bound on the mean time until one host is left; it grows with the area, and the default suits 20 hosts on 500 m").AtMost(24 * 60 * 60)
+		"bound on the mean time until one host is left; it grows with the area, "+
+			"and the default suits 20 hosts on 500 m").AtMost(24 * 60 * 60)
 )
 
 // Algorithms returns the family's members.
@@ -107,7 +108,7 @@ func sizeToAnnounce(declared election.Declaration, params election.Params) elect
 	return declared
 }
 
-// allInRange predicts the one case that the motion has no say in: every host challenges the largest and loses.
+// allInRange predicts the one case that does not depend on motion: every host challenges the largest and loses.
 func allInRange(graph election.Graph, _ election.Params) election.Prediction {
 	if graph.Links != graph.Nodes*(graph.Nodes-1)/2 {
 		return election.Prediction{}

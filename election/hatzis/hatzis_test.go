@@ -14,8 +14,6 @@ import (
 	"electsim/internal/eventlog"
 )
 
-const nobody = eventlog.None
-
 func runOnce(t *testing.T, scenario string) *simtest.Result {
 	t.Helper()
 	return simtest.Run(t, "repetitions: 1\n"+scenario)[0]
@@ -85,13 +83,14 @@ func TestNineteenDuelsOfFourMessagesLeaveOneOfTwenty(t *testing.T) {
 		t.Errorf("%d messages, %d of them hand-overs", got, sent(run, "handover"))
 	}
 	run.MeetsPrediction(t)
-	if want := append(slices.Repeat([]int{nobody}, 19), 19); !slices.Equal(run.Leaders, want) {
+	if want := append(slices.Repeat([]int{eventlog.None}, 19), 19); !slices.Equal(run.Leaders, want) {
 		t.Errorf("leaders %v: losers should name nobody", run.Leaders)
 	}
 }
 
 func TestRivalsOnBothSidesOfALoserStayUntilTheyMeet(t *testing.T) {
-	const scenario = "algorithms: [hatzis]\nnodes: 3\ntopology: {edges: [[1, 0], [0, 2]]}\nradio: {model: ideal}\nduration: 60s\n"
+	const scenario = "algorithms: [hatzis]\nnodes: 3\ntopology: {edges: [[1, 0], [0, 2]]}\nradio: {model: ideal}\n" +
+		"duration: 60s\n"
 	if got := selfNamed(runOnce(t, scenario)); !slices.Equal(got, []int{1, 2}) {
 		t.Errorf("apart: leaders %v, want 1 and 2", got)
 	}

@@ -8,7 +8,7 @@ import (
 	"electsim/election"
 )
 
-// tickets is where named hosts (rule H2) and anonymous ones (rule H6) differ.
+// tickets is the behaviour in which named hosts (rule H2) and anonymous ones (rule H6) differ.
 type tickets interface {
 	// ticket is what the host shows in a duel. The larger wins, and a tie is played again.
 	ticket() int

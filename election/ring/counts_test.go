@@ -111,7 +111,9 @@ func TestCountsOfSingleRings(t *testing.T) {
 		order := ascending(n)
 		random.Shuffle(n, func(i, j int) { order[i], order[j] = order[j], order[i] })
 		rounds := eliminationRounds(order)
-		for name, want := range map[string]int{"chang-roberts": hopsToLarger(order), "franklin": 2 * n * (rounds + 1), "peterson": n * (2*rounds + 1)} {
+		for name, want := range map[string]int{
+			"chang-roberts": hopsToLarger(order), "franklin": 2 * n * (rounds + 1), "peterson": n * (2*rounds + 1),
+		} {
 			if got := runBare(name, order, 0, largest).messages; got != want {
 				t.Errorf("%s on %v: %d messages, want %d", name, order, got, want)
 			}

@@ -22,7 +22,8 @@ func itaiRodehAlgorithm() election.Algorithm {
 			Name:  "itai-rodeh",
 			Kinds: []election.Kind{{Name: tokenKind}},
 			Params: []election.Param{
-				election.IntParam("identities", 0, "how many identities a node draws from; 0 means n, and with 1 no tie is ever broken").AtLeast(0).AtMost(1e9),
+				election.IntParam("identities", 0,
+					"how many identities a node draws from; 0 means n, and with 1 no tie is ever broken").AtLeast(0).AtMost(1e9),
 			},
 			Needs: election.Needs{Size: true},
 			About: election.About{

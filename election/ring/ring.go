@@ -74,7 +74,7 @@ func onRing(a election.Algorithm, newRules func(*member) rules) election.Algorit
 	return a
 }
 
-// direction travels in messages, since on a ring of two the sender does not tell it.
+// direction is sent in messages, since on a ring of two it cannot be told from the sender.
 type direction = int
 
 const (

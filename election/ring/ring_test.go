@@ -23,7 +23,8 @@ radio: {model: ideal, delay: [1ms, 200ms]}
 link: {fifo: %t}
 sweep: {nodes: [2, 4, 13], initiators: [all, one, [0, 1]]}`, algorithm.Name, elect, algorithm.Needs.FIFO)) {
 				leader := run.Agreed(t)
-				if initiators := run.Header.Initiators; !slices.Contains(initiators, leader) || algorithm.Name != "itai-rodeh" && leader != pick(initiators) {
+				initiators := run.Header.Initiators
+				if !slices.Contains(initiators, leader) || algorithm.Name != "itai-rodeh" && leader != pick(initiators) {
 					t.Errorf("%s electing the %s of %v chose %d", algorithm.Name, elect, initiators, leader)
 				}
 				if got := int(run.Metrics["messages_announce"]); got != len(run.Leaders) {
@@ -41,7 +42,8 @@ func TestChangRobertsFormulaIsTheMeanOverAllRings(t *testing.T) {
 	all := ring.Algorithms()
 	formula := all[slices.IndexFunc(all, func(a election.Algorithm) bool { return a.Name == "chang-roberts" })].Formula
 	for n, want := range map[int]string{5: "11.42", 8: "21.74", 20: "71.95"} { // 274/4!, 109584/7!, 20 H(20)
-		if got := fmt.Sprintf("%.2f", formula(election.Graph{Nodes: n, Links: n, Initiators: n}, largest).Messages-float64(n)); got != want {
+		got := fmt.Sprintf("%.2f", formula(election.Graph{Nodes: n, Links: n, Initiators: n}, largest).Messages-float64(n))
+		if got != want {
 			t.Errorf("n = %d: %s before the announcement, want %s", n, got, want)
 		}
 	}
@@ -65,7 +67,8 @@ func TestOnlyLeLannFailsWithoutFIFO(t *testing.T) {
 	// The scenario's first half has FIFO links.
 	withTwoLeaders := func(runs []*simtest.Result, label string) (count int) {
 		for _, run := range runs {
-			if run.Label == label && slices.ContainsFunc(run.Of(eventlog.Leader), func(e eventlog.Event) bool { return e.Peer == e.Node && e.Node != 3 }) {
+			if run.Label == label && slices.ContainsFunc(run.Of(eventlog.Leader),
+				func(e eventlog.Event) bool { return e.Peer == e.Node && e.Node != 3 }) {
 				count++
 			}
 		}

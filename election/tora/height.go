@@ -24,27 +24,27 @@ func (l level) compare(other level) int {
 	return -1
 }
 
-// reign is a leader and when it elected itself. Only Ingram et al. keep that time.
-type reign struct {
+// leaderPair is a leader and the time at which it elected itself. Only Ingram et al. keep that time.
+type leaderPair struct {
 	elected int64
 	leader  election.ID
 }
 
 // compare puts the winner of a merge first: the newer election, then the smaller id.
-func (r reign) compare(other reign) int {
+func (r leaderPair) compare(other leaderPair) int {
 	return cmp.Or(cmp.Compare(other.elected, r.elected), cmp.Compare(r.leader, other.leader))
 }
 
 type height struct {
-	reign reign
-	level level
-	delta int
-	id    election.ID
+	leaderPair leaderPair
+	level      level
+	delta      int
+	id         election.ID
 }
 
 func (h height) compare(other height) int {
 	return cmp.Or(
-		h.reign.compare(other.reign),
+		h.leaderPair.compare(other.leaderPair),
 		h.level.compare(other.level),
 		cmp.Compare(h.delta, other.delta),
 		cmp.Compare(h.id, other.id),

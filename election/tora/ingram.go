@@ -9,7 +9,8 @@ func ingramAlgorithm() election.Algorithm {
 		Assumptions: "Unique ids, causal clocks, reliable FIFO links whose loss both ends learn of.",
 		Source:      "A reconstruction of Ingram, Radeva, Shields, Viqar, Walter and Welch, Distributed Computing, 2013.",
 		BibTeX: `@article{ingram2013leader,
-  author = {Ingram, Rebecca and Radeva, Tsvetomira and Shields, Patrick and Viqar, Saira and Walter, Jennifer E. and Welch, Jennifer L.},
+  author = {Ingram, Rebecca and Radeva, Tsvetomira and Shields, Patrick and Viqar, Saira and ` +
+			`Walter, Jennifer E. and Welch, Jennifer L.},
   title = {A Leader Election Algorithm for Dynamic Networks with Causal Clocks},
   journal = {Distributed Computing},
   year = {2013}
@@ -17,7 +18,8 @@ func ingramAlgorithm() election.Algorithm {
 	})
 	declaration.ElectsOnDemand = true
 	declaration.Params = []election.Param{
-		election.ChoiceParam("clock", []string{"lamport", "global"}, "what dates searches and elections: a logical clock, or simulated time"),
+		election.ChoiceParam("clock", []string{"lamport", "global"},
+			"what dates searches and elections: a logical clock, or simulated time"),
 	}
 	return election.Algorithm{
 		Declaration: declaration,
@@ -32,20 +34,20 @@ func ingramAlgorithm() election.Algorithm {
 type ingram struct{ router }
 
 func (n *ingram) elect() {
-	n.height = height{reign: reign{elected: n.clock, leader: n.env.ID()}, id: n.env.ID()}
+	n.height = height{leaderPair: leaderPair{elected: n.clock, leader: n.env.ID()}, id: n.env.ID()}
 }
 
 // Elect makes the node elect itself. Being the newest, that election wins the whole component.
 func (n *ingram) Elect() { n.step(n.elect) }
 
-// isStuck leaves out a sink beside another leader's node, since that merge comes first.
+// isStuck is false for a sink that has a neighbour with another leader, since that merge comes first.
 func (n *ingram) isStuck() bool { return n.isSink() && n.neighboursAgree() }
 
 func (n *ingram) LinkDown(peer election.ID) { n.loseLink(peer, n.elect, n.isStuck) }
 
 func (n *ingram) Receive(from election.ID, update election.Message) {
 	n.takeUpdate(from, update, func(theirs height, _ bool) {
-		switch order := theirs.reign.compare(n.height.reign); {
+		switch order := theirs.leaderPair.compare(n.height.leaderPair); {
 		case order < 0:
 			n.follow(theirs, theirs.level)
 		case order > 0:

@@ -27,7 +27,8 @@ func mwvAlgorithm() election.Algorithm {
 		BibTeX: mwvBibTeX,
 	})
 	declaration.Params = []election.Param{
-		election.BoolParam("search_on_join", false, "electsim's repair: a node that is a sink after taking a new leader starts a search"),
+		election.BoolParam("search_on_join", false,
+			"electsim's repair: a node that is a sink after taking a new leader starts a search"),
 	}
 	return election.Algorithm{
 		Declaration: declaration,
@@ -101,7 +102,7 @@ func newMWV(env election.Env, v variant) *mwv {
 }
 
 func (n *mwv) elect() {
-	n.height = height{reign: reign{leader: n.env.ID()}, level: leaderLevel, id: n.env.ID()}
+	n.height = height{leaderPair: leaderPair{leader: n.env.ID()}, level: leaderLevel, id: n.env.ID()}
 }
 
 // LinkDown is rule A.
@@ -110,13 +111,13 @@ func (n *mwv) LinkDown(peer election.ID) { n.loseLink(peer, n.elect, n.isSink) }
 func (n *mwv) Receive(from election.ID, update election.Message) {
 	n.takeUpdate(from, update, func(theirs height, first bool) {
 		switch {
-		case theirs.reign == n.height.reign:
+		case theirs.leaderPair == n.height.leaderPair:
 			if n.isSink() {
 				n.reverse()
 			}
 		case n.variant == concurrent:
 			n.mergeConcurrently(theirs, first)
-		case n.yieldsTo(theirs.reign.leader): // E
+		case n.yieldsTo(theirs.leaderPair.leader): // E
 			n.follow(theirs, level{})
 			if n.searchOnJoin && n.isSink() {
 				n.search()
@@ -142,16 +143,18 @@ func (n *mwv) reverse() {
 // that this node is in, and so must have found the old leader gone.
 func (n *mwv) yieldsTo(leader election.ID) bool {
 	own := n.height
-	return leader < own.reign.leader || leader == own.level.origin && (own.level.reflected || n.variant == velayutham)
+	return leader < own.leaderPair.leader || leader == own.level.origin && (own.level.reflected || n.variant == velayutham)
 }
 
 // mergeConcurrently replaces rule E in the second algorithm.
 func (n *mwv) mergeConcurrently(theirs height, first bool) {
-	if n.yieldsTo(theirs.reign.leader) {
+	if n.yieldsTo(theirs.leaderPair.leader) {
 		n.follow(theirs, levelAbove(theirs))
 	} else if !first {
 		// The neighbour will follow this node, so its coming height is stored at once.
-		n.store(height{reign: n.height.reign, level: levelAbove(n.height), delta: n.height.delta + 1, id: theirs.id})
+		n.store(height{
+			leaderPair: n.height.leaderPair, level: levelAbove(n.height), delta: n.height.delta + 1, id: theirs.id,
+		})
 		n.tell(theirs.id)
 	}
 	if n.isSink() && n.neighboursAgree() {
@@ -161,7 +164,7 @@ func (n *mwv) mergeConcurrently(theirs height, first bool) {
 
 // levelAbove is the level of a node that follows the one at this height.
 func levelAbove(h height) level {
-	if h.reign.leader == h.id {
+	if h.leaderPair.leader == h.id {
 		return level{}
 	}
 	return h.level

@@ -7,7 +7,7 @@ import (
 	"electsim/election"
 )
 
-// router is the state and the moves that all members share.
+// router holds the state and the steps that all algorithms of the family share.
 type router struct {
 	election.Base
 	env    election.Env
@@ -20,7 +20,7 @@ type router struct {
 }
 
 func (r *router) Start() {
-	r.env.SetLeader(r.height.reign.leader)
+	r.env.SetLeader(r.height.leaderPair.leader)
 	r.tell(r.env.Neighbours()...)
 }
 
@@ -29,7 +29,7 @@ func (r *router) LinkUp(peer election.ID) { r.tell(peer) }
 func (r *router) tell(peers ...election.ID) {
 	h := r.height
 	update := election.NewMessage(updateKind,
-		h.reign.leader, h.reign.elected, h.level.began, h.level.origin, h.level.reflected, h.delta)
+		h.leaderPair.leader, h.leaderPair.elected, h.level.began, h.level.origin, h.level.reflected, h.delta)
 	if r.logical {
 		update.Data = election.AppendFields(update.Data, r.clock)
 	}
@@ -45,7 +45,7 @@ func (r *router) takeUpdate(from election.ID, update election.Message, rule func
 	}
 	h := height{id: from}
 	rest := election.ScanFields(update.Data,
-		&h.reign.leader, &h.reign.elected, &h.level.began, &h.level.origin, &h.level.reflected, &h.delta)
+		&h.leaderPair.leader, &h.leaderPair.elected, &h.level.began, &h.level.origin, &h.level.reflected, &h.delta)
 	if r.logical {
 		var sent int64
 		election.ScanFields(rest, &sent)
@@ -75,7 +75,7 @@ func (r *router) step(rule func()) {
 	before := r.height
 	rule()
 	if r.height != before {
-		r.env.SetLeader(r.height.reign.leader)
+		r.env.SetLeader(r.height.leaderPair.leader)
 		r.tell(r.env.Neighbours()...)
 	}
 	r.env.SetParent(r.wayDown())
@@ -106,13 +106,13 @@ func (r *router) wayDown() election.ID {
 	return election.None
 }
 
-func (r *router) leads() bool { return r.height.reign.leader == r.height.id }
+func (r *router) leads() bool { return r.height.leaderPair.leader == r.height.id }
 
 // isSink reports whether the node has lost every way to its leader.
 func (r *router) isSink() bool { return !r.leads() && r.wayDown() == election.None }
 
 func (r *router) neighboursAgree() bool {
-	return !slices.ContainsFunc(r.heard, func(h height) bool { return h.reign != r.height.reign })
+	return !slices.ContainsFunc(r.heard, func(h height) bool { return h.leaderPair != r.height.leaderPair })
 }
 
 // commonLevel returns the neighbours' reference level, if they all have the same.
@@ -123,7 +123,7 @@ func (r *router) commonLevel() (common level, ok bool) {
 
 // follow takes a neighbour's leader, one step further from it.
 func (r *router) follow(theirs height, at level) {
-	r.height = height{reign: theirs.reign, level: at, delta: theirs.delta + 1, id: r.height.id}
+	r.height = height{leaderPair: theirs.leaderPair, level: at, delta: theirs.delta + 1, id: r.height.id}
 }
 
 func (r *router) search() {

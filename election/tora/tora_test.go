@@ -12,7 +12,8 @@ import (
 	"electsim/internal/eventlog"
 )
 
-const family = "algorithms: [mwv, mwv-concurrent, velayutham-chaudhuri, ingram, {use: ingram, label: ingram-global, params: {clock: global}}]\n"
+const family = "algorithms: [mwv, mwv-concurrent, velayutham-chaudhuri, ingram, {use: ingram, label: ingram-global, " +
+	"params: {clock: global}}]\n"
 
 func wantLeaders(t *testing.T, run *simtest.Result, want ...int) {
 	t.Helper()

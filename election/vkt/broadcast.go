@@ -12,8 +12,8 @@ const childTimer = "child"
 // broadcast sends one Election and one Leader for all neighbours. It needs no neighbour table:
 // children make themselves known, and a node waits a fixed time for them.
 //
-// A lost Election or a late Child leaves a subtree out of the count. That costs time, not the
-// promise: the subtree answers a worse result with its own (D2).
+// A lost Election or a late Child leaves a subtree out of the election. That delays the result but does not
+// break the promise: the subtree answers a worse result with its own (D2).
 type broadcast struct {
 	*node
 	childTimeout time.Duration

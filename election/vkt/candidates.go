@@ -21,8 +21,8 @@ var noCandidate = candidate{id: election.None}
 
 // candidates is what a node knows of the nodes that it has heard of.
 type candidates struct {
-	// newest holds the latest word of each. Older ones are never compared, so a value that has
-	// changed cannot come back and chase the new one round a cycle.
+	// newest holds the latest record of each node. Older records are never compared, so a value that has
+	// changed cannot circulate round a cycle in competition with the new one.
 	newest map[election.ID]candidate
 	// departedAt is the sequence number up to which each is taken to have departed.
 	departedAt map[election.ID]int64

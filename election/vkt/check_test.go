@@ -39,7 +39,8 @@ func TestCheckCatchesPlantedFaults(t *testing.T) {
 // The paper assumes FIFO links. Ours need not, since every message names its computation.
 func TestTheFamilyKeepsItsPromiseWhenLinksReorder(t *testing.T) {
 	for _, algorithm := range vkt.Algorithms() {
-		if rules := brokenRules(t, algorithm, check.Options{Runs: 100, Seed: 2, Sets: []string{"link.fifo=false"}}); len(rules) > 0 {
+		rules := brokenRules(t, algorithm, check.Options{Runs: 100, Seed: 2, Sets: []string{"link.fifo=false"}})
+		if len(rules) > 0 {
 			t.Errorf("%s breaks %v", algorithm.Name, rules)
 		}
 	}
@@ -53,7 +54,8 @@ func TestEachSettingKeepsThePromise(t *testing.T) {
 		{"params.restart=elect", "params.overhear=true"},
 	} {
 		algorithm := vkt.Algorithms()[i]
-		if rules := brokenRules(t, algorithm, check.Options{Runs: 50, Seed: 3, Changes: "lossy", Sets: sets}); len(rules) > 0 {
+		rules := brokenRules(t, algorithm, check.Options{Runs: 50, Seed: 3, Changes: "lossy", Sets: sets})
+		if len(rules) > 0 {
 			t.Errorf("%s with %v breaks %v", algorithm.Name, sets, rules)
 		}
 	}

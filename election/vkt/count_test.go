@@ -66,7 +66,8 @@ initiators: [%d]
 topology: {edges: %s}
 radio: {model: ideal, delay: [1ms, 90ms]}`, algorithm, net.seed, len(net.values), values, net.initiator, edges))
 		named := run.Of(eventlog.Leader)
-		if len(named) != len(net.values) || slices.ContainsFunc(named, func(e eventlog.Event) bool { return e.Peer != net.best() }) {
+		if len(named) != len(net.values) ||
+			slices.ContainsFunc(named, func(e eventlog.Event) bool { return e.Peer != net.best() }) {
 			rt.Fatalf("want each node to name %d once, got %+v", net.best(), named)
 		}
 		property(rt, run, len(net.values), len(net.edges))
@@ -186,7 +187,8 @@ func TestCountsOnKnownShapes(t *testing.T) {
 
 func TestAHeartbeatIsOneBroadcastPerNode(t *testing.T) {
 	// The election ends just after 5 s, so the leader beats at about 7, 9, 11 and 13 s.
-	run := runOnce(t, "algorithms: [vkt]\nduration: 14s\nnodes: 9\ninitiators: [0]\ntopology: {shape: grid}\nradio: {model: ideal, delay: 10ms}")
+	run := runOnce(t, "algorithms: [vkt]\nduration: 14s\nnodes: 9\ninitiators: [0]\ntopology: {shape: grid}\n"+
+		"radio: {model: ideal, delay: 10ms}")
 	if got := sent(run, "heartbeat"); got != 4*9 {
 		t.Errorf("%d heartbeats, want 4 from each of 9 nodes", got)
 	}

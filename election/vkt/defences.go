@@ -2,7 +2,7 @@ package vkt
 
 import "electsim/election"
 
-// This file holds what we add to the paper so that a lost message costs time, and never the promise.
+// This file holds what we add to the paper so that a lost message only delays the result.
 // D1 is in candidates.go, and D2 is one line of onLeader.
 
 // adoptUnlessWorse is defence D3: a node takes the lead itself rather than follow a worse one. The

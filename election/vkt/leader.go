@@ -26,8 +26,8 @@ func (n *node) offerLeader(to election.ID) {
 	}
 }
 
-// onLeader takes a Leader or a heartbeat. Outside elections a node only ever moves to a better
-// leader, so the floods end. A heartbeat counts as a Leader too, which makes good any that was lost.
+// onLeader handles a Leader or a heartbeat. Outside elections a node only ever moves to a better
+// leader, so the floods end. A heartbeat counts as a Leader too, which replaces any Leader that was lost.
 func (n *node) onLeader(from election.ID, offer candidateMessage) {
 	n.num = max(n.num, offer.src.num)
 	isNews := n.record(offer.candidate)

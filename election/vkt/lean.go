@@ -9,7 +9,7 @@ import (
 
 const relayTimer = "relay"
 
-// lean is opt without the messages that tell nobody anything new:
+// lean is opt without the messages that carry no new information:
 //
 //   - an Election names the sender's parent, which replaces Child;
 //   - a leaf of the tree does not relay the result;
@@ -76,14 +76,14 @@ func (l *lean) Timer(name string) {
 	}
 }
 
-// LinkUp spares a peer that the leader's last heartbeat has reached anyway.
+// LinkUp offers no leader to a peer that the leader's last heartbeat has already reached.
 func (l *lean) LinkUp(peer election.ID) {
 	if !l.hasReached(peer) {
 		l.offerLeader(peer)
 	}
 }
 
-// LinkDown does not wait out the heartbeats of a node that has nobody left to hear them from.
+// LinkDown starts an election at once in a node that has lost its last neighbour, since no heartbeat can come.
 func (l *lean) LinkDown(peer election.ID) {
 	l.opt.LinkDown(peer)
 	if len(l.env.Neighbours()) == 0 && l.leader != election.None && !l.leads() {
@@ -97,7 +97,7 @@ func (l *lean) staysOut(e electionMessage) bool {
 	return l.opt.staysOut(e) || l.leader != election.None && l.newest[l.leader].seq > e.lastSeq
 }
 
-// sendElection has nobody to invite if the parent's Election reached every neighbour. The node then
+// sendElection sends nothing if the parent's Election reached every neighbour. The node then
 // acknowledges at once, well within the parent's wait for children.
 func (l *lean) sendElection(e electionMessage) {
 	l.leaf = true
@@ -120,7 +120,7 @@ func (l *lean) wasInvited(id election.ID) bool {
 }
 
 // sendLeader does not relay a neighbour's Leader from a leaf, or to nodes that have all heard it.
-// What the node has decided itself it always says, unless it is all alone.
+// A leader that the node has chosen itself is always sent, unless the node has no neighbour.
 func (l *lean) sendLeader(heardFrom election.ID) {
 	needless := l.leaf || l.allReached()
 	if heardFrom == election.None {

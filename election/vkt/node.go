@@ -33,7 +33,7 @@ type node struct {
 	depth int // hops from the source, for D4
 }
 
-// variant is where the family's members differ: who takes part, and how a message is passed on.
+// variant is the behaviour in which the family's members differ: who takes part, and how a message is passed on.
 // Each embeds the node and overrides the events that it treats differently.
 type variant interface {
 	election.Node

@@ -67,7 +67,7 @@ func (o *overhearing) sendLeader(heardFrom election.ID) {
 }
 
 // relayHeartbeat also relays at the edge of the component. Without hellos, two components notice each
-// other only when a node at the edge of one speaks.
+// other only when a node at the edge of one sends something.
 func (o *overhearing) relayHeartbeat() {
 	keptQuietLastTime := o.env.Now()-o.table.lastBroadcast > 3*o.heartbeat/2
 	if keptQuietLastTime || len(o.table.Neighbours()) <= fewNeighbours {

@@ -16,7 +16,8 @@ var family = []string{"vkt", "vkt-broadcast", "vkt-opt", "vkt-lean"}
 
 func TestTheEdgeOfTheRangeSeparatesOneLeaderFromTwo(t *testing.T) {
 	for metres, want := range map[int][]int{245: {1, 1}, 255: {0, 1}} {
-		text := fmt.Sprintf("algorithms: [%s]\nrepetitions: 1\nduration: 30s\nmobility: {model: static, positions: [[0, 0], [%d, 0]]}",
+		text := fmt.Sprintf("algorithms: [%s]\nrepetitions: 1\nduration: 30s\n"+
+			"mobility: {model: static, positions: [[0, 0], [%d, 0]]}",
 			strings.Join(family, ", "), metres)
 		for _, run := range simtest.Run(t, text) {
 			if !slices.Equal(run.Leaders, want) {
@@ -87,7 +88,8 @@ func TestTheBestLiveLeaderIsRegainedUnderLoss(t *testing.T) {
 		}
 		instability += run.Metrics["instability"] / float64(len(runs))
 	}
-	t.Logf("%d runs: slowest recovery %v after the crash, %v after the restart; mean instability %v", len(runs), slowest[0], slowest[1], instability)
+	t.Logf("%d runs: slowest recovery %v after the crash, %v after the restart; mean instability %v",
+		len(runs), slowest[0], slowest[1], instability)
 	if instability >= 0.01 {
 		t.Errorf("mean instability over the last 100 s is %v, want under 0.01", instability)
 	}

@@ -33,7 +33,8 @@ faults: [{at: 10s, elect: 2}, {at: 20s, crash: leader}]`, same)
 		if !reflect.DeepEqual(runs[0].Events[1:], runs[1].Events[1:]) {
 			t.Errorf("a variant of %s has another log", base)
 		}
-		if about := same.About; about.BibTeX != "" || about.VariantOf != base || !strings.Contains(about.OriginBibTeX, "Vasudevan") {
+		about := same.About
+		if about.BibTeX != "" || about.VariantOf != base || !strings.Contains(about.OriginBibTeX, "Vasudevan") {
 			t.Errorf("a variant of %s is credited as %+v", base, about)
 		}
 	}

@@ -100,7 +100,8 @@ func leanAlgorithm() election.Algorithm {
 	declared := family("vkt-lean", election.About{
 		Summary: "Optimised VKT without Child messages, in which a node relays a broadcast only if one of its " +
 			"neighbours may still need it.",
-		Assumptions:   "Unique ids, two-way links, a round trip shorter than child_timeout. Without overhear, lost links reported.",
+		Assumptions: "Unique ids, two-way links, a round trip shorter than child_timeout. " +
+			"Without overhear, lost links reported.",
 		Complexity:    "At most 3n-1 messages, less one per leaf of the tree, with one initiator on a static network.",
 		Source:        "This project, after " + source,
 		KnownFailures: "Pruned heartbeats have little redundancy, so heavy loss causes more false alarms than in vkt-opt. ",

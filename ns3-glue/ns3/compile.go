@@ -19,7 +19,7 @@ import (
 	"electsim/internal/digest"
 )
 
-// ErrCompile marks a compiler's refusal of the sources.
+// ErrCompile marks an error that the compiler found in the sources.
 var ErrCompile = errors.New("compilation failed")
 
 // Recipe describes a program.
@@ -44,7 +44,8 @@ func Compiler() (string, error) {
 	name := cmp.Or(os.Getenv("CXX"), "c++")
 	path, err := exec.LookPath(name)
 	if err != nil {
-		return "", badinput.Errorf("the C++ compiler %q is not installed; on Debian or Ubuntu run `sudo apt-get install g++`, or name another in CXX", name)
+		return "", badinput.Errorf("the C++ compiler %q is not installed; "+
+			"on Debian or Ubuntu run `sudo apt-get install g++`, or name another in CXX", name)
 	}
 	return path, nil
 }
@@ -77,7 +78,8 @@ func (in *Installation) Compile(ctx context.Context, recipe Recipe) (string, err
 		}
 		return path, errors.Join(err, lock.Unlock())
 	}
-	return "", cmp.Or(ctx.Err(), badinput.Errorf("no folder can keep the compiled radio; set XDG_CACHE_HOME to one that you can write:\n%w", errors.Join(problems...)))
+	return "", cmp.Or(ctx.Err(), badinput.Errorf("no folder can keep the compiled radio; "+
+		"set XDG_CACHE_HOME to one that you can write:\n%w", errors.Join(problems...)))
 }
 
 func userCache() (string, error) {
@@ -95,7 +97,7 @@ func temporaryCache() (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
-	// Programs are run from here, so nobody else may have put them there.
+	// Programs are run from this folder, so no other user may be able to write in it.
 	if info, err := os.Lstat(dir); err != nil || !private(info) {
 		return "", fmt.Errorf("%s is not this user's private folder", dir)
 	}
@@ -149,14 +151,15 @@ func (in *Installation) arguments(recipe Recipe) []string {
 	return append(arguments, "-Xlinker", "-rpath", "-Xlinker", filepath.Dir(in.libraryPattern))
 }
 
-// compile works aside, under the caller's lock, and renames the finished executable into place.
+// compile builds in a temporary folder, under the caller's lock, and renames the finished executable into place.
 func (in *Installation) compile(ctx context.Context, recipe Recipe, path string) error {
 	compiler, err := Compiler()
 	if err != nil {
 		return err
 	}
 	if recipe.Notify != nil {
-		recipe.Notify(fmt.Sprintf("compiling %s for ns-3 %s; this is done once and takes 10 to 30 s", recipe.Name, in.Version))
+		recipe.Notify(fmt.Sprintf("compiling %s for ns-3 %s; this is done once and takes 10 to 30 s",
+			recipe.Name, in.Version))
 	}
 	// A killed build's compiler may still be writing in its own folder, so none is used twice.
 	parent := path + ".build"
@@ -169,7 +172,8 @@ func (in *Installation) compile(ctx context.Context, recipe Recipe, path string)
 	cmd.Dir, cmd.Env = work, append(os.Environ(), "TMPDIR="+work)
 	Confine(cmd)
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return cmp.Or(ctx.Err(), fmt.Errorf("%s on ns-3 %s: %w (%v):\n%s", recipe.Name, in.Version, ErrCompile, err, firstLines(string(output))))
+		return cmp.Or(ctx.Err(), fmt.Errorf("%s on ns-3 %s: %w (%v):\n%s",
+			recipe.Name, in.Version, ErrCompile, err, firstLines(string(output))))
 	}
 	return store(filepath.Join(work, "executable"), path)
 }
@@ -189,7 +193,7 @@ func store(executable, path string) error {
 	return os.Rename(executable, path)
 }
 
-// firstLines keeps the start of a compiler's complaint, where the cause is.
+// firstLines keeps the start of a compiler's error output, where the cause is.
 func firstLines(output string) string {
 	const most = 30
 	lines := strings.Split(strings.TrimSpace(output), "\n")

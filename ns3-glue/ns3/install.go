@@ -1,4 +1,8 @@
 // Package ns3 finds the machine's ns-3 and compiles programs against it.
+//
+// [Find] returns the system's installation, or the one that ELECTSIM_NS3_PREFIX names. [Installation.Compile] keeps
+// each executable in the user's cache under a digest of its inputs, so a program is compiled once. [ModeOf] gives
+// ns-3's names for a Wi-Fi standard and rate.
 package ns3
 
 import (
@@ -117,7 +121,8 @@ func describe(prefix, library string) *Installation {
 func (in *Installation) libraries(modules []string) []string {
 	dir, pattern := filepath.Split(in.libraryPattern)
 	if len(modules) == 0 {
-		return slices.DeleteFunc(glob(dir, pattern), func(path string) bool { return strings.Contains(filepath.Base(path), "-test") })
+		return slices.DeleteFunc(glob(dir, pattern),
+			func(path string) bool { return strings.Contains(filepath.Base(path), "-test") })
 	}
 	var paths []string
 	for _, module := range modules {

@@ -42,16 +42,20 @@ var (
 func ModeOf(model string, rate float64) (Mode, error) {
 	s, known := standards[model]
 	if !known {
-		return Mode{}, badinput.Errorf("ns-3 has no radio %q; %s", model, badinput.Suggest(model, slices.Sorted(maps.Keys(standards))))
+		return Mode{}, badinput.Errorf("ns-3 has no radio %q; %s",
+			model, badinput.Suggest(model, slices.Sorted(maps.Keys(standards))))
 	}
 	if rate == 0 {
 		rate = s.defaultRate
 	}
 	sensitivity, known := s.sensitivities[rate]
 	if !known {
-		return Mode{}, badinput.Errorf("%s has no rate of %g Mb/s; choose from %v", model, rate, slices.Sorted(maps.Keys(s.sensitivities)))
+		return Mode{}, badinput.Errorf("%s has no rate of %g Mb/s; choose from %v",
+			model, rate, slices.Sorted(maps.Keys(s.sensitivities)))
 	}
-	return Mode{Data: s.modeName(rate), Control: s.modeName(s.controlRate), Hertz: s.hertz, SensitivityDBm: sensitivity}, nil
+	return Mode{
+		Data: s.modeName(rate), Control: s.modeName(s.controlRate), Hertz: s.hertz, SensitivityDBm: sensitivity,
+	}, nil
 }
 
 func (s standard) modeName(rate float64) string {

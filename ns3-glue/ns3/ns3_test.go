@@ -38,14 +38,17 @@ func TestTheVersionIsReadFromTheLibrarysName(t *testing.T) {
 		install(t, library)
 		found, err := Find()
 		must(t, err)
-		if got := found.Version + " " + found.standard() + " " + filepath.Base(found.libraries([]string{"core"})[0]); got != want {
+		got := found.Version + " " + found.standard() + " " + filepath.Base(found.libraries([]string{"core"})[0])
+		if got != want {
 			t.Errorf("%s: %s", library, got)
 		}
 	}
 }
 
 func TestAnUnusableNS3IsBadInput(t *testing.T) {
-	for library, want := range map[string]string{"lib/libns3.35-wifi.so": "needs 3.37 or later", "lib/other.so": PrefixVariable + " is "} {
+	for library, want := range map[string]string{
+		"lib/libns3.35-wifi.so": "needs 3.37 or later", "lib/other.so": PrefixVariable + " is ",
+	} {
 		install(t, library)
 		if _, err := Find(); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", library, err)
@@ -55,9 +58,12 @@ func TestAnUnusableNS3IsBadInput(t *testing.T) {
 
 func TestUbuntu2204sNS3IsNamedAsTooOld(t *testing.T) {
 	prefix := t.TempDir()
-	must(t, os.CopyFS(prefix, fstest.MapFS{"include/ns3.35/ns3/wifi-phy.h": {}, "lib/x86_64-linux-gnu/libns3.35-wifi.so": {}}))
+	must(t, os.CopyFS(prefix, fstest.MapFS{
+		"include/ns3.35/ns3/wifi-phy.h": {}, "lib/x86_64-linux-gnu/libns3.35-wifi.so": {},
+	}))
 	t.Setenv(PrefixVariable, prefix)
-	if _, err := Find(); err == nil || !strings.Contains(err.Error(), "version 3.35") || !strings.Contains(err.Error(), "docker compose up") {
+	if _, err := Find(); err == nil || !strings.Contains(err.Error(), "version 3.35") ||
+		!strings.Contains(err.Error(), "docker compose up") {
 		t.Error(err)
 	}
 }
@@ -72,7 +78,8 @@ type workshop struct {
 func newWorkshop(t *testing.T) workshop {
 	dir := t.TempDir()
 	install(t, "lib/libns3.43-wifi.so")
-	script := "#!/bin/sh\necho >>'" + dir + "/calls'\necho half >executable\nsleep 0.1\n! grep mistake main.cc && cp main.cc executable\n"
+	script := "#!/bin/sh\necho >>'" + dir +
+		"/calls'\necho half >executable\nsleep 0.1\n! grep mistake main.cc && cp main.cc executable\n"
 	must(t, os.WriteFile(filepath.Join(dir, "compiler"), []byte(script), 0o755))
 	t.Setenv("CXX", filepath.Join(dir, "compiler"))
 	t.Setenv("XDG_CACHE_HOME", filepath.Join(dir, "cache"))
@@ -83,7 +90,9 @@ func newWorkshop(t *testing.T) workshop {
 }
 
 func (w workshop) build(ctx context.Context, source string) (string, error) {
-	return w.Compile(ctx, Recipe{Name: "test", Sources: fstest.MapFS{"main.cc": {Data: []byte(source)}}, Units: []string{"main.cc"}})
+	return w.Compile(ctx, Recipe{
+		Name: "test", Sources: fstest.MapFS{"main.cc": {Data: []byte(source)}}, Units: []string{"main.cc"},
+	})
 }
 
 func (w workshop) expect(source string, calls int) {
@@ -128,7 +137,8 @@ func TestADamagedProgramIsCompiledAgain(t *testing.T) {
 func TestAFailedCompilationLeavesNoProgram(t *testing.T) {
 	w := newWorkshop(t)
 	for range 2 {
-		if _, err := w.build(t.Context(), "a mistake"); !errors.Is(err, ErrCompile) || !strings.Contains(err.Error(), "a mistake") {
+		if _, err := w.build(t.Context(), "a mistake"); !errors.Is(err, ErrCompile) ||
+			!strings.Contains(err.Error(), "a mistake") {
 			t.Errorf("got %v", err)
 		}
 	}

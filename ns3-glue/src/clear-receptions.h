@@ -1,4 +1,4 @@
-// A trick: a reception that cannot fail skips the PHY, and is passed on at the time at which the
+// A reception that cannot fail skips the PHY, and is passed on at the time at which the
 // PHY would have done so: a unicast to the MAC, and a broadcast straight to the station.
 //
 // A reception is clear if only faint signals are beside it, ns-3's own error model gives it a
@@ -7,7 +7,7 @@
 // receiving and hands over the frame. If anything else happens at the node before the frame ends,
 // the PHY is given the reception after all, with ns-3's clock turned back to the frame's arrival.
 //
-// It buys a fifth of a run of 20 or 120 nodes (docs/performance.md). It rests on how ns-3's PHY
+// It saves a fifth of a run of 20 or 120 nodes (docs/performance.md). It rests on how ns-3's PHY
 // and channel access work inside, so it is on only in the versions on which exact_test.go has
 // passed.
 // --stock-ns3 turns it off.

@@ -1,7 +1,7 @@
 // Does the work of YansWifiChannel::Send with the same outcome, but visits only the nodes that a
 // signal can reach. A PHY ignores a signal below RxSensitivity, so that one is not sent at all.
 //
-// It buys an eighth of a run of 120 nodes, and more of larger ones (docs/performance.md). It would
+// It saves an eighth of a run of 120 nodes, and more of larger ones (docs/performance.md). It would
 // break if the stock channel came to do more than add delay and loss; TestNoSpeedUpChangesAnEvent
 // compares the two. --stock-ns3 turns it off.
 #pragma once

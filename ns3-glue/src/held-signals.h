@@ -1,4 +1,4 @@
-// A trick: faint signals are held back from a PHY, and played to it late, with ns-3's clock turned
+// Faint signals are held back from a PHY, and played to it late, with ns-3's clock turned
 // back, only if they come to matter.
 //
 // A faint signal is too weak to be received, and only adds to the interference. While the faint
@@ -7,7 +7,7 @@
 // matter, those still on the air are first played to the PHY at their true times, and it is then in
 // the state that it would have reached anyway.
 //
-// It buys a quarter of a run of 120 nodes (docs/performance.md). It would break if a PHY came to
+// It saves a quarter of a run of 120 nodes (docs/performance.md). It would break if a PHY came to
 // draw a random number for a faint signal, or to tell its MAC of one; TestNoSpeedUpChangesAnEvent
 // would notice. --stock-ns3 turns it off.
 #pragma once

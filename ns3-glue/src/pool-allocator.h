@@ -1,8 +1,8 @@
-// A trick: replaces operator new for the whole program, which has one thread. ns-3 makes and drops
+// Replaces operator new for the whole program, which has one thread. ns-3 makes and drops
 // dozens of small objects for each reception; here each costs a push or a pop on a list of its
 // size.
 //
-// It buys 7% of a run of 120 nodes (docs/performance.md). It would break if ns-3 started a
+// It saves 7% of a run of 120 nodes (docs/performance.md). It would break if ns-3 started a
 // thread, and it hides misuse of memory from valgrind. Under --stock-ns3 the pool is never opened,
 // and malloc serves everything.
 //

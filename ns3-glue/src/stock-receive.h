@@ -1,4 +1,4 @@
-// A trick: calls YansWifiChannel::Receive, which is private. An explicit instantiation of a
+// Calls YansWifiChannel::Receive, which is private. An explicit instantiation of a
 // template is the one place where C++ lets a private member be named.
 //
 // The fast channel needs it to hand a signal to a PHY exactly as ns-3 does, since that work differs

@@ -19,9 +19,9 @@ const (
 	Link
 	Presence
 	Fault
-	// FaultSequel is what an earlier fault has left to do: its end, a restart or the next crash of a churn.
+	// FaultFollowUp is a later step of a fault: its end, a restart or the next crash of a churn.
 	// With a rank of its own, its order does not depend on when a fault of the same instant was injected.
-	FaultSequel
+	FaultFollowUp
 	Sample
 	Start
 )

@@ -33,7 +33,7 @@ func (st *Station) countHello(from *peer) {
 	}
 }
 
-// dismiss breaks the link, and makes the peer earn its admission again.
+// dismiss breaks the link. The peer then has to meet the conditions for admission again.
 func (st *Station) dismiss(p *peer) {
 	// An admitted peer may have the link up at its end already, and must be shown a new epoch.
 	if st.admits(p) {

@@ -13,9 +13,9 @@ const extraHelloWait = 100 * time.Millisecond
 
 // peer is what a station knows of a node that it hears.
 //
-// Both ends number the lives of their link by an epoch. A station that gives a link up never uses
+// Both ends number each period for which their link is up by an epoch. A station that gives a link up never uses
 // that epoch again, and the larger epoch wins. So the other end always finds out: it stops hearing
-// the station, is missing from its hello, or meets a larger epoch.
+// the station, is missing from its hello, or sees a larger epoch.
 type peer struct {
 	id        int
 	lastHeard time.Duration
@@ -60,8 +60,8 @@ func (st *Station) sendHello() {
 	st.transmitAll(radio.Everyone, &st.promptLane, st.afterProcessing(), st.fragment(helloFrame, body))
 }
 
-// breakOnFailure is link.feedback. The peer may well be in range, with the frame lost to collisions, and
-// waiting for it. So an extra hello tells it of the break, once the burst that may be to blame has passed.
+// breakOnFailure implements link.feedback. The frame may have been lost to collisions, with the peer still in
+// range and waiting for it. So an extra hello tells the peer of the break, once the burst of traffic has passed.
 func (st *Station) breakOnFailure(p *peer) {
 	st.dismiss(p)
 	if st.extraHelloScheduled {
@@ -90,14 +90,14 @@ func (st *Station) hear(id int) *peer {
 	return p
 }
 
-// expirePeers forgets the peers that have missed too many hellos, and comes back for the next that could.
+// expirePeers forgets the peers that have missed too many hellos, and schedules itself for the next that could.
 func (st *Station) expirePeers() {
 	// The extra half period covers the last hello's jitter and its wait for the air.
-	patience := time.Duration(st.Settings.MaxMissed)*st.hello + st.hello/2
+	timeout := time.Duration(st.Settings.MaxMissed)*st.hello + st.hello/2
 	now := st.Clock.Now()
 	oldest := now
 	st.peers = slices.DeleteFunc(st.peers, func(p *peer) bool {
-		if p.lastHeard+patience <= now {
+		if p.lastHeard+timeout <= now {
 			st.breakLink(p)
 			return true
 		}
@@ -106,7 +106,7 @@ func (st *Station) expirePeers() {
 	})
 	st.expiryScheduled = len(st.peers) > 0
 	if st.expiryScheduled {
-		st.later(oldest+patience, st.expirePeers)
+		st.later(oldest+timeout, st.expirePeers)
 	}
 }
 

@@ -41,10 +41,10 @@ func (st *Station) transmitHead(p *peer, at time.Duration) {
 	st.transmit(p.id, &st.promptLane, at, &head.frame, head.sent)
 }
 
-// settle takes the MAC's verdict on a unicast.
-func (st *Station) settle(report *radio.Report, f *frame) {
+// onUnicastReport handles the MAC's report that a unicast was acknowledged or abandoned.
+func (st *Station) onUnicastReport(report *radio.Report, f *frame) {
 	if f.hasSerial() {
-		st.settleNumbered(report, f)
+		st.onNumberedReport(report, f)
 	}
 	p := st.peer(report.Peer)
 	reliable := f.frameType == reliableFrame

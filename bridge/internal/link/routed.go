@@ -23,8 +23,8 @@ const (
 	unreachableAfter = 15 * time.Second
 )
 
-// correspondent is a node with which the station has exchanged unicasts.
-type correspondent struct {
+// routedPeer is a node with which the station has exchanged unicasts.
+type routedPeer struct {
 	id    int
 	queue []queuedFrame
 	// routedTries counts how often the head of the queue has gone to the routing protocol.
@@ -35,18 +35,18 @@ type correspondent struct {
 	assembly       assembly
 }
 
-func (st *Station) correspondent(id int) *correspondent {
-	if st.correspondents[id] == nil {
-		st.correspondents[id] = &correspondent{id: id}
+func (st *Station) routedPeer(id int) *routedPeer {
+	if st.routedPeers[id] == nil {
+		st.routedPeers[id] = &routedPeer{id: id}
 	}
-	return st.correspondents[id]
+	return st.routedPeers[id]
 }
 
 func (st *Station) forgetCorrespondents() {
-	for _, c := range st.correspondents {
+	for _, c := range st.routedPeers {
 		*st.Queued -= int64(len(c.queue))
 	}
-	clear(st.correspondents)
+	clear(st.routedPeers)
 }
 
 func (st *Station) isNeighbour(id int) bool {
@@ -55,7 +55,7 @@ func (st *Station) isNeighbour(id int) bool {
 }
 
 func (st *Station) sendNumbered(to int, body []byte) {
-	c, now := st.correspondent(to), st.Clock.Now()
+	c, now := st.routedPeer(to), st.Clock.Now()
 	for _, f := range st.fragment(numberedFrame, body) {
 		st.serials++
 		f.serial = st.serials
@@ -80,7 +80,7 @@ func (st *Station) route(to int, at time.Duration, f *frame, sent time.Duration)
 	})
 }
 
-func (st *Station) tryHead(c *correspondent, at time.Duration) {
+func (st *Station) tryHead(c *routedPeer, at time.Duration) {
 	if head := &c.queue[0]; st.isNeighbour(c.id) {
 		st.transmit(c.id, &st.promptLane, at, &head.frame, head.sent)
 	} else {
@@ -88,7 +88,7 @@ func (st *Station) tryHead(c *correspondent, at time.Duration) {
 	}
 }
 
-func (st *Station) routeHead(c *correspondent, at time.Duration) {
+func (st *Station) routeHead(c *routedPeer, at time.Duration) {
 	head := c.queue[0]
 	st.route(c.id, at, &head.frame, head.sent)
 	timeout := firstTimeout
@@ -105,11 +105,11 @@ func (st *Station) routeHead(c *correspondent, at time.Duration) {
 	})
 }
 
-func (c *correspondent) awaits(serial uint64) bool {
+func (c *routedPeer) awaits(serial uint64) bool {
 	return len(c.queue) > 0 && c.queue[0].serial == serial
 }
 
-func (st *Station) retryOrGiveUp(c *correspondent) {
+func (st *Station) retryOrGiveUp(c *routedPeer) {
 	if !st.isNeighbour(c.id) {
 		queued := len(c.queue)
 		c.queue = slices.DeleteFunc(c.queue, func(f queuedFrame) bool {
@@ -124,9 +124,9 @@ func (st *Station) retryOrGiveUp(c *correspondent) {
 	}
 }
 
-// settleNumbered takes the MAC's verdict on a frame that went straight to a neighbour.
-func (st *Station) settleNumbered(report *radio.Report, f *frame) {
-	c := st.correspondent(report.Peer)
+// onNumberedReport handles the MAC's report on a frame that went straight to a neighbour.
+func (st *Station) onNumberedReport(report *radio.Report, f *frame) {
+	c := st.routedPeer(report.Peer)
 	switch {
 	case report.Kind == radio.Acknowledged:
 		st.confirmHead(c, f.serial)
@@ -137,7 +137,7 @@ func (st *Station) settleNumbered(report *radio.Report, f *frame) {
 	}
 }
 
-func (st *Station) confirmHead(c *correspondent, serial uint64) {
+func (st *Station) confirmHead(c *routedPeer, serial uint64) {
 	if !c.awaits(serial) {
 		return
 	}
@@ -151,7 +151,7 @@ func (st *Station) confirmHead(c *correspondent, serial uint64) {
 }
 
 func (st *Station) receiveNumbered(report *radio.Report, f *frame) {
-	c := st.correspondent(report.Peer)
+	c := st.routedPeer(report.Peer)
 	if f.frameType == confirmationFrame {
 		st.confirmHead(c, f.serial)
 		return

@@ -74,7 +74,7 @@ type Station struct {
 	helloRandom, backgroundRandom, jitterRandom *rand.Rand
 
 	on bool
-	// switches lets a scheduled step tell that the station was switched off meanwhile.
+	// switches counts the times that the station was switched, so that a scheduled step can tell that it is stale.
 	switches int
 	// peers are the nodes heard lately, by ascending id.
 	peers []*peer
@@ -87,9 +87,9 @@ type Station struct {
 	expiryScheduled, extraHelloScheduled bool
 	// bodies numbers the hellos and messages sent, for their fragments.
 	bodies uint64
-	// correspondents is nil without link.routing. serials numbers the frames sent to them, and survives SwitchOff.
-	correspondents map[int]*correspondent
-	serials        uint64
+	// routedPeers is nil without link.routing. serials numbers the frames sent to them, and survives SwitchOff.
+	routedPeers map[int]*routedPeer
+	serials     uint64
 
 	promptLane, jitteredLane lane
 }
@@ -103,17 +103,17 @@ func (l *lane) admit(ready time.Duration) time.Duration {
 	return l.last
 }
 
-// NewStation sends nothing yet.
+// NewStation returns a station that is switched off.
 func NewStation(config Config) *Station {
 	if config.Queued == nil {
 		config.Queued = new(int64)
 	}
-	var correspondents map[int]*correspondent
+	var routedPeers map[int]*routedPeer
 	if config.Settings.Routed() {
-		correspondents = map[int]*correspondent{}
+		routedPeers = map[int]*routedPeer{}
 	}
 	return &Station{
-		correspondents:   correspondents,
+		routedPeers:      routedPeers,
 		Config:           config,
 		hello:            time.Duration(config.Settings.Hello),
 		helloRandom:      config.Source.Stream("hello", config.ID),
@@ -185,7 +185,7 @@ func (st *Station) Handle(report *radio.Report) error {
 	case f.hasSerial() && !st.Settings.Routed():
 		return ErrMalformed
 	case report.Kind != radio.Received:
-		st.settle(report, &f)
+		st.onUnicastReport(report, &f)
 	case f.hasSerial():
 		st.receiveNumbered(report, &f)
 	default:

@@ -33,7 +33,7 @@ type channel struct {
 	up bool
 	// sensed means that the ends are near enough to be told of the link.
 	sensed bool
-	// breaks lets a message tell that the link failed while it was on its way.
+	// breaks counts the link's failures, so that a message is dropped if one happened while it was on its way.
 	breaks      int
 	lastArrival time.Duration
 }

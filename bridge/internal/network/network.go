@@ -1,5 +1,6 @@
-// Package network carries the messages of all nodes of a run: over the ideal radio, or through one
-// link layer per node over a radio that carries frames.
+// Package network carries the messages of all nodes of a run. The bridge sees one interface, [Network], which has
+// two implementations. [Ideal] delivers over the true graph after a seeded delay. [Wireless] gives each node a link
+// layer (package link) on a radio that carries frames, such as ns-3.
 package network
 
 import (

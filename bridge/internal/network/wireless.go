@@ -95,7 +95,7 @@ func (w *wireless) SetPower(node int, on bool) {
 	}
 }
 
-// PairChanged tells no station. They find their links out by listening.
+// PairChanged tells only the radio. Stations find their links by listening.
 func (w *wireless) PairChanged(pair world.Pair, before, after world.Status) {
 	if w.sensed != nil && after.Sensed {
 		w.sensed[pair] = true

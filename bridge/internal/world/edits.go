@@ -8,7 +8,7 @@ import (
 	"electsim/internal/mobility"
 )
 
-// edit is what faults have made of one node's track. It replaces the plan's motion and links for that node.
+// edit is one node's track as faults have changed it. It replaces the plan's motion and links for that node.
 type edit struct {
 	track mobility.Track
 	// serial numbers the edits of all nodes from 1. A link change that was worked out earlier no longer holds.
@@ -92,7 +92,7 @@ func (w *World) linksOf(node int, distance float64) (within map[int]bool, later 
 	return within, later
 }
 
-// outdated reports whether either node of a change has been edited since the edit after which it was worked out.
+// outdated reports whether a link change is stale: one of its nodes has an edit later than the given serial number.
 func (w *World) outdated(change mobility.LinkChange, serial int) bool {
 	return w.edits[change.A].serial > serial || w.edits[change.B].serial > serial
 }

@@ -1,5 +1,8 @@
-// Package world plays what is true in a run, whatever the nodes believe: where they are, when they are
+// Package world keeps the true state of a run, whatever the nodes believe: where they are, when they are
 // present, which of them are linked, and how likely a reception is to be lost.
+//
+// It follows the scenario's planned motion on the run's clock, applies faults on top of it (edits.go, pairs.go,
+// loss.go), and tells an [Observer] of each change.
 package world
 
 import (

@@ -35,8 +35,9 @@ func Build(ctx context.Context, compilerFlags ...string) (string, error) {
 // WriteWorkload writes what the peer needs to repeat a run on the default radio.
 func WriteWorkload(file string, config ns3glue.Config, frames []radio.Frame, duration time.Duration) error {
 	usual, given := scenario.DefaultSettings().Radio, config.Radio
-	if given.Model != usual.Model || given.Range != usual.Range || given.Fading == "nakagami" || given.Shadowing > 0 || given.Loss > 0 ||
-		given.RTSCTS || cmp.Or(given.Propagation, "two-ray") != "two-ray" || len(given.Attributes) > 0 || config.World.LinksGiven {
+	if given.Model != usual.Model || given.Range != usual.Range || given.Fading == "nakagami" || given.Shadowing > 0 ||
+		given.Loss > 0 || given.RTSCTS || cmp.Or(given.Propagation, "two-ray") != "two-ray" ||
+		len(given.Attributes) > 0 || config.World.LinksGiven {
 		return errors.New("the peer has only the default radio, and needs positions")
 	}
 	mode, err := ns3.ModeOf(given.Model, given.Rate)

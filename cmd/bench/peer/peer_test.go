@@ -35,7 +35,8 @@ func TestThePeerHasTheSameRangeAndMotion(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if output, err := exec.Command(program, file).CombinedOutput(); err != nil || string(output) != "4 sent, 4 received\n" {
+	if output, err := exec.Command(program, file).CombinedOutput(); err != nil ||
+		string(output) != "4 sent, 4 received\n" {
 		t.Errorf("%s%v", output, err)
 	}
 }

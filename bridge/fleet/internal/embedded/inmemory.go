@@ -1,6 +1,6 @@
 package embedded
 
-// A trick: clients in this process reach the broker through memory, by way of a private function of nats-server.
+// Clients in this process reach the broker through memory, by way of a private function of nats-server.
 //
 // They send the same MQTT packets, and the broker checks and routes them as it does any client's. Only the four
 // passes through the kernel's TCP are saved, which are a quarter of a run of 20 nodes (docs/performance.md).

@@ -1,12 +1,11 @@
 package embedded
 
-// A trick: the broker runs without the folder that it was started with.
+// This file lets the broker run without the folder that it was started with.
 //
 // nats-server's MQTT listener insists on JetStream, and keeps its sessions in five streams on disk. It
 // uses streams of those names if they exist, so we make them first, in memory, and remove the folder.
 //
-// It buys no speed. It protects: a full or cleaned $TMPDIR cannot stop a campaign, and a killed one
-// leaves no folder behind.
+// So a full or cleaned $TMPDIR cannot stop a campaign, and a killed campaign leaves no folder behind.
 //
 // A new nats-server could break it by renaming the streams or adding one. Clients could then not
 // connect, or the folder would come back. TestItHoldsNoFileAndKeepsStrangersOut notices both.

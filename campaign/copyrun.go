@@ -9,16 +9,16 @@ import (
 	"electsim/internal/results"
 )
 
-// lender finds a job's run in another folder of the suite. It returns that run's folder and record, or nil.
-func (c *Campaign) lender(j job) (string, *results.Record) {
+// findInOtherFolders looks for a job's run elsewhere in the suite. It returns that run's folder and record, or nil.
+func (c *Campaign) findInOtherFolders(j job) (string, *results.Record) {
 	whole, captured := c.wholeRun(j)
-	for _, folder := range c.lenders {
+	for _, folder := range c.otherFolders {
 		dir := results.RunDir(folder, j.Run)
 		verdict, record, err := c.judgeRun(dir, j)
 		if verdict != keep || err != nil {
 			continue
 		}
-		// As when a run is done again, nothing that the folder has may be lost.
+		// The copy replaces this folder's run, so it must have a whole log and a capture if that one has.
 		if (!whole || record.FileDigest != "") && (!captured || exists(filepath.Join(dir, results.CaptureFile))) {
 			return dir, record
 		}
@@ -26,8 +26,8 @@ func (c *Campaign) lender(j job) (string, *results.Record) {
 	return "", nil
 }
 
-// borrow puts a run that another folder has into this one, so that each folder is whole by itself.
-func (c *Campaign) borrow(j job, from string, record *results.Record) error {
+// copyRun copies a run from another folder into this one, so that each folder is complete by itself.
+func (c *Campaign) copyRun(j job, from string, record *results.Record) error {
 	work := filepath.Join(c.workspace, j.Run)
 	if err := emptyDir(work); err != nil {
 		return err

@@ -8,12 +8,12 @@ import (
 	"electsim/internal/wire"
 )
 
-// hopelessRuns is how many runs must fail alike before the campaign gives up.
-const hopelessRuns = 3
+// maxSameFailures is how many runs must fail with the same error before the campaign gives up.
+const maxSameFailures = 3
 
-// breakdown notices when ns-3, the broker or the agents fail under every run, so that the campaign
+// failureWatch notices when ns-3, the broker or the agents fail under every run, so that the campaign
 // stops where it would otherwise fail thousands of runs one by one.
-type breakdown struct {
+type failureWatch struct {
 	mutex sync.Mutex
 	// failures counts the runs that failed in every attempt, by their last error.
 	failures map[string]int
@@ -21,8 +21,8 @@ type breakdown struct {
 	working map[string]bool
 }
 
-// note takes the end of a run's last attempt, and returns an error if the campaign should stop.
-func (b *breakdown) note(j job, failure error) error {
+// note records the result of a run's last attempt, and returns an error if the campaign should stop.
+func (b *failureWatch) note(j job, failure error) error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.failures == nil {
@@ -36,8 +36,9 @@ func (b *breakdown) note(j job, failure error) error {
 		return nil
 	}
 	b.failures[failure.Error()]++
-	if b.failures[failure.Error()] < hopelessRuns {
+	if b.failures[failure.Error()] < maxSameFailures {
 		return nil
 	}
-	return fmt.Errorf("stopped, since %d runs failed alike in every attempt and none came to its end: %w", hopelessRuns, failure)
+	return fmt.Errorf("stopped, since %d runs failed with the same error in every attempt and none finished: %w",
+		maxSameFailures, failure)
 }
