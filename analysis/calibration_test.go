@@ -9,7 +9,7 @@ import (
 	"electsim/analysis/internal/logtest"
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/stats"
-	"electsim/analysis/internal/study"
+	"electsim/analysis/internal/tabletest"
 )
 
 // Hatzis's times have a long tail and many ties, and some runs never finish. With ELECTSIM_LONG=1 the pool has
@@ -27,18 +27,14 @@ duration: 60s
 mobility: {model: random-waypoint, area: 500, speed: [1, 9], connected: true}
 radio: {model: ideal}`, "--set", size))
 	logtest.Must(t, err)
-	options, err := study.Resolve(set, set.Report)
-	logtest.Must(t, err)
-	s := study.New(set, options)
-	if agreement := s.Groups[0].Results["agreed_s"]; agreement.Unfinished == 0 || math.IsInf(agreement.Median.Value, 1) {
+	s, _ := tabletest.Study(t, set, set.Report)
+	agreement := s.Groups[0].Results["agreed_s"]
+	if agreement.Unfinished == 0 || math.IsInf(agreement.Median.Value, 1) {
 		t.Fatalf("the pool has %d unfinished runs of %d", agreement.Unfinished, len(set.Runs))
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, metric := range s.Main {
-		draw := func() float64 {
-			value, _ := set.Runs[random.IntN(len(set.Runs))].Value(metric)
-			return value
-		}
+		draw := func() float64 { return set.Runs[random.IntN(len(set.Runs))].Values[metric.Name] }
 		truth := s.Groups[0].Results[metric.Name].Median.Value
 		for _, n := range []int{10, 30} {
 			var held, different float64

@@ -1,25 +1,17 @@
 package analysis
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/csv"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"electsim/analysis/internal/document"
-	"electsim/analysis/internal/figure"
 	"electsim/analysis/internal/folder"
 	"electsim/analysis/internal/render"
 	"electsim/analysis/internal/replay"
-	"electsim/analysis/internal/wording"
-	"electsim/internal/lang"
 	"electsim/internal/results"
-	"electsim/internal/table"
 )
 
 // compiled is what pdflatex makes of main.tex. Left beside a new report, the PDF would show old
@@ -30,72 +22,24 @@ var compiled = []string{"main.pdf", "main.aux", "main.bbl", "main.blg", "main.lo
 const replayedLogBytes = 8 << 20
 
 // writeReport makes every file first, so that a failure leaves the earlier report as it was.
-func writeReport(d *document.Document, data map[string][][]string, out string) error {
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	replayPages := startReplays(&workers, d)
-	figures := d.Figures()
-	drawn := make([]figure.Pictures, len(figures))
-	for i, f := range figures {
-		workers.Go(func() (err error) {
-			drawn[i], err = f.Render()
-			return err
-		})
-	}
-	if err := workers.Wait(); err != nil {
-		return err
-	}
-	pictures := map[string]figure.Pictures{}
-	for i, f := range figures {
-		pictures[f.Name] = drawn[i]
-	}
-	files, err := render.Files(d, pictures)
+func writeReport(d *document.Document, out string) error {
+	pages := replayPages(d)
+	files, err := render.Files(d)
 	if err != nil {
 		return err
 	}
 	for i, r := range d.Replays {
 		if r.Page != "" {
-			files[r.Page] = replayPages[i]
+			files[r.Page] = pages[i]
 		}
-	}
-	for name, records := range data {
-		files[name] = []byte(table.CSV(records))
 	}
 	return folder.Replace(out, files, compiled...)
 }
 
-// studyData returns the records of a study's CSV files, by the files' names.
-func studyData(s *wording.Study) map[string][][]string {
-	data := map[string][][]string{
-		results.TableFile: records(s.Set.Table()),
-		"data.csv":        records(s.Set.Data()),
-		"summary.csv":     s.Summary(),
-		"comparisons.csv": s.Comparisons(),
-		"trends.csv":      s.TrendRecords(),
-	}
-	if len(s.Variants) > 0 {
-		data["robustness.csv"] = s.Robustness(s.Variants)
-	}
-	return data
-}
-
-func records(text []byte) [][]string {
-	all, _ := csv.NewReader(bytes.NewReader(text)).ReadAll() // package runs wrote it
-	return all
-}
-
-const warningsFile = "warnings.csv"
-
-func warningRecords(l lang.Lang, caveats []lang.Message) [][]string {
-	all := [][]string{{"code", "text"}}
-	for _, caveat := range caveats {
-		all = append(all, []string{cmp.Or(caveat.Code, "warning"), strings.ReplaceAll(caveat.In(l), "\u00a0", " ")})
-	}
-	return all
-}
-
-// startReplays has the workers make the replays' pages. A replay that gets none is told why.
-func startReplays(workers *errgroup.Group, d *document.Document) [][]byte {
+// replayPages makes the page of each of the document's replays. One that gets none is told why.
+func replayPages(d *document.Document) [][]byte {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
 	pages := make([][]byte, len(d.Replays))
 	room := int64(replayedLogBytes)
 	for i := range d.Replays {
@@ -116,5 +60,6 @@ func startReplays(workers *errgroup.Group, d *document.Document) [][]byte {
 			return nil
 		})
 	}
+	_ = workers.Wait() // each worker keeps its error as a remark
 	return pages
 }

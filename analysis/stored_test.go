@@ -2,7 +2,6 @@ package analysis_test
 
 import (
 	"encoding/csv"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,31 +13,41 @@ import (
 	"electsim/internal/results"
 )
 
-// testdata/format-1 stands for the folders that users keep. Never make it again: add another for a new format.
-func TestStoredFormat1Opens(t *testing.T) {
-	dir := t.TempDir()
-	logtest.Must(t, os.CopyFS(dir, os.DirFS("testdata/format-1")))
+// These stand for the folders that users keep, one for each release. Never make them again: add another.
+func TestTheFoldersOfEachReleaseOpenWhole(t *testing.T) {
+	for release, experiments := range map[string][]string{
+		"format-1":        {"."},
+		"release-501fd9e": {"crash", "crash/robustness/slow", "walk"},
+	} {
+		dir := t.TempDir()
+		logtest.Must(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", release))))
+		for _, experiment := range experiments {
+			expectSameValues(t, filepath.Join(dir, experiment))
+		}
+		var table, warnings strings.Builder
+		logtest.Must(t, analysis.Report([]string{dir}, analysis.ReportOptions{Lang: "fr"}, &table, &warnings))
+		warned := strings.Contains(strings.Join(strings.Fields(table.String()), " "), "aucun nœud ne se désignait")
+		if !strings.Contains(table.String(), "hatzis") || warned != (release != "format-1") ||
+			strings.Contains(warnings.String(), "warning") {
+			t.Errorf("the report of %s is\n%s%s", release, &table, &warnings)
+		}
+	}
+}
+
+// expectSameValues measures each run again from its log, and compares runs.csv with the stored one.
+func expectSameValues(t *testing.T, dir string) {
 	stored := readColumns(t, dir)
 	for _, run := range stored["run"] {
-		runDir := results.RunDir(dir, run)
-		record, err := results.ReadRecord(runDir)
-		logtest.Must(t, err)
-		// Without its cache, a run is measured from its log.
-		record.Analysis = nil
-		logtest.Must(t, results.WriteRecord(runDir, record))
-		logtest.Must(t, analysis.WriteReplay(runDir, filepath.Join(dir, "replay.html"), analysis.ReplayOptions{}))
+		replay := filepath.Join(t.TempDir(), "replay.html")
+		logtest.Must(t, analysis.WriteReplay(results.RunDir(dir, run), replay, analysis.ReplayOptions{}))
 	}
 	logtest.Must(t, analysis.WriteRunsTable(dir))
 	now := readColumns(t, dir)
 	for name, want := range stored {
-		if !slices.Equal(now[name], want) {
+		// These releases left the cell of an unfinished run empty.
+		if !slices.EqualFunc(now[name], want, func(is, was string) bool { return is == was || is == "inf" && was == "" }) {
 			t.Errorf("%s is %q, and was %q; a released column keeps its meaning", name, now[name], want)
 		}
-	}
-	var table strings.Builder
-	logtest.Must(t, analysis.Report([]string{dir}, analysis.ReportOptions{}, &table, io.Discard))
-	if !strings.Contains(table.String(), "hatzis") {
-		t.Errorf("the report is\n%s", &table)
 	}
 }
 

@@ -8,139 +8,127 @@ import (
 	"slices"
 	"strings"
 
-	"electsim/analysis/internal/chapter"
-	"electsim/analysis/internal/study"
-	"electsim/analysis/internal/tabulate"
-	"electsim/analysis/internal/wording"
+	"electsim/analysis/internal/estimate"
+	"electsim/analysis/internal/options"
+	"electsim/analysis/internal/report"
+	"electsim/analysis/internal/runs"
 	"electsim/internal/badinput"
 	"electsim/internal/lang"
 	"electsim/internal/markup"
 	"electsim/internal/results"
-	"electsim/internal/table"
 )
 
-// volume is the studies of one chapter.
-type volume struct {
+// sources says where the studies of one chapter are stored.
+type sources struct {
 	name, title, lang string
-	members           []member
-	// ownReports means that each study also gets a report in its own folder.
-	ownReports bool
+	studies           []storedStudy
 }
 
-// member is a study and its results folders, which are several if it ran in shards.
-type member struct {
+// storedStudy is a study and its results folders, which are several if it ran in shards. A lone experiment has no name.
+type storedStudy struct {
 	results.Study
 	dirs []string
 }
 
-// findStudies returns nil if the folders make one experiment.
-func findStudies(dirs []string, bind bool) (*volume, error) {
-	v := &volume{name: "evaluation", ownReports: !bind}
+func findStudies(dirs []string, bind bool) (*sources, error) {
 	if len(dirs) == 0 {
 		return nil, badinput.Errorf("no results folder was given")
 	}
+	found := new(sources)
 	for i, dir := range dirs {
 		index, err := results.ReadStudies(dir)
-		if err != nil {
-			return nil, err
-		}
 		switch {
-		case !bind && i > 0 && (index == nil) != (len(v.members) == 0):
-			return nil, badinput.Errorf("of %s and %s only one has studies, so they cannot be merged; --bind makes one chapter of them",
-				dirs[0], dir)
-		case index == nil && bind:
+		case err != nil:
+			return nil, err
+		case !bind && i > 0 && (index == nil) != (found.studies[0].Name == ""):
+			return nil, badinput.Errorf("of %s and %s only one has studies, so %w", dirs[0], dir, runs.ErrNotOneExperiment)
+		case index != nil:
+			if i == 0 {
+				found.name, found.title, found.lang = cmp.Or(index.Report.Name, index.Name), index.Title, index.Report.Lang
+			}
+			for _, listed := range index.Studies {
+				found.add(listed, filepath.Join(dir, listed.Name), bind)
+			}
+		case bind:
 			plan, err := results.ReadPlan(dir)
 			if err != nil {
 				return nil, err
 			}
-			v.lang = cmp.Or(v.lang, plan.Report.Lang)
-			v.add(results.Study{Name: plan.Name, Title: plan.Title}, dir, true)
-		case index != nil:
-			if i == 0 {
-				v.name, v.title, v.lang = cmp.Or(index.Report.Name, index.Name), index.Title, index.Report.Lang
-			}
-			for _, listed := range index.Studies {
-				v.add(listed, filepath.Join(dir, listed.Name), bind)
-			}
+			found.name, found.lang = cmp.Or(found.name, "evaluation"), cmp.Or(found.lang, plan.Report.Lang)
+			found.add(results.Study{Name: plan.Name, Title: plan.Title}, dir, true)
+		default:
+			found.add(results.Study{}, dir, false)
+		}
+		if found.studies == nil {
+			return nil, badinput.Errorf("%s in %s is damaged: it lists no study", results.StudiesFile, dir)
 		}
 	}
-	if len(v.members) == 0 {
-		return nil, nil
-	}
-	return v, nil
+	return found, nil
 }
 
 // add joins a folder to the study of its name, unless it is to stand apart. It then goes by its folder's name if
 // its own is taken.
-func (v *volume) add(listed results.Study, dir string, apart bool) {
+func (s *sources) add(listed results.Study, dir string, apart bool) {
 	place := func(name string) int {
-		return slices.IndexFunc(v.members, func(m member) bool { return markup.Slug(m.Name) == markup.Slug(name) })
+		return slices.IndexFunc(s.studies, func(other storedStudy) bool {
+			return markup.Slug(other.Name) == markup.Slug(name)
+		})
 	}
-	if i := place(listed.Name); i >= 0 && !apart && v.members[i].Name == listed.Name {
-		v.members[i].dirs = append(v.members[i].dirs, dir)
-		v.members[i].Error = cmp.Or(v.members[i].Error, listed.Error)
+	if i := place(listed.Name); i >= 0 && !apart && s.studies[i].Name == listed.Name {
+		s.studies[i].dirs = append(s.studies[i].dirs, dir)
+		s.studies[i].Error = cmp.Or(s.studies[i].Error, listed.Error)
 		return
 	}
 	for n := 1; place(listed.Name) >= 0; n++ {
 		listed.Name = strings.TrimSuffix(fmt.Sprintf("%s-%d", filepath.Base(dir), n), "-1")
 	}
-	v.members = append(v.members, member{listed, []string{dir}})
+	s.studies = append(s.studies, storedStudy{listed, []string{dir}})
 }
 
-// report composes the one chapter. A study that cannot be read is named in it, and leaves the others whole.
-func (v *volume) report(options ReportOptions) (*report, error) {
-	name, title := cmp.Or(options.Name, v.name), cmp.Or(options.Title, v.title)
-	options.Lang, options.Name = cmp.Or(options.Lang, v.lang, string(lang.English)), ""
-	r := &report{beside: map[string]*report{}}
-	var parts []chapter.Part
-	var studies []*wording.Study
-	for _, m := range v.members {
-		part := chapter.Part{Name: m.Name, Title: m.Title}
-		s, err := loadStudy(m.dirs, options)
-		_, refused := errors.AsType[*study.OptionError](err)
+// estimate reads the studies and works out their values. One of several that cannot be read is named in the chapter,
+// and leaves the others whole.
+func (s *sources) estimate(flags ReportOptions) (report.Input, error) {
+	input := report.Input{Name: cmp.Or(flags.Name, s.name), Title: cmp.Or(flags.Title, s.title)}
+	if s.studies[0].Name != "" {
+		flags.Lang = cmp.Or(flags.Lang, s.lang, string(lang.English))
+	}
+	for _, stored := range s.studies {
+		part, err := stored.estimate(flags)
+		_, refused := errors.AsType[*options.Error](err)
 		switch {
-		case refused || errors.Is(err, results.ErrNewerFormat):
-			return nil, fmt.Errorf("%w (in the study %s)", err, m.Name)
-		case m.Error != "":
-			part.Failure = lang.Verbatim(m.Error)
+		case err != nil && stored.Name == "":
+			return input, err
+		case refused || errors.Is(err, results.ErrNewerFormat) || errors.Is(err, runs.ErrNotOneExperiment):
+			return input, fmt.Errorf("%w (in the study %s)", err, stored.Name)
+		case stored.Name == "":
+			input.Name, input.Title = cmp.Or(input.Name, part.Presentation.Name), cmp.Or(input.Title, part.Study.Table.Title)
 		case err != nil:
-			part.Failure = lang.Verbatim(err.Error())
-		case len(s.Runs()) == 0:
-			part.Failure = lang.Text("none of its runs is done.")
+			part.Failure = lang.Verbatim(cmp.Or(stored.Error, err.Error()))
+		case len(part.Study.Table.Runs) == 0:
+			part.Study, part.Failure = nil, lang.Text("none of its runs is done.")
 		}
-		if err == nil && len(s.Runs()) > 0 {
-			if v.ownReports && options.Out == "" {
-				r.beside[filepath.Join(m.dirs[0], results.ReportDir)] = reportOn(s)
-			}
-			part.Study = s.AsPart(m.Name)
-			studies = append(studies, part.Study)
+		if stored.Error != "" {
+			part.Failure = lang.Verbatim(stored.Error)
 		}
-		parts = append(parts, part)
+		input.Lang, input.Parts = cmp.Or(input.Lang, part.Presentation.Lang), append(input.Parts, part)
 	}
-	if len(studies) == 0 {
-		return nil, badinput.Errorf("no study has runs to report; %s: %s", parts[0].Name, parts[0].Failure)
+	if !slices.ContainsFunc(input.Parts, func(part report.Part) bool { return part.Study != nil }) {
+		return input, badinput.Errorf("no study has runs to report; %s: %s", input.Parts[0].Name, input.Parts[0].Failure)
 	}
-	r.document, r.caveats = chapter.Bind(studies[0].Lang, name, title, parts)
-	r.data, r.mainTable = stackedData(studies)
-	return r, nil
+	return input, nil
 }
 
-// stackedData joins the studies' CSV files, and their main tables, with a first column that names the study.
-func stackedData(studies []*wording.Study) (data map[string][][]string, mainTable [][]string) {
-	const mainKey = ""
-	names, lists := map[string][]string{}, map[string][][][]string{}
-	for _, s := range studies {
-		own := studyData(s)
-		own[mainKey] = tabulate.Whole(s).Records()
-		for file, records := range own {
-			names[file], lists[file] = append(names[file], s.Part), append(lists[file], records)
-		}
+func (s storedStudy) estimate(flags ReportOptions) (report.Part, error) {
+	part := report.Part{Name: s.Name, Title: s.Title}
+	table, err := runs.Load(s.dirs...)
+	if err != nil {
+		return part, err
 	}
-	data = map[string][][]string{}
-	for file := range lists {
-		data[file] = table.Stack("study", names[file], lists[file])
+	resolved, err := flags.resolve(table)
+	if err != nil {
+		return part, err
 	}
-	mainTable = data[mainKey]
-	delete(data, mainKey)
-	return data, mainTable
+	table.LoadVariations()
+	part.Study, part.Presentation = estimate.New(table, resolved.Selection), resolved.Presentation
+	return part, nil
 }

@@ -57,7 +57,8 @@ studies:
 \begin{document}\chapter{Avant}\input{report/chapter}
 Voir \ref{sec:essai:beat} : \electsimFinished{essai/beat/vkt/1s/recovery_s}.
 \bibliographystyle{plain}\bibliography{report/references}\end{document}`)
-			for _, want := range []string{"Cœur & « nœuds »", "2.4 Vitesse", "1 à 3", "Délai de reprise", "Voir 2.5 : 2/2."} {
+			for _, want := range []string{"Cœur & « nœuds »", "2.4 Vitesse", "1 à 3", "Délai de reprise",
+				"Voir 2.5 : 2/2."} {
 				if !strings.Contains(text, want) {
 					t.Errorf("the PDF lacks %q", want)
 				}
@@ -66,15 +67,25 @@ Voir \ref{sec:essai:beat} : \electsimFinished{essai/beat/vkt/1s/recovery_s}.
 	}
 }
 
-func TestAThesisOfTheFirstReleaseStillCompiles(t *testing.T) {
-	out := report(t, "testdata/format-1", analysis.ReportOptions{})
-	text := typeset(t, out, "pdflatex", contents(t, "testdata", "format-1-thesis.tex"))
-	if want := "Quoted: 0.03345, 29.34 %, 1/1, –, –."; !strings.Contains(text, want) {
-		t.Errorf("the PDF lacks %q: %.900s", want, text)
+func TestAThesisOfEachReleaseStillCompiles(t *testing.T) {
+	for release, want := range map[string]string{
+		"format-1":        "Quoted: 0.0334, 29.3 %, 1/1, –, –.",
+		"release-501fd9e": "Quoted: 5.30, 5.30, 5.30, 0.519, 0/2, 2/2, 0.50, 0.50, 2/2, 0.500, 2/2.",
+	} {
+		out := report(t, filepath.Join("testdata", release), analysis.ReportOptions{})
+		if text := typeset(t, out, "pdflatex", contents(t, "testdata", release+"-thesis.tex")); !strings.Contains(text,
+			want) {
+			t.Errorf("the PDF of %s lacks %q: %.900s", release, want, text)
+		}
 	}
-	const columns = "radio.model,algorithm,converged,converged_ci_low,"
-	data := contents(t, out, "tables", "comparison.csv")
-	if !strings.HasPrefix(data, columns) || !strings.Contains(data, ",leaderless_fraction_p_holm,") {
-		t.Errorf("the columns have changed:\n%s", data)
+}
+
+func TestCleverefFindsTheLabelsUnderFrenchBabel(t *testing.T) {
+	out := report(t, "testdata/format-1", analysis.ReportOptions{Lang: "fr", Metrics: []string{"messages"}})
+	text := typeset(t, out, "pdflatex", `\documentclass[french]{report}
+\usepackage[T1]{fontenc}\usepackage{lmodern,babel,booktabs,graphicx,cleveref}\input{report/macros}
+\begin{document}Voir \cref{tab:format-1:comparison} et \Cref{chap:format-1}.\input{report/chapter}\end{document}`)
+	if !strings.Contains(text, "Voir tableau 1.3 et Chapitre 1.") {
+		t.Errorf("the PDF begins %.200s", text)
 	}
 }

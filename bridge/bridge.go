@@ -41,19 +41,13 @@ type Config struct {
 // Result is how a run ended.
 type Result struct {
 	// Outcome is eventlog.Complete or eventlog.MessageLimit.
-	Outcome string
-	// Warnings are the Caveats in English.
-	Warnings []string
-	Caveats  []lang.Message
+	Outcome  string
+	Warnings []lang.Message
 	// Lag is nil in simulated time.
 	Lag *results.Lag
 }
 
-func (r *Result) warn(caveats ...lang.Message) {
-	for _, caveat := range caveats {
-		r.Caveats, r.Warnings = append(r.Caveats, caveat), append(r.Warnings, caveat.String())
-	}
-}
+func (r *Result) warn(warnings ...lang.Message) { r.Warnings = append(r.Warnings, warnings...) }
 
 // Run simulates one run to its end. It leaves Agents and Radio open.
 func Run(ctx context.Context, config Config) (Result, error) {

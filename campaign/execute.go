@@ -129,7 +129,7 @@ func (c *Campaign) attempt(ctx context.Context, run simulation, work string, rec
 		return err
 	}
 	record.Status, record.Outcome = results.OK, logged.Outcome
-	record.Warnings, record.Caveats = logged.Warnings, logged.Caveats
+	record.Warnings = logged.Warnings
 	if logged.Outcome == eventlog.MessageLimit {
 		limits := run.instance.Settings.Limits
 		record.Status = results.Failed

@@ -111,7 +111,7 @@ func notices(sc *scenariofile.Scenario) []string {
 		lines = append(lines, "warning: "+warning)
 	}
 	for _, warning := range analysis.Forecast(sc) {
-		lines = append(lines, "warning: "+warning.String())
+		lines = append(lines, "warning: "+warning)
 	}
 	for _, v := range sc.Variations {
 		if v.Scenario == nil {

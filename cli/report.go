@@ -15,7 +15,7 @@ func reportCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Turn results into tables, figures, a LaTeX chapter and a web page",
-		Long: "Print the main table and the findings of one or several results folders, and write their report.\n" +
+		Long: "Print the main table and the answer of one or several results folders, and write their report.\n" +
 			"Several folders are merged into one experiment, or with --bind become the studies of one chapter.\n" +
 			"A flag replaces the key of the same name in the scenario's report block.",
 		Example: "  electsim report results/thesis --lang fr\n" +
@@ -41,7 +41,7 @@ func reportCommand(a *app) *cobra.Command {
 	flags.StringVar(&options.Lang, "lang", "", "write in this `LANGUAGE`: en or fr (default en)")
 	flags.StringVar(&options.Baseline, "baseline", "", "compare with the algorithm that has this `LABEL`, or this value of --compare")
 	flags.StringSliceVar(&options.Metrics, "metrics", nil, "show the metrics `A,B`; electsim metrics lists them")
-	flags.StringVar(&options.Statistic, "statistic", "", "show this `STATISTIC`: mean or median (default median, and mean in macros)")
+	flags.StringVar(&options.Statistic, "statistic", "", "show this `STATISTIC`: mean or median (default median)")
 	flags.StringSliceVar(&options.Rows, "rows", nil, "make rows of `KEYS`: swept keys, algorithm or metric")
 	flags.StringVar(&options.Columns, "columns", "", "make columns of `KEY`: a swept key, algorithm or metric (default metric)")
 	flags.StringArrayVar(&filters, "filter", nil, "keep only `KEY=A,B` of a swept key or of algorithm; repeat it for several keys")

@@ -128,6 +128,11 @@ const (
 
 // About is the prose that `electsim algorithms` prints.
 type About struct {
+	// Title is the name as a paper prints it, such as "VKT-Opt".
+	Title string `json:"title,omitempty"`
+	// Origin says whose rules these are. A report says so in a sentence, and prints Source only if it is empty.
+	Origin Origin `json:"origin,omitempty"`
+
 	Summary       string `json:"summary,omitempty"`
 	Assumptions   string `json:"assumptions,omitempty"`
 	Complexity    string `json:"complexity,omitempty"`
@@ -140,6 +145,18 @@ type About struct {
 	VariantOf    string `json:"variant_of,omitempty"`
 	OriginBibTeX string `json:"origin_bibtex,omitempty"`
 }
+
+// Origin says how close an algorithm is to its source.
+type Origin string
+
+const (
+	// Published rules are those of the source.
+	Published Origin = "published"
+	// A Reconstruction fills in what the source leaves open, or comes from a second-hand account.
+	Reconstruction Origin = "reconstruction"
+	// Ours is a design of this project.
+	Ours Origin = "ours"
+)
 
 // Graph is the size of the true graph when the algorithms start.
 type Graph struct {

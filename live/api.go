@@ -197,9 +197,9 @@ func (l *lab) state(words lang.Lang) state {
 	}
 	for i, ln := range s.lanes {
 		choice := s.script.shown[i]
-		settings := s.script.whole().Settings.For(choice)
+		exposure := describe.Exposure{Settings: s.script.whole().Settings.For(choice)}
 		var caveats []string
-		for _, caveat := range describe.Caveats(ln.declared, ln.label, choice.Params, &settings) {
+		for _, caveat := range describe.Caveats(ln.declared, ln.label, choice.Params, exposure) {
 			caveats = append(caveats, caveat.In(words))
 		}
 		now.Caveats = append(now.Caveats, strings.Join(caveats, " "))

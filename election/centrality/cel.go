@@ -20,6 +20,7 @@ func celAlgorithm() election.Algorithm {
 			Needs:     election.Needs{Neighbours: true},
 			Tolerates: election.Crashes,
 			About: election.About{
+				Title: "CEL", Origin: election.Reconstruction,
 				Summary: "Every node keeps a map of its component and names the node closest to all others. Unlike in " +
 					"Topology Aware, the whole map is gossiped at once after each link change.",
 				Assumptions: "Unique ids, neighbour sensing. Links may reorder.",

@@ -25,6 +25,7 @@ func topologyAwareAlgorithm() election.Algorithm {
 			Needs:     election.Needs{Neighbours: true, FIFO: true},
 			Tolerates: election.Crashes,
 			About: election.About{
+				Title: "Topology Aware", Origin: election.Reconstruction,
 				Summary: "Every node keeps a map of its component and names the node closest to all others. Nodes swap " +
 					"whole maps over a new link, and relay later changes in periodic batches.",
 				Assumptions: "Unique ids, neighbour sensing. With repair off, broadcasts that are neither lost nor reordered.",

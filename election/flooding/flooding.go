@@ -37,6 +37,7 @@ func Algorithms() []election.Algorithm {
 			},
 			Tolerates: election.SilentChanges,
 			About: election.About{
+				Title: "Flooding", Origin: election.Reconstruction,
 				Summary: "Every node periodically broadcasts its leader, adopts a better one, and falls back on itself " +
 					"when news of its leader stops. There is no election phase, and the cost never stops.",
 				Assumptions: "Unique ids. It needs neither neighbour sensing nor reliable links.",

@@ -16,6 +16,7 @@ func dijkstraScholtenAlgorithm() election.Algorithm {
 			Kinds:      []election.Kind{{Name: basicKind}, {Name: signalKind}, {Name: announceKind}},
 			Needs:      election.Needs{Neighbours: true, OneInitiator: true, Topology: election.Static},
 			About: election.About{
+				Title: "Dijkstra-Scholten", Origin: election.Reconstruction,
 				Summary: "One diffusing computation, a flood, whose signals bring the largest id to the initiator; " +
 					"once it detects termination it announces that id down the tree.",
 				Assumptions: "Static connected network, unique ids, one initiator.",

@@ -29,6 +29,7 @@ func megaMergerAlgorithm() election.Algorithm {
 			},
 			Needs: election.Needs{Neighbours: true, Topology: election.Static, FIFO: true},
 			About: election.About{
+				Title: "Mega-Merger", Origin: election.Published,
 				Summary: "Fragments merge over their lightest outgoing links into the minimum spanning tree; the " +
 					"larger id on the last core link leads.",
 				Assumptions: "Static connected network, unique ids, FIFO links. A link's weight is the pair (smaller id, " +

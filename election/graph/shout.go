@@ -20,6 +20,7 @@ func shoutAlgorithm() election.Algorithm {
 			},
 			Needs: election.Needs{Neighbours: true, OneInitiator: true, Topology: election.Static},
 			About: election.About{
+				Title: "Shout", Origin: election.Published,
 				Summary:     "The initiator floods a question that builds a spanning tree, and leads as its root.",
 				Assumptions: "Static connected network, one initiator.",
 				Complexity:  "Exactly 4m-2n+2 messages, or 2m as Shout+.",

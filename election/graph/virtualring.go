@@ -17,6 +17,7 @@ func virtualRingAlgorithm() election.Algorithm {
 			Kinds:      []election.Kind{{Name: candidateKind}, {Name: askKind}, {Name: answerKind}, {Name: announceKind}},
 			Needs:      election.Needs{Neighbours: true, Topology: election.Complete},
 			About: election.About{
+				Title: "Virtual Ring", Origin: election.Reconstruction,
 				Summary: "On a complete graph, candidates learn who precedes them on a ring; a larger one asks a " +
 					"smaller for its predecessor, which retires it, until one precedes itself.",
 				Assumptions: "Complete graph with a known ring through it, unique ids.",

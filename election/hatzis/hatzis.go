@@ -25,14 +25,24 @@ func Algorithms() []election.Algorithm {
 	return []election.Algorithm{nonCompulsory(), lasVegas(), anonymousHosts()}
 }
 
+const announcingSummary = "Two participants that meet compare ids, and the smaller hands over its count and drops " +
+	"out, so the election advances only as nodes move. The one that has counted every node floods the result. " +
+	"A lost leader is not replaced."
+
 func nonCompulsory() election.Algorithm {
 	algorithm := family("hatzis", election.About{
+		Title: "Hatzis", Origin: election.Reconstruction,
 		Summary: "Two participants that meet compare ids, and the smaller hands over its count and drops out. " +
 			"Nothing is relayed, so the election advances only as nodes move, and a lost leader is not " +
 			"replaced.",
 		Assumptions: "Unique ids, no crash, and every two participants meet in the end. With announce, n is known.",
 	})
-	algorithm.Adjust = sizeToAnnounce
+	algorithm.Adjust = func(declared election.Declaration, params election.Params) election.Declaration {
+		if params.Bool(announceParam.Name) {
+			declared.About.Summary = announcingSummary
+		}
+		return sizeToAnnounce(declared, params)
+	}
 	algorithm.Formula = allInRange
 	algorithm.New = func(env election.Env, params election.Params) election.Node {
 		return newHost(env, params, named{env.ID()})
@@ -42,6 +52,7 @@ func nonCompulsory() election.Algorithm {
 
 func lasVegas() election.Algorithm {
 	algorithm := family("hatzis-lasvegas", election.About{
+		Title: "Hatzis-LV", Origin: election.Reconstruction,
 		Summary: "Hatzis's protocol on compulsory random walks. It stops at a time derived from an accepted " +
 			"probability of failure, and whoever still participates then leads.",
 		Assumptions:   "Unique ids, no crash, a common clock, and all hosts walk at random.",
@@ -60,6 +71,7 @@ func lasVegas() election.Algorithm {
 
 func anonymousHosts() election.Algorithm {
 	algorithm := family("hatzis-anonymous", election.About{
+		Title: "Hatzis-Anon", Origin: election.Reconstruction,
 		Summary: "Hatzis's protocol without ids: at each meeting both hosts draw a random ticket, and draw " +
 			"again on a tie.",
 		Assumptions: "A host can tell its peers apart, no crash, and every two participants meet in the end. With " +

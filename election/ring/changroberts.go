@@ -8,6 +8,7 @@ func changRobertsAlgorithm() election.Algorithm {
 			Name:  "chang-roberts",
 			Kinds: []election.Kind{{Name: tokenKind}},
 			About: election.About{
+				Title: "Chang-Roberts", Origin: election.Published,
 				Summary:     "On a ring, an id travels only until it meets a better initiator; the one that comes home has won.",
 				Assumptions: "One-way ring, unique ids. Links may reorder.",
 				Complexity:  "From 2n-1 to n(n+1)/2 messages, n H(n) on average over all orders, and n to announce.",

@@ -9,6 +9,7 @@ func franklinAlgorithm() election.Algorithm {
 			Kinds: []election.Kind{{Name: tokenKind}},
 			Needs: election.Needs{FIFO: true},
 			About: election.About{
+				Title: "Franklin", Origin: election.Published,
 				Summary: "On a two-way ring, a node stays active for another round only if it beats the nearest active " +
 					"node on both sides.",
 				Assumptions: "Two-way ring, unique ids, FIFO links.",

@@ -27,6 +27,7 @@ func itaiRodehAlgorithm() election.Algorithm {
 			},
 			Needs: election.Needs{Size: true},
 			About: election.About{
+				Title: "Itai-Rodeh", Origin: election.Published,
 				Summary:     "Chang-Roberts on identities drawn at random; candidates that tie for the best draw again.",
 				Assumptions: "Anonymous one-way ring of known size. Links may reorder, since tokens carry their round.",
 				Complexity: "A round of k candidates costs at most kn messages; O(n log n) on average, and n to announce. " +

@@ -9,6 +9,7 @@ func leLannAlgorithm() election.Algorithm {
 			Kinds: []election.Kind{{Name: tokenKind}},
 			Needs: election.Needs{FIFO: true},
 			About: election.About{
+				Title: "Le Lann", Origin: election.Published,
 				Summary: "On a ring, every initiator's id goes all the way round; when its own returns, a node picks " +
 					"the best that it has seen.",
 				Assumptions:   "One-way ring, unique ids, FIFO links.",

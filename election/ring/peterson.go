@@ -4,6 +4,7 @@ import "electsim/election"
 
 func petersonAlgorithm() election.Algorithm {
 	return oneWayFranklin("peterson", election.About{
+		Title: "Peterson", Origin: election.Published,
 		Source: "Peterson, ACM TOPLAS, 1982: the basic algorithm, not the one improved to 1.44n log n.",
 		BibTeX: `@article{peterson1982unidirectional,
   author = {Peterson, Gary L.},
@@ -18,6 +19,7 @@ func petersonAlgorithm() election.Algorithm {
 
 func dolevKlaweRodehAlgorithm() election.Algorithm {
 	return oneWayFranklin("dolev-klawe-rodeh", election.About{
+		Title: "Dolev-Klawe-Rodeh", Origin: election.Published,
 		Source: "Dolev, Klawe and Rodeh, Journal of Algorithms, 1982: the basic algorithm, which is the same " +
 			"as Peterson's, not the one improved to 1.356n log n.",
 		BibTeX: `@article{dolev1982unidirectional,

@@ -14,6 +14,7 @@ func hirschbergSinclairAlgorithm() election.Algorithm {
 			Name:  "hirschberg-sinclair",
 			Kinds: []election.Kind{{Name: probeKind}, {Name: replyKind}},
 			About: election.About{
+				Title: "Hirschberg-Sinclair", Origin: election.Published,
 				Summary: "On a two-way ring, a candidate probes both ways to a distance that doubles in each phase, " +
 					"until a better id stops it or a probe comes home.",
 				Assumptions: "Two-way ring, unique ids. Links may reorder.",
@@ -49,6 +50,7 @@ func burnsAlgorithm() election.Algorithm {
 			Name:  "burns",
 			Kinds: []election.Kind{{Name: probeKind}, {Name: replyKind}},
 			About: election.About{
+				Title: "Burns", Origin: election.Reconstruction,
 				Summary:     "Hirschberg-Sinclair with one probe in each phase, sent in alternating directions.",
 				Assumptions: "Two-way ring whose nodes agree on its direction, unique ids. Links may reorder.",
 				Complexity:  "At most 3n ceil(log n)+n messages, and n to announce.",

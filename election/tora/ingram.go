@@ -4,6 +4,7 @@ import "electsim/election"
 
 func ingramAlgorithm() election.Algorithm {
 	declaration := declare("ingram", election.LinkChanges, election.About{
+		Title: "Ingram", Origin: election.Reconstruction,
 		Summary: "Link reversal in which a leader carries the time of its election and the newest wins, so " +
 			"that a departed leader cannot come back.",
 		Assumptions: "Unique ids, causal clocks, reliable FIFO links whose loss both ends learn of.",

@@ -18,6 +18,7 @@ func declareFailing(name string, tolerates election.Changes, about election.Abou
 
 func mwvAlgorithm() election.Algorithm {
 	declaration := declareFailing("mwv", election.SingleLinkChanges, election.About{
+		Title: "MWV", Origin: election.Reconstruction,
 		Summary: "Link reversal: links point towards the leader, and a node whose search for it comes back " +
 			"reflected elects itself. The smaller id wins a merge. It assumes one link change at a time.",
 		Assumptions: "Unique ids, synchronised clocks, reliable FIFO links, one link change at a time.",
@@ -43,6 +44,7 @@ func mwvAlgorithm() election.Algorithm {
 func mwvConcurrentAlgorithm() election.Algorithm {
 	return election.Algorithm{
 		Declaration: declareFailing("mwv-concurrent", election.LinkChanges, election.About{
+			Title: "MWV-Concurrent", Origin: election.Reconstruction,
 			Summary: "MWV for overlapping changes: a joining node takes its neighbour's reference level, and " +
 				"another's reflected search starts a new one.",
 			Assumptions: "Unique ids, synchronised clocks, reliable FIFO links.",
@@ -59,6 +61,7 @@ func mwvConcurrentAlgorithm() election.Algorithm {
 func velayuthamAlgorithm() election.Algorithm {
 	return election.Algorithm{
 		Declaration: declareFailing("velayutham-chaudhuri", election.LinkChanges, election.About{
+			Title: "Velayutham-Chaudhuri", Origin: election.Reconstruction,
 			Summary: "MWV in which any node that finds a search reflected on all sides elects itself, not only the " +
 				"one that began it.",
 			Assumptions: "Unique ids, synchronised clocks, reliable FIFO links.",

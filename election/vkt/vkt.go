@@ -43,6 +43,7 @@ func family(name string, about election.About) election.Declaration {
 
 func unicastAlgorithm() election.Algorithm {
 	declared := family("vkt", election.About{
+		Title: "VKT", Origin: election.Reconstruction,
 		Summary: "A source grows a spanning tree, whose acknowledgements bring it the best node, and floods " +
 			"the result; a leader whose heartbeats stop is replaced. This first form sends each neighbour " +
 			"a message of its own.",
@@ -68,19 +69,22 @@ func unicastFormula(graph election.Graph, params election.Params) election.Predi
 }
 
 func broadcastAlgorithm() election.Algorithm {
-	return withChild(newBroadcast, "vkt-broadcast",
+	return withChild(newBroadcast, "vkt-broadcast", "VKT-Broadcast",
 		"VKT with one broadcast in place of a message to each neighbour. Children make themselves "+
 			"known to their parent, so an election costs the same however dense the network is.")
 }
 
 func optAlgorithm() election.Algorithm {
-	return withChild(newOpt, "vkt-opt",
+	return withChild(newOpt, "vkt-opt", "VKT-Opt",
 		"Broadcast VKT in which a node that still has a leader stays out of other nodes' elections, "+
 			"and takes the winner only if it is better.")
 }
 
-func withChild(newNode func(election.Env, election.Params) election.Node, name, summary string) election.Algorithm {
+func withChild(
+	newNode func(election.Env, election.Params) election.Node, name, title, summary string,
+) election.Algorithm {
 	declared := family(name, election.About{
+		Title: title, Origin: election.Reconstruction,
 		Summary:     summary,
 		Assumptions: "Unique ids, two-way links, a round trip shorter than child_timeout.",
 		Complexity:  "4n-2 messages with one initiator on a static network.",
@@ -98,6 +102,7 @@ func withChild(newNode func(election.Env, election.Params) election.Node, name, 
 
 func leanAlgorithm() election.Algorithm {
 	declared := family("vkt-lean", election.About{
+		Title: "VKT-Lean", Origin: election.Ours,
 		Summary: "Optimised VKT without Child messages, in which a node relays a broadcast only if one of its " +
 			"neighbours may still need it.",
 		Assumptions: "Unique ids, two-way links, a round trip shorter than child_timeout. " +

@@ -8,13 +8,19 @@ import (
 	"electsim/internal/scenario"
 )
 
-// Caveats warns where these settings expose an algorithm to something that it does not claim to survive.
-func Caveats(stored election.Declaration, label string, params election.Params, settings *scenario.Settings) []lang.Message {
-	algorithm := find(stored)
-	declared := algorithm.Declared(scenario.StoredParams(algorithm.Declaration, params))
+// Exposure is what some runs put an algorithm through.
+type Exposure struct {
+	scenario.Settings
+	// Departures means that nodes left a trace. To the others, that is a crash.
+	Departures bool
+}
+
+// Caveats warns where runs expose an algorithm to something that it does not claim to survive.
+func Caveats(stored election.Declaration, name string, params election.Params, exposure Exposure) []lang.Message {
+	declared := AsRun(stored, params)
 	var met lang.List
 	for _, hazard := range declared.Hazards() {
-		if meets(settings, hazard) {
+		if meets(&exposure.Settings, hazard) || hazard == election.CrashingNodes && exposure.Departures {
 			met = append(met, Hazard(hazard))
 		}
 	}
@@ -23,7 +29,7 @@ func Caveats(stored election.Declaration, label string, params election.Params, 
 	}
 	return []lang.Message{lang.Warning("cannot-survive",
 		"These runs expose %s to %s, which it does not claim to survive.",
-		label, met)}
+		name, met)}
 }
 
 // Hazard names a hazard in words.

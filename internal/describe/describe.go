@@ -8,6 +8,7 @@ import (
 	"electsim/election"
 	"electsim/election/builtin"
 	"electsim/internal/lang"
+	"electsim/internal/scenario"
 )
 
 // Algorithm says what an algorithm does. A user's own summary stays in the language that it was written in.
@@ -19,6 +20,12 @@ func Algorithm(l lang.Lang, stored election.Declaration) string {
 // today's. Any other comes back as it is.
 func Current(stored election.Declaration) election.Declaration {
 	return find(stored).Declaration
+}
+
+// AsRun is what an algorithm declares today under the parameters that a run stored.
+func AsRun(stored election.Declaration, params election.Params) election.Declaration {
+	algorithm := find(stored)
+	return algorithm.Declared(scenario.StoredParams(algorithm.Declaration, params))
 }
 
 // find knows a built-in algorithm by its name and the paper that it cites, since an external agent

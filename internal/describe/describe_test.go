@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -48,7 +49,8 @@ func caveat(t *testing.T, text string, forget ...string) string {
 	}
 	for _, algorithm := range builtin.All() {
 		if algorithm.Name == choice.Use {
-			for _, warning := range Caveats(algorithm.Declaration, choice.Label, choice.Params, &point.Settings) {
+			exposure := Exposure{Settings: point.Settings}
+			for _, warning := range Caveats(algorithm.Declaration, choice.Label, choice.Params, exposure) {
 				_, hazards, _ := strings.Cut(warning.String(), " to ")
 				hazards, _, _ = strings.Cut(hazards, ", which")
 				return hazards
@@ -85,5 +87,26 @@ func TestCaveatsNameOnlyTheHazardsThatTheRunsMeet(t *testing.T) {
 func TestRunsStoredBeforeTheRepairGetItsCaveat(t *testing.T) {
 	if got := caveat(t, "algorithms: [topology-aware]", "repair", "repair_after"); got != "lost broadcasts" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestANodeThatLeavesATraceCountsAsACrash(t *testing.T) {
+	for _, algorithm := range builtin.All() {
+		for _, departures := range []bool{false, true} {
+			exposure := Exposure{Departures: departures}
+			exposure.Radio.Model, exposure.Link.FIFO, exposure.Link.Notices = "ideal", true, true
+			warnings := fmt.Sprint(Caveats(algorithm.Declaration, "it", nil, exposure))
+			if algorithm.Name == "hatzis" && strings.Contains(warnings, "node crashes") != departures {
+				t.Errorf("with departures %v: %s", departures, warnings)
+			}
+		}
+	}
+}
+
+func TestEveryBuiltInAlgorithmHasAPrintedNameAndAnOrigin(t *testing.T) {
+	for _, algorithm := range builtin.All() {
+		if algorithm.About.Title == "" || algorithm.About.Origin == "" {
+			t.Errorf("%s has the title %q and the origin %q", algorithm.Name, algorithm.About.Title, algorithm.About.Origin)
+		}
 	}
 }

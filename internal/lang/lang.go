@@ -53,6 +53,15 @@ func (l Lang) List(items []string) string {
 	return l.Say("%s and %s", strings.Join(items[:last], ", "), items[last])
 }
 
+// Alternatives joins items of which any one will do.
+func (l Lang) Alternatives(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	last := len(items) - 1
+	return l.Say("%s or %s", strings.Join(items[:last], ", "), items[last])
+}
+
 // Some lists the first items and counts the others.
 func (l Lang) Some(items []string, most int) string {
 	if len(items) <= most {
@@ -65,6 +74,12 @@ func (l Lang) Some(items []string, most int) string {
 func (l Lang) Uncapitalised(title string) string {
 	_, size := utf8.DecodeRuneInString(title)
 	return strings.ToLower(title[:size]) + title[size:]
+}
+
+// Capitalised makes a clause fit to start a sentence.
+func (l Lang) Capitalised(clause string) string {
+	_, size := utf8.DecodeRuneInString(clause)
+	return strings.ToUpper(clause[:size]) + clause[size:]
 }
 
 // Semicolon separates items that hold commas.

@@ -105,8 +105,13 @@ func store(arg any) storedArg {
 	return storedArg{Text: fmt.Sprint(arg)}
 }
 
-// UnmarshalJSON reads what MarshalJSON wrote.
+// UnmarshalJSON reads what MarshalJSON wrote, or a plain text, as older results folders have it.
 func (m *Message) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil {
+		*m = Verbatim(text)
+		return nil
+	}
 	var stored storedMessage
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"electsim/internal/badinput"
+	"electsim/internal/lang"
 	"electsim/internal/scenario"
 )
 
@@ -33,8 +34,11 @@ func ReadPlan(dir string) (*Plan, error) {
 	}
 	for _, run := range plan.Runs {
 		if !filepath.IsLocal(run.Run) || run.Point < 0 || run.Point >= len(plan.Points) ||
-			!slices.ContainsFunc(plan.Points[run.Point].Algorithms, func(choice scenario.Choice) bool { return choice.Label == run.Algorithm }) {
-			return nil, badinput.Errorf("%s is damaged: run %q does not fit the plan's points", filepath.Join(dir, PlanFile), run.Run)
+			!slices.ContainsFunc(plan.Points[run.Point].Algorithms, func(choice scenario.Choice) bool {
+				return choice.Label == run.Algorithm
+			}) {
+			return nil, badinput.Errorf("%s is damaged: run %q does not fit the plan's points", filepath.Join(dir, PlanFile),
+				run.Run)
 		}
 	}
 	return plan, nil
@@ -45,7 +49,18 @@ func WritePlan(dir string, plan *Plan) error { return writeJSON(filepath.Join(di
 
 // ReadRecord reads the record in a run's folder.
 func ReadRecord(runDir string) (*Record, error) {
-	return readVersioned[Record](filepath.Join(runDir, RecordFile))
+	stored, err := readVersioned[struct {
+		Record
+		// Format 1 has the warnings as English text, and since its second release again under caveats.
+		Caveats []lang.Message `json:"caveats"`
+	}](filepath.Join(runDir, RecordFile))
+	if err != nil {
+		return nil, err
+	}
+	if stored.Caveats != nil {
+		stored.Warnings = stored.Caveats
+	}
+	return &stored.Record, nil
 }
 
 // WriteRecord replaces the record in a run's folder in one step.
@@ -63,7 +78,8 @@ func RemoveHalfWritten(dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		// A temporary file is a dot, the final name and a random number.
-		if slices.Contains([]string{"." + PlanFile, "." + ScenarioFile, "." + TableFile}, strings.TrimRight(entry.Name(), "0123456789")) {
+		if slices.Contains([]string{"." + PlanFile, "." + ScenarioFile, "." + TableFile},
+			strings.TrimRight(entry.Name(), "0123456789")) {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
@@ -79,7 +95,8 @@ func readVersioned[T any](path string) (*T, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if version.Format > Format {
-		return nil, badinput.Errorf("%s has format %d, and this program reads up to %d: %w", path, version.Format, Format, ErrNewerFormat)
+		return nil, badinput.Errorf("%s has format %d, and this program reads up to %d: %w", path, version.Format, Format,
+			ErrNewerFormat)
 	}
 	if version.Format < 1 {
 		return nil, fmt.Errorf("%s has no format version", path)

@@ -10,7 +10,7 @@ import (
 )
 
 // Format is the version of campaign.json and run.json that this program writes.
-const Format = 1
+const Format = 2
 
 // The names inside a results folder and a run's folder.
 const (
@@ -113,7 +113,7 @@ type Record struct {
 	Status     Status            `json:"status"`
 	Outcome    string            `json:"outcome"`
 	Error      string            `json:"error,omitempty"`
-	Warnings   []string          `json:"warnings,omitempty"`
+	Warnings   []lang.Message    `json:"warnings,omitempty"`
 	Nominal    bool              `json:"nominal"`
 	Versions   Versions          `json:"versions"`
 	// Digest is the SHA-256 of the unzipped log, and FileDigest that of its file.
@@ -121,8 +121,6 @@ type Record struct {
 	FileDigest  string    `json:"file_digest,omitempty"`
 	WallSeconds float64   `json:"wall_seconds"`
 	Analysis    *Analysis `json:"analysis,omitempty"`
-	// Caveats are the Warnings in a form that can be translated. Older runs have none.
-	Caveats []lang.Message `json:"caveats,omitempty"`
 	// Lag is nil for a run in simulated time.
 	Lag *Lag `json:"lag,omitempty"`
 }

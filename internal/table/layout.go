@@ -8,47 +8,36 @@ import (
 	"electsim/internal/markup"
 )
 
-// medium is a terminal or a page. Its lengths are in the unit of its width function.
-type medium struct {
-	width func(text string) int
-	// cellWidth measures a number, and what follows it.
-	cellWidth func(Cell) (value, after int)
-	// letter is the width of an ordinary letter, and gap the space between two columns.
-	letter, gap int
-	line        int
-	// mostNumeric is how many columns of numbers may stand side by side.
-	mostNumeric int
-}
-
-// In letters: labels wrap at labelWidth, and no column of words is made narrower than leastWidth.
+// Labels wrap at labelWidth, no column of words is made narrower than leastWidth, and gap parts two columns.
 const (
+	gap        = 2
 	labelWidth = 28
 	leastWidth = 8
 )
 
-// piece is some columns of a table, which fit the medium.
+// piece is some columns of a table, which fit a terminal.
 type piece struct {
 	*Table
-	// widths has an entry for each heading. That of a key which heads its rows is 0.
+	// widths has an entry for each heading.
 	widths []int
 }
 
-// pieces cuts a table by columns, into as few pieces as fit, each with all the rows.
-func (m medium) pieces(t *Table) []piece {
-	widths := m.measure(t)
-	ends := m.cuts(t, widths, m.line)
+// split cuts a table by columns, into as few pieces as fit, each with all the rows.
+func split(t *Table) []piece {
+	widths := measure(t)
+	ends := cuts(t, widths, Width)
 	// The narrowest line that needs no more pieces evens them out.
-	for line := m.line; len(ends) > 1 && line > 0 && len(m.cuts(t, widths, line)) == len(ends); line -= m.letter {
-		ends = m.cuts(t, widths, line)
+	for line := Width; len(ends) > 1 && line > 0 && len(cuts(t, widths, line)) == len(ends); line-- {
+		ends = cuts(t, widths, line)
 	}
 	var pieces []piece
 	first, keys := 0, len(t.Keys)
 	for _, end := range ends {
 		p := piece{
-			t.withColumns(func(c int) bool { return first <= c && c < end }),
+			t.Slice(first, end),
 			slices.Concat(widths[:keys], widths[keys+first:keys+end]),
 		}
-		m.widenHeadings(p)
+		widenHeadings(p)
 		pieces, first = append(pieces, p), end
 	}
 	return pieces
@@ -56,48 +45,45 @@ func (m medium) pieces(t *Table) []piece {
 
 // measure gives each column the width of its content, and narrows those of words until the widest column of
 // numbers fits beside them.
-func (m medium) measure(t *Table) []int {
+func measure(t *Table) []int {
 	var widths []int
 	widestNumeric := 0
-	for place, heading := range t.headings() {
-		width := max(m.contentWidth(t, place), m.longestWord(heading))
-		if place < t.Headed {
-			width = 0
-		}
-		if t.isNumeric(place) {
-			widestNumeric = max(widestNumeric, m.gap+width)
+	for place, heading := range t.Headings() {
+		width := max(contentWidth(t, place), longestWord(heading))
+		if t.IsNumeric(place) {
+			widestNumeric = max(widestNumeric, gap+width)
 		}
 		widths = append(widths, width)
 	}
 	for {
-		widest, total := 0, widestNumeric-m.gap
+		widest, total := 0, widestNumeric-gap
 		for place, width := range widths {
-			if t.isNumeric(place) || width == 0 {
+			if t.IsNumeric(place) {
 				continue
 			}
-			total += m.gap + width
+			total += gap + width
 			if width > widths[widest] {
 				widest = place
 			}
 		}
-		if total <= m.line || t.isNumeric(widest) || widths[widest] <= leastWidth*m.letter {
+		if total <= Width || t.IsNumeric(widest) || widths[widest] <= leastWidth {
 			return widths
 		}
-		widths[widest] -= m.letter
+		widths[widest]--
 	}
 }
 
-func (m medium) contentWidth(t *Table, place int) int {
+func contentWidth(t *Table, place int) int {
 	values, spreads := 0, 0
 	for _, row := range t.Rows {
 		if place < len(t.Keys) {
-			values = max(values, min(labelWidth*m.letter, m.width(row.Labels[place].Text)))
+			values = max(values, min(labelWidth, textWidth(row.Labels[place].Text)))
 			continue
 		}
 		cell := row.Cells[place-len(t.Keys)]
-		value, after := min(m.line, m.width(cell.Value)), 0
-		if t.isNumeric(place) {
-			value, after = m.cellWidth(cell)
+		value, after := min(Width, textWidth(cell.Value)), 0
+		if t.IsNumeric(place) {
+			value, after = textWidth(cell.Value), textWidth(cell.afterValue())
 		}
 		values, spreads = max(values, value), max(spreads, after)
 	}
@@ -105,41 +91,35 @@ func (m medium) contentWidth(t *Table, place int) int {
 }
 
 // cuts returns the column before which each piece ends.
-func (m medium) cuts(t *Table, widths []int, line int) []int {
+func cuts(t *Table, widths []int, line int) []int {
 	var ends []int
 	keys := len(t.Keys)
-	first, numeric := 0, 0
-	for c, column := range t.Columns {
-		full := !column.Prose && numeric == m.mostNumeric
-		if c > first && (full || m.total(slices.Concat(widths[:keys], widths[keys+first:keys+c+1])) > line) {
-			ends, first, numeric = append(ends, c), c, 0
-		}
-		if !column.Prose {
-			numeric++
+	first := 0
+	for c := range t.Columns {
+		if c > first && lineWidth(slices.Concat(widths[:keys], widths[keys+first:keys+c+1])) > line {
+			ends, first = append(ends, c), c
 		}
 	}
 	return append(ends, len(t.Columns))
 }
 
-func (m medium) total(widths []int) int {
-	total := -m.gap
+func lineWidth(widths []int) int {
+	total := -gap
 	for _, width := range widths {
-		if width > 0 {
-			total += m.gap + width
-		}
+		total += gap + width
 	}
 	return total
 }
 
 // widenHeadings spends the room that is left on bringing headings down to three lines, then two, then one.
-func (m medium) widenHeadings(p piece) {
+func widenHeadings(p piece) {
 	for lines := 3; lines > 0; lines-- {
-		for place, heading := range p.headings() {
+		for place, heading := range p.Headings() {
 			wanted := p.widths[place]
-			for place >= p.Headed && wanted < m.line && len(m.wrap(heading, wanted)) > lines {
-				wanted += m.letter
+			for wanted < Width && len(WrapAt(heading, wanted)) > lines {
+				wanted++
 			}
-			if m.total(p.widths)+wanted-p.widths[place] <= m.line {
+			if lineWidth(p.widths)+wanted-p.widths[place] <= Width {
 				p.widths[place] = wanted
 			}
 		}
@@ -151,23 +131,23 @@ func words(text string) []string {
 	return strings.FieldsFunc(markup.Plain(text), func(r rune) bool { return r == ' ' })
 }
 
-func (m medium) longestWord(text string) int {
+func longestWord(text string) int {
 	longest := 0
 	for _, word := range words(text) {
-		longest = max(longest, min(labelWidth*m.letter, m.width(word)))
+		longest = max(longest, min(labelWidth, textWidth(word)))
 	}
 	return longest
 }
 
-// wrap breaks text into lines no wider than limit, inside a word only when it must.
-func (m medium) wrap(text string, limit int) []string {
+// WrapAt breaks text into lines no wider than limit, inside a word only when it must.
+func WrapAt(text string, limit int) []string {
 	var lines []string
 	for _, word := range words(text) {
 		last := len(lines) - 1
-		if last >= 0 && m.width(lines[last]+" "+word) <= limit {
+		if last >= 0 && textWidth(lines[last]+" "+word) <= limit {
 			lines[last] += " " + word
 		} else {
-			lines = append(lines, m.breakWord(word, limit)...)
+			lines = append(lines, breakWord(word, limit)...)
 		}
 	}
 	if lines == nil {
@@ -177,14 +157,14 @@ func (m medium) wrap(text string, limit int) []string {
 }
 
 // breakWord breaks after a hyphen, a slash or an underscore where it can.
-func (m medium) breakWord(word string, limit int) []string {
-	if m.width(word) <= limit {
+func breakWord(word string, limit int) []string {
+	if textWidth(word) <= limit {
 		return []string{word}
 	}
 	var parts []string
 	part := ""
 	for _, r := range word {
-		for part != "" && m.width(part+string(r)) > limit {
+		for part != "" && textWidth(part+string(r)) > limit {
 			end := cmp.Or(strings.LastIndexAny(part, "-/_")+1, len(part))
 			parts, part = append(parts, part[:end]), part[end:]
 		}

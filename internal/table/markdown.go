@@ -18,12 +18,11 @@ func (t *Table) Markdown() string { return t.markdown(false) }
 func (t *Table) LinkedMarkdown() string { return t.markdown(true) }
 
 func (t *Table) markdown(linked bool) string {
-	t = t.printed()
 	var head []string
 	var alignment tw.Alignment
-	for place, heading := range t.headings() {
+	for place, heading := range t.Headings() {
 		side := tw.AlignLeft
-		if t.isNumeric(place) {
+		if t.IsNumeric(place) {
 			side = tw.AlignRight
 		}
 		head, alignment = append(head, markup.Markdown(heading)), append(alignment, side)
@@ -43,14 +42,14 @@ func (t *Table) markdown(linked bool) string {
 	if t.Title != "" {
 		text = strings.TrimSpace("**"+markup.Markdown(t.Title)+".** "+markup.Markdown(t.Caption)) + "\n\n" + text
 	}
-	for _, note := range t.boldFootnotes() {
+	for _, note := range t.Footnotes(t.Lang.Say("Bold")) {
 		text += "\n" + markup.Markdown(note) + "\n"
 	}
 	return text
 }
 
 func (c Cell) markdown(linked bool) string {
-	text := markup.Markdown(c.text())
+	text := markup.Markdown(c.Text())
 	if c.Best {
 		text = "**" + text + "**"
 	}

@@ -1,4 +1,4 @@
-// Package table is the one model of a table, with a renderer for each format.
+// Package table is the one model of a table, and sets it out as text and Markdown. LaTeX and HTML belong to reports.
 package table
 
 import (
@@ -16,8 +16,7 @@ type Table struct {
 	Title, Caption string
 	// Keys say what a row is about, outermost first.
 	Keys []Key
-	// Headed is how many keys stand as a heading above their rows in LaTeX.
-	// More do when that keeps the table in one piece.
+	// Headed is how many keys stand as a heading above their rows on paper, to keep the table narrow.
 	Headed  int
 	Columns []Column
 	Rows    []Row
@@ -30,6 +29,8 @@ type Key struct {
 	// Name heads it in CSV.
 	Name    string
 	Heading string
+	// Share is as for a Column.
+	Share float64
 }
 
 // Column is a column of cells.
@@ -37,17 +38,16 @@ type Column struct {
 	Heading string
 	// Fields head a cell's Data in CSV.
 	Fields []string
-	// Prose marks a column of words, which is set flush left and wrapped.
+	// Prose marks a column of words, which is set flush left.
 	Prose bool
-	// DataOnly keeps the column out of every format but CSV.
-	DataOnly bool
+	// Share, unless 0, is the part of a page's width in which the words are wrapped.
+	Share float64
 }
 
 // Row has a label for each key and a cell for each column.
 type Row struct {
-	Labels   []Label
-	Cells    []Cell
-	DataOnly bool
+	Labels []Label
+	Cells  []Cell
 }
 
 // Label is a key's value, as CSV has it and as people read it.
@@ -56,7 +56,7 @@ type Label struct{ Raw, Text string }
 // Cell is a value with what qualifies it.
 type Cell struct {
 	Value string
-	// Spread follows the value: an interval such as "± 1.2" or "[3, 5]", a count of runs, or a mark.
+	// Spread follows the value: an interval such as "± 1.2" or "[3, 5]", or a count of runs.
 	Spread string
 	Best   bool
 	// Anchor names the place in the same page that the cell links to.
@@ -87,43 +87,31 @@ func OfWords(headings []string, rows [][]string) *Table {
 	return t
 }
 
-func (c Cell) text() string { return strings.TrimSpace(c.Value + " " + c.Spread) }
+// Text is the value and what follows it.
+func (c Cell) Text() string { return strings.TrimSpace(c.Value + " " + c.Spread) }
 
-// printed returns the table without what is only data.
-func (t *Table) printed() *Table {
-	shown := t.withColumns(func(c int) bool { return !t.Columns[c].DataOnly })
-	shown.Rows = slices.DeleteFunc(shown.Rows, func(row Row) bool { return row.DataOnly })
-	return shown
-}
-
-func (t *Table) withColumns(keep func(column int) bool) *Table {
+// Slice returns the table with only the columns from first up to end.
+func (t *Table) Slice(first, end int) *Table {
 	part := *t
-	part.Columns, part.Rows = nil, slices.Clone(t.Rows)
-	for i := range part.Rows {
-		part.Rows[i].Cells = nil
-	}
-	for c, column := range t.Columns {
-		if !keep(c) {
-			continue
-		}
-		part.Columns = append(part.Columns, column)
-		for i, row := range t.Rows {
-			part.Rows[i].Cells = append(part.Rows[i].Cells, row.Cells[c])
-		}
+	part.Columns, part.Rows = t.Columns[first:end], slices.Clone(t.Rows)
+	for i, row := range t.Rows {
+		part.Rows[i].Cells = row.Cells[first:end]
 	}
 	return &part
 }
 
-// Any reports whether something holds for a cell that is printed.
+// Any reports whether something holds for a cell.
 func (t *Table) Any(holds func(Cell) bool) bool {
-	return slices.ContainsFunc(t.printed().Rows, func(row Row) bool { return slices.ContainsFunc(row.Cells, holds) })
+	return slices.ContainsFunc(t.Rows, func(row Row) bool { return slices.ContainsFunc(row.Cells, holds) })
 }
 
-// footnotes returns the lines under the table. A format that has no bold gives its own mark.
-func (t *Table) footnotes(bestMark string) []string {
+// Footnotes returns the lines under the table, which end with its warnings. bestMark names how the format marks
+// the best cell.
+func (t *Table) Footnotes(bestMark string) []string {
 	lines := slices.Clone(t.Notes)
 	if t.Any(func(c Cell) bool { return c.Best }) {
-		lines = append(lines, t.Lang.Say("%s: significantly better than all the others under the same settings.", bestMark))
+		lines = append(lines,
+			t.Lang.Say("%s: significantly better than all the others under the same settings.", bestMark))
 	}
 	for _, warning := range t.Warnings {
 		lines = append(lines, t.Lang.Say("Warning: %s", warning))
@@ -131,10 +119,8 @@ func (t *Table) footnotes(bestMark string) []string {
 	return lines
 }
 
-func (t *Table) boldFootnotes() []string { return t.footnotes(t.Lang.Say("Bold")) }
-
-// shared counts the leading labels that row i has in common with the row above.
-func (t *Table) shared(i int) int {
+// Repeated counts the leading labels that row i has in common with the row above.
+func (t *Table) Repeated(i int) int {
 	n := 0
 	for i > 0 && n < len(t.Keys) && t.Rows[i].Labels[n] == t.Rows[i-1].Labels[n] {
 		n++
@@ -142,10 +128,11 @@ func (t *Table) shared(i int) int {
 	return n
 }
 
-// opensGroup reports whether row i differs from the row above in more than its last label.
-func (t *Table) opensGroup(i int) bool { return i > 0 && t.shared(i) < len(t.Keys)-1 }
+// OpensGroup reports whether row i differs from the row above in more than its last label.
+func (t *Table) OpensGroup(i int) bool { return i > 0 && t.Repeated(i) < len(t.Keys)-1 }
 
-func (t *Table) headings() []string {
+// Headings returns those of the keys, and then those of the columns.
+func (t *Table) Headings() []string {
 	var headings []string
 	for _, key := range t.Keys {
 		headings = append(headings, key.Heading)
@@ -156,14 +143,40 @@ func (t *Table) headings() []string {
 	return headings
 }
 
-// isNumeric takes a place among the headings.
-func (t *Table) isNumeric(place int) bool {
+// IsNumeric takes a place among the Headings.
+func (t *Table) IsNumeric(place int) bool {
 	return place >= len(t.Keys) && !t.Columns[place-len(t.Keys)].Prose
 }
 
-func (t *Table) fullCaption() string {
+// FullCaption is the title and the caption.
+func (t *Table) FullCaption() string {
 	if t.Title == "" {
 		return t.Caption
 	}
 	return strings.TrimSpace(t.Title + ". " + t.Caption)
+}
+
+// Records returns the table's data under its head: at full precision, and the same in every language.
+func (t *Table) Records() [][]string {
+	var head []string
+	for _, key := range t.Keys {
+		head = append(head, key.Name)
+	}
+	for _, column := range t.Columns {
+		head = append(head, column.Fields...)
+	}
+	records := [][]string{head}
+	for _, row := range t.Rows {
+		var record []string
+		for _, label := range row.Labels {
+			record = append(record, label.Raw)
+		}
+		for c, cell := range row.Cells {
+			fields := make([]string, len(t.Columns[c].Fields))
+			copy(fields, cell.Data)
+			record = append(record, fields...)
+		}
+		records = append(records, record)
+	}
+	return records
 }

@@ -12,15 +12,15 @@ import (
 
 func example() *Table {
 	row := func(nodes, algorithm string, cell Cell) Row {
-		return Row{[]Label{{nodes, nodes}, {algorithm, algorithm}}, []Cell{cell, {Value: "hidden", Data: []string{"7"}}}, false}
+		return Row{[]Label{{nodes, nodes}, {algorithm, algorithm}}, []Cell{cell}}
 	}
 	return &Table{
 		Lang: lang.English, Name: "t", Title: "Title", Caption: "Caption.",
-		Keys:    []Key{{"nodes", "Nodes"}, {"algorithm", "Algorithm"}},
-		Columns: []Column{{Heading: "Time (s)", Fields: []string{"s", "s_n"}}, {Fields: []string{"more"}, DataOnly: true}},
+		Keys:    []Key{{Heading: "Nodes"}, {Heading: "Algorithm"}},
+		Columns: []Column{{Heading: "Time (s)"}},
 		Rows: []Row{
-			row("5", "a_b & 50%", Cell{Value: "0.25", Spread: "± 0.01", Best: true, Anchor: "runs-1", Data: []string{"0.251", "30"}}),
-			row("5", "<b>", Cell{Value: "44", Spread: "± 21 (27/30)", Data: []string{"44.2", "27"}}),
+			row("5", "a_b & 50%", Cell{Value: "0.25", Spread: "± 0.01", Best: true}),
+			row("5", "<b>", Cell{Value: "44", Spread: "± 21 (27/30)"}),
 			row("10", "=1+1", Cell{Value: Blank}),
 		},
 		Warnings: []string{"Few runs."},
@@ -41,27 +41,6 @@ Warning: Few runs.
 `
 	if got := example().Text(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
-}
-
-func TestOtherFormats(t *testing.T) {
-	e := example()
-	for text, wanted := range map[string][]string{
-		e.CSV():      {"nodes,algorithm,s,s_n,more\n5,a_b & 50%,0.251,30,7\n5,<b>,44.2,27,7\n10,'=1+1,,,7\n"},
-		e.Markdown(): {`| 5     | a_b &amp; 50% | **0.25 ± 0.01** |`, `| &lt;b\>       | 44 ± 21 (27/30) |`, "-:|", "Warning: Few runs."},
-		e.HTML():     {`<a href="#runs-1"><b>0.25 ± 0.01</b></a>`, ">&lt;b&gt;<", `"warning">Warning: Few runs.`},
-		e.LaTeX("x")[0]: {
-			`\label{tab:x:t}`, `5 & a\_b \& 50\% & \textbf{0.25}&$\pm$\,0.01 \\`, ` & 44&$\pm$\,21\,(27/30) \\`, "Warning: Few runs.",
-		},
-	} {
-		if strings.Contains(text, "hidden") {
-			t.Errorf("a column of data is printed in\n%s", text)
-		}
-		for _, want := range wanted {
-			if !strings.Contains(text, want) {
-				t.Errorf("%q is not in\n%s", want, text)
-			}
-		}
 	}
 }
 
@@ -87,15 +66,15 @@ func TestAnyTableFitsAndKeepsEachCellOnce(t *testing.T) {
 			}
 			table.Rows = append(table.Rows, row)
 		}
-		text, latex := table.Text(), strings.Join(table.LaTeX("x"), "")
+		text := table.Text()
 		for line := range strings.SplitSeq(text, "\n") {
-			if terminal.width(line) > Width {
-				t.Fatalf("a line has %d columns:\n%s", terminal.width(line), text)
+			if textWidth(line) > Width {
+				t.Fatalf("a line has %d columns:\n%s", textWidth(line), text)
 			}
 		}
 		for _, value := range values {
-			if strings.Count(text, value) != 1 || strings.Count(latex, value) != 1 {
-				t.Fatalf("%s is not there once:\n%s\n%s", value, text, latex)
+			if strings.Count(text, value) != 1 {
+				t.Fatalf("%s is not there once:\n%s", value, text)
 			}
 		}
 	})

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -18,12 +17,6 @@ const Width = 100
 
 const textBestMark = "◄"
 
-var terminal = medium{
-	width:     textWidth,
-	cellWidth: func(c Cell) (value, after int) { return textWidth(c.Value), textWidth(c.afterValue()) },
-	letter:    1, gap: 2, line: Width, mostNumeric: math.MaxInt,
-}
-
 func textWidth(text string) int { return twwidth.Width(markup.Plain(text)) }
 
 func (c Cell) afterValue() string {
@@ -35,21 +28,19 @@ func (c Cell) afterValue() string {
 }
 
 // Wrap breaks a paragraph into lines for a terminal, and ends the last.
-func Wrap(paragraph string) string { return strings.Join(terminal.wrap(paragraph, Width), "\n") + "\n" }
+func Wrap(paragraph string) string { return strings.Join(WrapAt(paragraph, Width), "\n") + "\n" }
 
 // Text renders the table for a terminal.
 func (t *Table) Text() string {
-	t = t.printed()
-	t.Headed = 0
 	var blocks []string
-	if caption := t.fullCaption(); caption != "" {
+	if caption := t.FullCaption(); caption != "" {
 		blocks = append(blocks, Wrap(caption))
 	}
-	for _, p := range terminal.pieces(t) {
+	for _, p := range split(t) {
 		blocks = append(blocks, p.text())
 	}
 	notes := ""
-	for _, note := range t.footnotes(textBestMark) {
+	for _, note := range t.Footnotes(textBestMark) {
 		notes += Wrap(note)
 	}
 	if notes != "" {
@@ -60,7 +51,7 @@ func (t *Table) Text() string {
 
 func (p piece) text() string {
 	var head []string
-	for place, heading := range p.headings() {
+	for place, heading := range p.Headings() {
 		head = append(head, p.wrapped(heading, place))
 	}
 	if strings.Join(head, "") == "" {
@@ -69,16 +60,16 @@ func (p piece) text() string {
 	valueWidths := make([]int, len(p.Columns))
 	for _, row := range p.Rows {
 		for c, cell := range row.Cells {
-			valueWidths[c] = max(valueWidths[c], terminal.width(cell.Value))
+			valueWidths[c] = max(valueWidths[c], textWidth(cell.Value))
 		}
 	}
 	var rows [][]string
 	for i, row := range p.Rows {
-		if p.opensGroup(i) {
+		if p.OpensGroup(i) {
 			rows = append(rows, make([]string, len(p.widths)))
 		}
 		texts := make([]string, len(p.Keys))
-		for k := p.shared(i); k < len(p.Keys); k++ {
+		for k := p.Repeated(i); k < len(p.Keys); k++ {
 			texts[k] = p.wrapped(row.Labels[k].Text, k)
 		}
 		for c, cell := range row.Cells {
@@ -87,20 +78,22 @@ func (p piece) text() string {
 				continue
 			}
 			// Values end, and their intervals begin, one under another.
-			indent := strings.Repeat(" ", valueWidths[c]-terminal.width(cell.Value))
+			indent := strings.Repeat(" ", valueWidths[c]-textWidth(cell.Value))
 			texts = append(texts, indent+markup.Plain(cell.Value+cell.afterValue()))
 		}
 		rows = append(rows, texts)
 	}
-	bare := tw.Rendition{Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}}
+	bare := tw.Rendition{
+		Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+	}
 	return draw(head, rows,
 		tablewriter.WithRenderer(renderer.NewBlueprint(bare)),
-		tablewriter.WithPadding(tw.Padding{Right: strings.Repeat(" ", terminal.gap), Overwrite: true}),
+		tablewriter.WithPadding(tw.Padding{Right: strings.Repeat(" ", gap), Overwrite: true}),
 		tablewriter.WithAlignment(slices.Repeat(tw.Alignment{tw.AlignLeft}, len(p.widths))))
 }
 
 func (p piece) wrapped(text string, place int) string {
-	return strings.Join(terminal.wrap(text, p.widths[place]), "\n")
+	return strings.Join(WrapAt(text, p.widths[place]), "\n")
 }
 
 // draw has tablewriter set out cells as they are given.

@@ -1,11 +1,12 @@
-// Package document is a report's content: sentences, tables and figures, worded but in no format.
-// Package chapter makes one from studies, and package render writes it out without seeing them.
+// Package document is a report's content: sentences, tables and figures that are worded but in no format.
+// Package report makes a document, and package render writes it out.
 package document
 
 import (
 	"slices"
 
 	"electsim/analysis/internal/figure"
+	"electsim/analysis/internal/lists"
 	"electsim/internal/lang"
 	"electsim/internal/table"
 )
@@ -18,8 +19,6 @@ type Document struct {
 	// Title is the chapter's, and Heading that of the report as a page of its own.
 	Title, Heading string
 	Sections       []Section
-	// MainFigure, if any, is shown again beside the section that opens the page.
-	MainFigure *figure.Figure
 	// AppendixApart keeps the appendix out of the chapter, for the thesis to place.
 	AppendixApart bool
 	// Sources are the BibTeX entries that the text cites.
@@ -27,65 +26,64 @@ type Document struct {
 	// KeyPattern says how the keys of the Quotes are made.
 	KeyPattern string
 	Quotes     []Quotes
-	// RunLists are where cells lead. Each is named by its anchor.
+	// RunLists are where the cells of the page lead. Each is named by its anchor.
 	RunLists []*table.Table
 	Replays  []Replay
-	// Briefs are what the terminal shows of each study.
-	Briefs []Brief
+	// Terminal is what the command prints, and MainRecords what it prints as CSV.
+	Terminal    []Block
+	MainRecords [][]string
+	// Data has the records of each CSV file that is no table or figure, by the file's name.
+	Data map[string][][]string
+	// Warnings are all the caveats.
+	Warnings []Warning
 }
 
-// Brief is a study's main tables, and then its findings in words.
-type Brief struct {
-	Tables   []*table.Table
-	Findings []string
-}
+// Warning is a caveat in words. Code names its kind for programs.
+type Warning struct{ Code, Text string }
 
 // Place says where a section is shown.
 type Place int
 
 const (
 	Body Place = iota
-	// Opening is in its turn in the chapter, and first on a screen.
-	Opening
+	// Background comes in its turn in the chapter, and after the results on a screen.
+	Background
 	Appendix
 	// ScreenOnly is left out of LaTeX.
 	ScreenOnly
 )
 
-// Section has prose, a list, figures and tables.
+// Section is a title and what stands under it.
 type Section struct {
 	Title string
 	// Name, if set, is the end of its LaTeX label.
-	Name       string
-	Place      Place
-	Paragraphs []Paragraph
-	Items      []Item
-	Figures    []*figure.Figure
-	Tables     []*table.Table
-	// NewPage keeps earlier tables and figures from drifting into the section.
-	NewPage bool
+	Name   string
+	Place  Place
+	Blocks []Block
 }
 
-// Empty reports whether the section has nothing under its title.
-func (s Section) Empty() bool {
-	return len(s.Paragraphs)+len(s.Items)+len(s.Tables)+len(s.Figures) == 0
-}
-
-// Paragraph is plain text in pieces.
-type Paragraph []Span
-
-// Span is text, which LaTeX follows with a citation or with the numbers of a figure and a table.
-type Span struct {
-	Text   string
-	Cite   string
+// Block has one of its fields set.
+type Block struct {
+	Paragraph Paragraph
+	// Items make a list.
+	Items  []Paragraph
 	Figure *figure.Figure
 	Table  *table.Table
 }
 
-// Item is an entry of a list. It need not have a term.
-type Item struct {
-	Term string
-	Text Paragraph
+// Paragraph is text in pieces.
+type Paragraph []Span
+
+// Span is plain text in one style. A citation follows it, or references in parentheses.
+type Span struct {
+	Text         string
+	Bold, Italic bool
+	// Cite is the key of one of the document's Sources.
+	Cite    string
+	Figures []*figure.Figure
+	Tables  []*table.Table
+	// Section is a section's Name.
+	Section string
 }
 
 // Source is a BibTeX entry.
@@ -110,10 +108,30 @@ type Replay struct {
 	Page, Remark string
 }
 
-// Plain makes a paragraph of one piece.
-func Plain(text string) Paragraph { return Paragraph{{Text: text}} }
+// Prose makes a block of a paragraph's pieces.
+func Prose(spans ...Span) Block { return Block{Paragraph: spans} }
 
-// String returns the paragraph without citations and numbers.
+// Plain makes a block of plain text.
+func Plain(text string) Block { return Prose(Span{Text: text}) }
+
+// Referring makes a sentence, given without its full stop, that points to figures and tables.
+func Referring(text string, figures []*figure.Figure, tables ...*table.Table) []Span {
+	return []Span{{Text: text, Figures: figures, Tables: tables}, {Text: "."}}
+}
+
+// Headed makes a paragraph that starts with a term in bold.
+func Headed(term string, spans ...Span) Block {
+	return Prose(append([]Span{{Text: term + ".", Bold: true}, {Text: " "}}, spans...)...)
+}
+
+// Floats makes blocks of figures and then of tables.
+func Floats(figures []*figure.Figure, tables []*table.Table) []Block {
+	return slices.Concat(
+		lists.Map(figures, func(f *figure.Figure) Block { return Block{Figure: f} }),
+		lists.Map(tables, func(t *table.Table) Block { return Block{Table: t} }))
+}
+
+// String returns the paragraph without styles, citations and references.
 func (p Paragraph) String() string {
 	var text string
 	for _, span := range p {
@@ -124,28 +142,25 @@ func (p Paragraph) String() string {
 
 // In returns the sections of these places, in their order.
 func (d *Document) In(places ...Place) []Section {
-	return slices.DeleteFunc(slices.Clone(d.Sections), func(s Section) bool { return !slices.Contains(places, s.Place) })
+	return lists.Filter(d.Sections, func(s Section) bool { return slices.Contains(places, s.Place) })
 }
 
 // OnScreen returns the sections in the order of the page.
 func (d *Document) OnScreen() []Section {
-	return slices.Concat(d.In(Opening), d.In(Body), d.In(Appendix, ScreenOnly))
+	return slices.Concat(d.In(Body), d.In(Background), d.In(Appendix, ScreenOnly))
 }
 
-// Tables returns the tables of all sections.
-func (d *Document) Tables() []*table.Table {
-	var tables []*table.Table
-	for _, section := range d.Sections {
-		tables = append(tables, section.Tables...)
+// Contents returns the figures and the tables of these sections.
+func Contents(sections []Section) (figures []*figure.Figure, tables []*table.Table) {
+	for _, section := range sections {
+		for _, block := range section.Blocks {
+			if block.Figure != nil {
+				figures = append(figures, block.Figure)
+			}
+			if block.Table != nil {
+				tables = append(tables, block.Table)
+			}
+		}
 	}
-	return tables
-}
-
-// Figures returns the figures of all sections.
-func (d *Document) Figures() []*figure.Figure {
-	var figures []*figure.Figure
-	for _, section := range d.Sections {
-		figures = append(figures, section.Figures...)
-	}
-	return figures
+	return figures, tables
 }

@@ -55,7 +55,26 @@ func (f *Figure) yAxis(quantity Quantity) axis {
 			points = append(points, panel.points()...)
 		}
 	}
+	switch f.Kind {
+	case Ratios:
+		return ratioAxis(f.Lang, points)
+	case Scatter:
+		return valueAxis(f.Lang, points, quantity.Ceiling, logSpanScatter)
+	}
 	return valueAxis(f.Lang, points, quantity.Ceiling, logSpanY)
+}
+
+// ratioAxis is logarithmic, and has room on both sides of 1.
+func ratioAxis(l lang.Lang, points []Point) axis {
+	low, high := 0.9, 1.1
+	for _, p := range points {
+		for _, value := range []float64{p.Y, p.Low, p.High} {
+			if value > 0 && isFinite(value) {
+				low, high = min(low, value), max(high, value)
+			}
+		}
+	}
+	return logAxis(l, low, high)
 }
 
 // valueAxis includes 0 or is logarithmic, so that no difference looks larger than it is.
@@ -166,25 +185,32 @@ func linearAxis(l lang.Lang, low, high float64) axis {
 	first, last := math.Floor(low/step), math.Ceil(high/step)
 	a := axis{min: first * step, max: last * step}
 	for i := first; i <= last; i++ {
-		a.ticks = append(a.ticks, plot.Tick{Value: i * step, Label: l.Fixed(i*step, max(0, -int(math.Floor(math.Log10(step)+1e-9))))})
+		a.ticks = append(a.ticks, plot.Tick{Value: i * step, Label: l.Fixed(i*step, lang.DecimalsFor(step, 1))})
 	}
 	return a
 }
 
-// logAxis covers a range with whole decades.
+// logAxis covers a range from one round value to another. It labels 1, 2 and 5 of each decade where there is room.
 func logAxis(l lang.Lang, low, high float64) axis {
-	const mostLabels = 6
-	first, last := int(math.Floor(math.Log10(low))), int(math.Ceil(math.Log10(high)))
-	a := axis{min: math.Pow10(first), max: math.Pow10(last), log: true}
-	for power := first; power <= last; power++ {
-		decade := plot.Tick{Value: math.Pow10(power)}
-		if (power-first)%((last-first)/mostLabels+1) == 0 {
-			decade.Label = l.Fixed(decade.Value, max(0, -power))
+	const mostLabels = 8
+	var round []float64
+	for power := int(math.Floor(math.Log10(low))) - 1; len(round) == 0 || round[len(round)-1] < high; power++ {
+		round = append(round, 2*math.Pow10(power), 5*math.Pow10(power), math.Pow10(power+1))
+	}
+	for round[1] <= low {
+		round = round[1:]
+	}
+	round = round[:1+slices.IndexFunc(round, func(value float64) bool { return value >= high })]
+	a := axis{min: round[0], max: round[len(round)-1], log: true}
+	every := 1 + len(round)/(3*mostLabels)
+	for _, value := range round {
+		tick := plot.Tick{Value: value}
+		power := math.Round(math.Log10(value))
+		isDecade := math.Abs(math.Log10(value)-power) < 1e-9
+		if len(round) <= mostLabels || isDecade && int(power)%every == 0 {
+			tick.Label = l.Digits(value, 1)
 		}
-		a.ticks = append(a.ticks, decade)
-		for factor := 2.0; factor < 10 && power < last; factor++ {
-			a.ticks = append(a.ticks, plot.Tick{Value: factor * decade.Value})
-		}
+		a.ticks = append(a.ticks, tick)
 	}
 	return a
 }

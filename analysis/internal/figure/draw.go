@@ -43,14 +43,16 @@ func (f *Figure) layOut() *layout {
 	if len(f.Panels) > 4 {
 		panelHeight = 150
 	}
-	if f.Kind == Rows {
+	if f.Kind.inRows() {
 		const aroundRows, longLabel = 46, 95
 		rows := 0
 		for _, panel := range f.Panels {
-			rows = max(rows, len(panel.points()))
+			rows = max(rows, len(panel.rows()))
 		}
-		panelHeight = aroundRows + rowHeight*vg.Length(rows)
-		if slices.ContainsFunc(f.Points(), func(p Point) bool { return lettering.Width(legible(p.rowLabel())) > longLabel }) {
+		perRow := max(rowHeight, rowHeight*0.5*vg.Length(len(f.Panels[0].Series)))
+		panelHeight = aroundRows + perRow*vg.Length(rows)
+		isLong := func(p Point) bool { return lettering.Width(legible(p.rowLabel())) > longLabel }
+		if slices.ContainsFunc(f.Points(), isLong) {
 			l.width, columns = fullWidth, 1
 		}
 	}
@@ -74,15 +76,17 @@ func (f *Figure) layOut() *layout {
 
 func (f *Figure) plot(panel Panel, width vg.Length) *plot.Plot {
 	p := plot.New()
-	for _, style := range []*text.Style{&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
+	for _, style := range []*text.Style{
+		&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label,
+	} {
 		style.Font = lettering.Font
 	}
 	p.Title.Text, p.Title.Padding = wrapped(panel.Title, width), margin
 	p.X.Padding, p.Y.Padding, p.X.Tick.Length, p.Y.Tick.Length = 0, 0, margin, margin
 	p.X.Label.Padding, p.Y.Label.Padding = margin/2, margin
 	m := marks{lang: f.Lang, kind: f.Kind, panel: panel, y: f.yAxis(panel.Y)}
-	if f.Kind == Rows {
-		points := panel.points()
+	if f.Kind.inRows() {
+		points := panel.rows()
 		m.x = axis{min: 0.4 - float64(len(points)), max: 0.6}
 		for i, point := range points {
 			m.x.ticks = append(m.x.ticks, plot.Tick{Value: -float64(i), Label: shortened(point.rowLabel(), width*0.6)})
@@ -106,7 +110,8 @@ func (l *layout) placeLegend(f *Figure) {
 	for _, panel := range f.Panels {
 		for _, series := range panel.Series {
 			series.Name = shortened(series.Name, l.width-sampleWidth-4*margin)
-			if slices.ContainsFunc(l.legend, func(e legendEntry) bool { return e.Name == series.Name && e.Style == series.Style }) {
+			same := func(e legendEntry) bool { return e.Name == series.Name && e.Style == series.Style }
+			if slices.ContainsFunc(l.legend, same) {
 				continue
 			}
 			width := sampleWidth + margin + lettering.Width(series.Name)
@@ -122,7 +127,10 @@ func (l *layout) placeLegend(f *Figure) {
 
 func (l *layout) draw(canvas vg.CanvasSizer) {
 	c := draw.New(canvas)
-	tiles := draw.Tiles{Rows: len(l.plots), Cols: len(l.plots[0]), PadX: 3 * margin, PadY: 2 * margin, PadTop: margin, PadLeft: margin / 2, PadRight: margin}
+	tiles := draw.Tiles{
+		Rows: len(l.plots), Cols: len(l.plots[0]),
+		PadX: 3 * margin, PadY: 2 * margin, PadTop: margin, PadLeft: margin / 2, PadRight: margin,
+	}
 	for i, row := range plot.Align(l.plots, tiles, draw.Crop(c, 0, 0, l.legendHeight+margin, 0)) {
 		for j, tile := range row {
 			if p := l.plots[i][j]; p != nil {
@@ -137,7 +145,9 @@ func (l *layout) draw(canvas vg.CanvasSizer) {
 	}
 	for _, entry := range l.legend {
 		at := entry.at.Add(vg.Point{X: (l.width - right) / 2, Y: l.legendHeight})
-		c.StrokeLine2(entry.line(), at.X, at.Y, at.X+sampleWidth, at.Y)
+		if !entry.Unjoined {
+			c.StrokeLine2(entry.line(), at.X, at.Y, at.X+sampleWidth, at.Y)
+		}
 		entry.drawMarker(c, at.Add(vg.Point{X: sampleWidth / 2}))
 		writeAfter(c, at.Add(vg.Point{X: sampleWidth}), entry.Name)
 	}
@@ -153,7 +163,8 @@ func wrapped(title string, width vg.Length) string {
 	const mostLines = 3
 	var lines []string
 	for _, word := range strings.Split(legible(title), " ") {
-		if last := len(lines) - 1; last >= 0 && (len(lines) == mostLines || lettering.Width(lines[last]+" "+word) <= width) {
+		last := len(lines) - 1
+		if last >= 0 && (len(lines) == mostLines || lettering.Width(lines[last]+" "+word) <= width) {
 			lines[last] += " " + word
 		} else {
 			lines = append(lines, word)

@@ -3,11 +3,10 @@ package figure
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"electsim/internal/lang"
-	"electsim/internal/table"
+	"electsim/internal/spreadsheet"
 )
 
 // The most that a figure holds and stays legible on one page.
@@ -29,7 +28,12 @@ const (
 	Rows
 	// Scatter draws labelled points with error bars both ways, and rings the marked ones.
 	Scatter
+	// Ratios is like Rows, with a marker of each series in each row, on a logarithmic axis that marks 1.
+	Ratios
 )
+
+// inRows reports whether the points of a kind stand in labelled rows.
+func (k Kind) inRows() bool { return k == Rows || k == Ratios }
 
 // Figure holds text that is worded but not escaped. Its panels share their horizontal axis and one legend.
 type Figure struct {
@@ -66,7 +70,9 @@ type Series struct {
 	Style int
 	// Reference marks a line that the others are judged by, such as a formula's.
 	Reference bool
-	Points    []Point
+	// Unjoined leaves out the line, where the points have no order.
+	Unjoined bool
+	Points   []Point
 }
 
 // Point is a value with its interval. What the runs did not give is NaN, and a moment that never came +Inf.
@@ -80,9 +86,8 @@ type Point struct {
 	// XLow, XHigh and Marked are for a Scatter.
 	XLow, XHigh float64
 	Marked      bool
-	// Data, if not nil, replaces Y, Low, High and N in CSV, and goes on with the median, its interval and the runs
-	// that did not finish.
-	Data []float64
+	// Median, if not nil, has for CSV the median, the ends of its interval and the runs that did not finish.
+	Median []float64
 }
 
 // rowLabel says so when only some runs gave a value.
@@ -93,10 +98,11 @@ func (p Point) rowLabel() string {
 	return fmt.Sprintf("%s (%d/%d)", p.Label, p.N, p.Runs)
 }
 
-// CSV returns the figure's data, in the units of its axes.
-func (f *Figure) CSV() string {
-	head := []string{"panel", "series", "x", "y", "ci_low", "ci_high", "n", "runs", "median", "median_low", "median_high", "unfinished"}
-	records := [][]string{head}
+// Records returns the figure's data, in the units of its axes.
+func (f *Figure) Records() [][]string {
+	records := [][]string{{
+		"panel", "series", "x", "y", "ci_low", "ci_high", "n", "runs", "median", "median_low", "median_high", "unfinished",
+	}}
 	if f.Kind == Scatter {
 		records[0] = append(records[0], "label", "undominated")
 	}
@@ -111,24 +117,24 @@ func (f *Figure) CSV() string {
 			}
 		}
 	}
-	return table.CSV(records)
+	return records
 }
 
 func (p Point) record(kind Kind) []string {
-	const beforeRuns = 4
-	data := p.Data
-	if data == nil {
-		data = []float64{p.Y, p.Low, p.High, float64(p.N), math.NaN(), math.NaN(), math.NaN(), math.NaN()}
-	}
-	record := table.Data(slices.Concat([]float64{p.X}, data[:beforeRuns], []float64{float64(p.Runs)}, data[beforeRuns:])...)
-	switch kind {
-	case Rows:
+	median := make([]string, 4)
+	copy(median, spreadsheet.Numbers(p.Median...))
+	record := append(spreadsheet.Numbers(p.X, p.Y, p.Low, p.High, float64(p.N), float64(p.Runs)), median...)
+	switch {
+	case kind.inRows():
 		record[0] = p.Label
-	case Scatter:
+	case kind == Scatter:
 		record = append(record, p.Label, map[bool]string{false: "0", true: "1"}[p.Marked])
 	}
 	return record
 }
+
+// rows returns a point of each row. A later series of a panel has the same rows as the first.
+func (p Panel) rows() []Point { return p.Series[0].Points }
 
 // Points returns the points of all series of all panels.
 func (f *Figure) Points() []Point {

@@ -10,10 +10,14 @@ import (
 	"testing"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/recorder"
 	"pgregory.net/rapid"
 
 	"electsim/analysis/internal/logtest"
 	"electsim/internal/lang"
+	"electsim/internal/spreadsheet"
 )
 
 func TestAxesHoldEveryValue(t *testing.T) {
@@ -38,7 +42,9 @@ func TestAxesHoldEveryValue(t *testing.T) {
 			t.Fatalf("a linear axis starts at %v", y.min)
 		}
 		labelled := slices.DeleteFunc(y.ticks, func(tick plot.Tick) bool { return tick.Label == "" })
-		if len(slices.CompactFunc(slices.Clone(labelled), func(a, b plot.Tick) bool { return a.Label == b.Label })) != len(labelled) || len(labelled) < 2 {
+		if len(slices.CompactFunc(slices.Clone(labelled), func(a, b plot.Tick) bool {
+			return a.Label == b.Label
+		})) != len(labelled) || len(labelled) < 2 {
 			t.Fatalf("the ticks are %v", labelled)
 		}
 	})
@@ -61,14 +67,16 @@ func TestEveryKindRendersWithGaps(t *testing.T) {
 		{Label: "b", X: 2, Y: nan, Low: nan, High: nan, Runs: 10},
 		{Label: "c", X: 3, Y: math.Inf(1), Low: 1, High: math.Inf(1), N: 10, Runs: 10},
 	}}
-	for kind, firstX := range map[Kind]string{Curves: "0", Steps: "0", Scatter: "0", Rows: "'=a"} {
-		f := Figure{Lang: lang.French, Kind: kind, Panels: slices.Repeat([]Panel{{"p", Quantity{Ceiling: 100}, []Series{series}}}, 3)}
+	for kind, firstX := range map[Kind]string{Curves: "0", Steps: "0", Scatter: "0", Rows: "'=a", Ratios: "'=a"} {
+		f := Figure{Lang: lang.French, Kind: kind, Panels: slices.Repeat([]Panel{{"p", Quantity{Ceiling: 100},
+			[]Series{series}}}, 3)}
 		pictures, err := f.Render()
 		logtest.Must(t, err)
 		_, err = png.Decode(bytes.NewReader(pictures.PNG))
 		logtest.Must(t, err)
 		logtest.Must(t, xml.Unmarshal(pictures.SVG, new(struct{})))
-		if bytes.Contains(pictures.SVG, []byte("NaN")) || bytes.Contains(pictures.SVG, []byte("Inf")) || !bytes.HasPrefix(pictures.PDF, []byte("%PDF")) {
+		if bytes.Contains(pictures.SVG, []byte("NaN")) || bytes.Contains(pictures.SVG, []byte("Inf")) ||
+			!bytes.HasPrefix(pictures.PDF, []byte("%PDF")) {
 			t.Errorf("kind %d draws a missing value, or no PDF", kind)
 		}
 		if kind != Rows && !bytes.Contains(pictures.SVG, []byte("&lt;é[U+4E2D]&gt;")) {
@@ -77,8 +85,32 @@ func TestEveryKindRendersWithGaps(t *testing.T) {
 		if again, _ := f.Render(); !reflect.DeepEqual(again, pictures) {
 			t.Errorf("kind %d gives other bytes the second time", kind)
 		}
-		if want := "\np,<é中>," + firstX + ",0.5,0.25,0.75,9,10,"; !bytes.Contains([]byte(f.CSV()), []byte(want)) {
-			t.Errorf("%q is not in\n%s", want, f.CSV())
+		if want := "\np,<é中>," + firstX + ",0.5,0.25,0.75,9,10,"; !bytes.Contains(spreadsheet.CSV(f.Records()),
+			[]byte(want)) {
+			t.Errorf("%q is not in\n%s", want, f.Records())
 		}
+	}
+}
+
+func TestAPointIsDrawnAtItsValue(t *testing.T) {
+	f := Figure{Panels: []Panel{{}}}
+	for style := range MostSeries {
+		points := []Point{{X: 4, Y: 1, Low: 0.5, High: 2}, {X: 40, Y: 2}}
+		f.Panels[0].Series = append(f.Panels[0].Series, Series{Style: style, Points: points})
+	}
+	var canvas recorder.Canvas
+	m := marks{panel: f.Panels[0], x: f.xAxis(), y: f.yAxis(Quantity{})}
+	m.Plot(draw.NewCanvas(&canvas, 100, 100), nil)
+	bars := 0
+	for _, action := range canvas.Actions {
+		if stroke, ok := action.(*recorder.Stroke); ok && len(stroke.Path) == 2 &&
+			stroke.Path[0].Pos.X == stroke.Path[1].Pos.X {
+			if bars++; stroke.Path[0].Pos.X != vg.Length(100*m.x.share(4)) {
+				t.Errorf("an error bar stands at %v", stroke.Path[0].Pos)
+			}
+		}
+	}
+	if bars != MostSeries {
+		t.Errorf("%d error bars", bars)
 	}
 }

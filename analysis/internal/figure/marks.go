@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// dodge sets each series a little aside from the last, so that error bars do not hide each other.
-	dodge      vg.Length = 2.2
 	capSize    vg.Length = 2
 	ringRadius vg.Length = 6
 	// mostMarkers is how many points of a long series get a marker and an error bar.
@@ -29,7 +27,7 @@ type marks struct {
 }
 
 func (m marks) Plot(c draw.Canvas, _ *plot.Plot) {
-	if m.kind == Rows {
+	if m.kind.inRows() {
 		m.plotRows(c)
 		return
 	}
@@ -42,7 +40,7 @@ func (m marks) Plot(c draw.Canvas, _ *plot.Plot) {
 	for _, references := range []bool{true, false} {
 		for _, series := range m.panel.Series {
 			place := func(x, y float64) vg.Point {
-				return vg.Point{X: c.X(m.x.share(x)) + m.offset(series), Y: toY(y)}
+				return vg.Point{X: c.X(m.x.share(x)), Y: toY(y)}
 			}
 			if series.Reference == references {
 				c.StrokeLines(series.line(), m.lines(series, place)...)
@@ -52,22 +50,12 @@ func (m marks) Plot(c draw.Canvas, _ *plot.Plot) {
 	}
 }
 
-func (m marks) offset(series Series) vg.Length {
-	if m.kind != Curves {
-		return 0
-	}
-	var used []int
-	for _, other := range m.panel.Series {
-		used = append(used, other.Style)
-	}
-	slices.Sort(used)
-	used = slices.Compact(used)
-	return dodge * (vg.Length(slices.Index(used, series.Style)) - vg.Length(len(used)-1)/2)
-}
-
 // lines joins a series' points, and breaks off where one has no value or never came. A line up to the
 // edge would suggest the value there.
 func (m marks) lines(series Series, place func(x, y float64) vg.Point) [][]vg.Point {
+	if series.Unjoined {
+		return nil
+	}
 	var lines [][]vg.Point
 	var line []vg.Point
 	height := 0.0
@@ -135,7 +123,7 @@ func (m marks) plotPlace(c draw.Canvas, series Series, p Point, place func(x, y 
 }
 
 // plotErrorBar leaves the cap off an end that lies beyond the axis.
-func (m marks) plotErrorBar(c draw.Canvas, series Series, p Point, across vg.Point, place func(y float64) vg.Point) {
+func (m marks) plotErrorBar(c draw.Canvas, series Series, p Point, across vg.Point, place func(float64) vg.Point) {
 	if !(p.Low < p.High) {
 		return
 	}
@@ -146,34 +134,4 @@ func (m marks) plotErrorBar(c draw.Canvas, series Series, p Point, across vg.Poi
 		}
 	}
 	c.StrokeLines(series.thinLine(), lines...)
-}
-
-// plotRows draws bars from 0, or dots on a logarithmic axis, where a bar's length would mean nothing.
-func (m marks) plotRows(c draw.Canvas) {
-	toX := func(y float64) vg.Length { return c.X(m.y.share(y)) }
-	for _, tick := range m.y.ticks {
-		if tick.Label != "" {
-			c.StrokeLine2(gridLine, toX(tick.Value), c.Min.Y, toX(tick.Value), c.Max.Y)
-		}
-	}
-	var plain Series
-	for i, p := range m.panel.points() {
-		place := func(y float64) vg.Point { return vg.Point{X: toX(y), Y: c.Y(m.x.share(-float64(i)))} }
-		if math.IsNaN(p.Y) {
-			// An empty row would pass for 0.
-			writeAfter(c, place(m.y.min), m.lang.Say("no value"))
-			continue
-		}
-		if math.IsInf(p.Y, 1) {
-			writeAfter(c, place(m.y.min), p.Beyond)
-			continue
-		}
-		if m.y.log {
-			c.StrokeLines(gridLine, []vg.Point{place(m.y.min), place(m.y.max)})
-			plain.drawMarker(c, place(p.Y))
-		} else {
-			c.StrokeLines(draw.LineStyle{Color: barGrey, Width: rowHeight * 0.65}, []vg.Point{place(0), place(p.Y)})
-		}
-		m.plotErrorBar(c, plain, p, vg.Point{Y: capSize}, place)
-	}
 }

@@ -43,7 +43,8 @@ func (f *Figure) Render() (Pictures, error) {
 	l.draw(svgCanvas)
 	_, svgErr := svgCanvas.WriteTo(&svg)
 
-	pngCanvas := vgimg.NewWith(vgimg.UseWH(l.width, l.height), vgimg.UseDPI(pngDPI), vgimg.UseBackgroundColor(color.White))
+	pngCanvas := vgimg.NewWith(
+		vgimg.UseWH(l.width, l.height), vgimg.UseDPI(pngDPI), vgimg.UseBackgroundColor(color.White))
 	l.draw(pngCanvas)
 	pngErr := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&raster, pngCanvas.Image())
 
@@ -56,7 +57,8 @@ var svgText = regexp.MustCompile(`font-family:Liberation Sans([^>]*)>([^<]*)</te
 func forAnyFont(svg []byte) []byte {
 	return svgText.ReplaceAllFunc(svg, func(element []byte) []byte {
 		match := svgText.FindSubmatch(element)
-		return fmt.Appendf(nil, `font-family:Liberation Sans,Arial,Helvetica,sans-serif%s textLength="%.1f" lengthAdjust="spacingAndGlyphs">%s</text>`,
+		return fmt.Appendf(nil, `font-family:Liberation Sans,Arial,Helvetica,sans-serif%s textLength="%.1f" `+
+			`lengthAdjust="spacingAndGlyphs">%s</text>`,
 			match[1], lettering.Width(html.UnescapeString(string(match[2]))).Points(), match[2])
 	})
 }

@@ -68,7 +68,8 @@ func (s Series) drawArrow(c draw.Canvas, at vg.Point) {
 	const size = 3.5
 	tip := at.Add(vg.Point{Y: size})
 	c.StrokeLines(draw.LineStyle{Color: s.colour(), Width: 1.2},
-		[]vg.Point{at.Sub(vg.Point{X: size * 0.8}), tip, at.Add(vg.Point{X: size * 0.8})}, []vg.Point{at.Sub(vg.Point{Y: size}), tip})
+		[]vg.Point{at.Sub(vg.Point{X: size * 0.8}), tip, at.Add(vg.Point{X: size * 0.8})},
+		[]vg.Point{at.Sub(vg.Point{Y: size}), tip})
 }
 
 func (s Series) drawMarker(c draw.Canvas, at vg.Point) {

@@ -37,7 +37,8 @@ func Replace(dir string, files map[string][]byte, derived ...string) error {
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !slices.Contains(earlier, name) {
-			return badinput.Errorf("%s is not from an earlier report, and would be lost; move it, or give --out another folder", filepath.Join(dir, name))
+			return badinput.Errorf("%s is not from an earlier report, and would be lost; move it, or give --out another folder",
+				filepath.Join(dir, name))
 		}
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {

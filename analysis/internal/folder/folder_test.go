@@ -28,7 +28,8 @@ func write(t *testing.T, dir, name, text string) {
 
 func TestStaleFilesGoAndTheUsersStay(t *testing.T) {
 	dir := t.TempDir()
-	logtest.Must(t, Replace(dir, map[string][]byte{"main.tex": nil, "figures/old.pdf": nil, "tables/old.tex": nil}, "main.pdf"))
+	logtest.Must(t, Replace(dir, map[string][]byte{"main.tex": nil, "figures/old.pdf": nil, "tables/old.tex": nil},
+		"main.pdf"))
 	for _, name := range []string{"figures/mine.pdf", "notes.txt", "main.pdf"} {
 		write(t, dir, name, "")
 	}
@@ -53,7 +54,8 @@ func TestBadManifestsAreRefused(t *testing.T) {
 	dir := t.TempDir()
 	for _, text := range []string{"{", `{"format": 1, "files": ["../outside"]}`, `{"format": 2}`} {
 		write(t, dir, Manifest, text)
-		if err := Replace(dir, nil); !badinput.Is(err) || errors.Is(err, results.ErrNewerFormat) != strings.Contains(text, "2") {
+		if err := Replace(dir, nil); !badinput.Is(err) ||
+			errors.Is(err, results.ErrNewerFormat) != strings.Contains(text, "2") {
 			t.Errorf("%s gives %v", text, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/figure"
+	"electsim/analysis/internal/lists"
 	"electsim/internal/markup"
 	"electsim/internal/table"
 )
@@ -39,7 +40,7 @@ const appendixInChapter = `
 // chapter returns chapter.tex, which reads its tables and figures from the folders beside it.
 func chapter(d *document.Document) string {
 	text := fmt.Sprintf(fileHead, "chapter") + fmt.Sprintf(chapterHead, markup.LaTeX(d.Title), d.Prefix) +
-		latexSections(d, d.In(document.Body, document.Opening))
+		latexSections(d, d.In(document.Body, document.Background))
 	if !d.AppendixApart {
 		text += appendixInChapter
 	}
@@ -56,24 +57,21 @@ func latexSections(d *document.Document, sections []document.Section) string {
 	var out strings.Builder
 	out.WriteString("\\begingroup\\sloppy\\renewcommand{\\floatpagefraction}{0.8}\n")
 	for _, section := range sections {
-		if section.NewPage {
-			out.WriteString("\\clearpage\n")
-		}
 		fmt.Fprintf(&out, "\n\\section{%s}\n", markup.LaTeX(section.Title))
 		if section.Name != "" {
-			fmt.Fprintf(&out, "\\label{sec:%s:%s}\n", d.Prefix, section.Name)
+			fmt.Fprintf(&out, "\\label{%s}\n", label(d, section.Name))
 		}
-		for _, paragraph := range section.Paragraphs {
-			out.WriteString("\n" + latexParagraph(d, paragraph) + "\n")
+		waiting := 0
+		for _, block := range section.Blocks {
+			out.WriteString("\n" + latexBlock(d, block) + "\n")
+			if block.Figure != nil || block.Table != nil {
+				waiting++
+			}
+			if waiting == mostWaiting {
+				out.WriteString("\\clearpage\n")
+				waiting = 0
+			}
 		}
-		var floats []string
-		for _, f := range section.Figures {
-			floats = append(floats, fmt.Sprintf(latexFigure, f.Name, markup.LaTeX(f.Title), markup.LaTeX(caption(f)), figureLabel(d, f)))
-		}
-		for _, t := range section.Tables {
-			floats = append(floats, fmt.Sprintf("\\input{\\electsimFolder tables/%s}\n", t.Name))
-		}
-		out.WriteString("\n" + inBatches(floats) + latexItems(d, section.Items))
 	}
 	return out.String() + "\\par\\endgroup\n"
 }
@@ -87,42 +85,49 @@ func inBatches(floats []string) string {
 	return strings.Join(batches, "\\clearpage\n")
 }
 
-// latexItems sets items with a term as paragraphs, which take less room than a list.
-func latexItems(d *document.Document, items []document.Item) string {
-	var out strings.Builder
-	for _, item := range items {
-		out.WriteString("\n\\smallskip\\noindent\n")
-		if item.Term != "" {
-			fmt.Fprintf(&out, "\\textbf{%s.} ", markup.LaTeX(item.Term))
-		}
-		out.WriteString(latexParagraph(d, item.Text) + "\n")
+func latexBlock(d *document.Document, block document.Block) string {
+	switch f := block.Figure; {
+	case f != nil:
+		return fmt.Sprintf(latexFigure, f.Name, markup.LaTeX(f.Title), markup.LaTeX(caption(f)), label(d, f))
+	case block.Table != nil:
+		return fmt.Sprintf(`\input{\electsimFolder tables/%s}`, block.Table.Name)
+	case block.Items != nil:
+		items := lists.Map(block.Items, func(p document.Paragraph) string { return `\item ` + latexParagraph(d, p) })
+		return "\\begin{itemize}\\setlength{\\itemsep}{0pt}\n" + strings.Join(items, "\n") + "\n\\end{itemize}"
+	case block.Paragraph[0].Bold:
+		// Paragraphs that start with a term take less room than a list.
+		return "\\smallskip\\noindent\n" + latexParagraph(d, block.Paragraph)
 	}
-	return out.String()
+	return latexParagraph(d, block.Paragraph)
 }
 
 func latexParagraph(d *document.Document, paragraph document.Paragraph) string {
 	var out strings.Builder
 	for _, span := range paragraph {
-		out.WriteString(markup.LaTeX(span.Text))
+		text := markup.LaTeX(span.Text)
+		if span.Bold {
+			text = `\textbf{` + text + `}`
+		}
+		if span.Italic {
+			text = `\emph{` + text + `}`
+		}
 		if span.Cite != "" {
-			fmt.Fprintf(&out, `~\cite{%s}`, span.Cite)
+			text += `~\cite{` + span.Cite + `}`
 		}
-		var references []string
-		if span.Figure != nil {
-			references = append(references, fmt.Sprintf(`%s~\ref{%s}`, d.Lang.Say("Figure"), figureLabel(d, span.Figure)))
-		}
-		if span.Table != nil {
-			references = append(references, fmt.Sprintf(`%s~\ref{%s}`, d.Lang.Say("Table"), span.Table.Label(d.Prefix)))
-		}
-		if references != nil {
-			out.WriteString(" (" + d.Lang.List(references) + ")")
-		}
+		out.WriteString(text + references(d.Lang, span, func(to any) string { return `~\ref{` + label(d, to) + `}` }))
 	}
 	return out.String()
 }
 
-func figureLabel(d *document.Document, f *figure.Figure) string {
-	return "fig:" + d.Prefix + ":" + f.Name
+// label takes a figure, a table, or a section's name.
+func label(d *document.Document, target any) string {
+	switch target := target.(type) {
+	case *figure.Figure:
+		return "fig:" + d.Prefix + ":" + target.Name
+	case *table.Table:
+		return "tab:" + d.Prefix + ":" + target.Name
+	}
+	return fmt.Sprintf("sec:%s:%s", d.Prefix, target)
 }
 
 // latexFigure keeps a figure at its own size unless the page is too small for it.
@@ -134,16 +139,6 @@ const latexFigure = `\begin{figure}[!htbp]
 \label{%[4]s}
 \end{figure}
 `
-
-// tableLaTeX returns a table's file.
-func tableLaTeX(d *document.Document, t *table.Table) string {
-	floats := t.LaTeX(d.Prefix)
-	if len(floats) > 2 {
-		// Or a few tables of several pages each would all be waiting at once.
-		return inBatches(floats) + "\\clearpage\n"
-	}
-	return strings.Join(floats, "")
-}
 
 const mainHead = `%% Written by electsim report, which overwrites it. Compile it with pdflatex, lualatex or xelatex:
 %% pdflatex main && bibtex main && pdflatex main && pdflatex main

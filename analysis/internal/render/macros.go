@@ -6,7 +6,6 @@ import (
 
 	"electsim/analysis/internal/document"
 	"electsim/internal/markup"
-	"electsim/internal/table"
 )
 
 // macrosHead stops LaTeX at an unknown key, and at a key that two reports give different numbers:
@@ -17,6 +16,10 @@ const macrosHead = `%% Written by electsim report, which overwrites it. chapter.
 %% A line for KEY/median gives \electsimMedian{KEY}, \electsimMedianInterval{KEY}, \electsimFinished{KEY},
 %% \electsimMedianRatio{KEY} and \electsimWins{KEY}.
 \par\makeatletter
+%% French babel makes the colon of a label a command, which cleveref cannot take.
+\ifx\@onlypreamble\@notprerr\else\AtBeginDocument{\ifdefined\@safe@activestrue\@ifpackageloaded{cleveref}{%%
+  \let\electsim@cref\@cref
+  \def\@cref#1#2{\begingroup\@safe@activestrue\electsim@cref{#1}{#2}\endgroup}}{}\fi}\fi
 \providecommand{\electsim@define}[2]{%%
   \def\electsim@new{#2}%%
   \@ifundefined{electsim@\detokenize{#1}}{}{%%
@@ -55,8 +58,8 @@ func macros(d *document.Document) string {
 			if q.Percent {
 				unit = `\,\%`
 			}
-			fmt.Fprintf(&out, "\\electsim@define{%s}{{%s}{%s}{%s}{%s}{%s}}\n", q.Key, table.LaTeXNumber(q.Value)+unit,
-				table.LaTeXNumber(q.Interval)+unit, q.Runs, markup.LaTeX(q.Ratio), markup.LaTeX(q.Test))
+			fmt.Fprintf(&out, "\\electsim@define{%s}{{%s}{%s}{%s}{%s}{%s}}\n", q.Key, latexNumber(q.Value)+unit,
+				latexNumber(q.Interval)+unit, q.Runs, markup.LaTeX(q.Ratio), markup.LaTeX(q.Test))
 		}
 	}
 	return out.String() + "\\makeatother\n"

@@ -5,29 +5,17 @@ import (
 	"strings"
 
 	"electsim/analysis/internal/document"
-	"electsim/analysis/internal/figure"
 	"electsim/internal/markup"
 )
 
 // markdown returns report.md, which shows the figures in the folder beside it.
 func markdown(d *document.Document) string {
+	w := markdownWriter{d, numbered(d.OnScreen())}
 	blocks := []string{"# " + markup.Markdown(d.Heading)}
-	for _, section := range d.OnScreen() {
-		blocks = append(blocks, "## "+markup.Markdown(section.Title))
-		for _, paragraph := range section.Paragraphs {
-			blocks = append(blocks, markup.Markdown(paragraph.String()))
-		}
-		if len(section.Items) > 0 {
-			blocks = append(blocks, markdownList(section.Items))
-		}
-		if section.Place == document.Opening && d.MainFigure != nil {
-			blocks = append(blocks, markdownFigure(d.MainFigure))
-		}
-		for _, f := range section.Figures {
-			blocks = append(blocks, markdownFigure(f))
-		}
-		for _, t := range section.Tables {
-			blocks = append(blocks, strings.TrimSpace(t.Markdown()))
+	for i, section := range d.OnScreen() {
+		blocks = append(blocks, fmt.Sprintf("## %d. %s", i+1, markup.Markdown(section.Title)))
+		for _, block := range section.Blocks {
+			blocks = append(blocks, w.block(block))
 		}
 	}
 	if len(d.Replays) > 0 {
@@ -39,23 +27,47 @@ func markdown(d *document.Document) string {
 			}
 			items = append(items, strings.TrimSpace("- "+item+" "+markup.Markdown(replay.Remark)))
 		}
-		blocks = append(blocks, "## "+replaysTitle.In(d.Lang), markup.Markdown(replaysIntro.In(d.Lang)), strings.Join(items, "\n"))
+		blocks = append(blocks,
+			"## "+replaysTitle.In(d.Lang), markup.Markdown(replaysIntro.In(d.Lang)), strings.Join(items, "\n"))
 	}
 	return strings.Join(blocks, "\n\n") + "\n"
 }
 
-func markdownList(items []document.Item) string {
-	var lines []string
-	for _, item := range items {
-		line := "- "
-		if item.Term != "" {
-			line += "**" + markup.Markdown(item.Term) + ".** "
-		}
-		lines = append(lines, line+markup.Markdown(item.Text.String()))
-	}
-	return strings.Join(lines, "\n")
+type markdownWriter struct {
+	*document.Document
+	numbers numbering
 }
 
-func markdownFigure(f *figure.Figure) string {
-	return fmt.Sprintf("![%[1]s](figures/%[2]s.svg)\n\n**%[1]s.** %[3]s", markup.Markdown(f.Title), f.Name, markup.Markdown(caption(f)))
+func (w markdownWriter) block(block document.Block) string {
+	switch f := block.Figure; {
+	case f != nil:
+		return fmt.Sprintf("![%[1]s](figures/%[2]s.svg)\n\n**%[3]s%[1]s.** %[4]s",
+			markup.Markdown(f.Title), f.Name, w.numbers.figureLead(f), markup.Markdown(caption(f)))
+	case block.Table != nil:
+		t := *block.Table
+		t.Title = w.numbers.tableLead(block.Table) + t.Title
+		return strings.TrimSpace(t.Markdown())
+	case block.Items != nil:
+		var lines []string
+		for _, item := range block.Items {
+			lines = append(lines, "- "+w.paragraph(item))
+		}
+		return strings.Join(lines, "\n")
+	}
+	return w.paragraph(block.Paragraph)
+}
+
+func (w markdownWriter) paragraph(paragraph document.Paragraph) string {
+	var out strings.Builder
+	for _, span := range paragraph {
+		text := markup.Markdown(span.Text)
+		if span.Bold {
+			text = "**" + text + "**"
+		}
+		if span.Italic {
+			text = "*" + text + "*"
+		}
+		out.WriteString(text + references(w.Lang, span, w.numbers.of))
+	}
+	return out.String()
 }

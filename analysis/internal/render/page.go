@@ -14,16 +14,24 @@ import (
 //go:embed page.html
 var pageSource string
 
-// webPage returns one HTML page that needs no other file and no script.
-func webPage(d *document.Document, pictures map[string]figure.Pictures) ([]byte, error) {
+// webPage returns one HTML page that needs no other file and no script. It takes its pictures from the other files.
+func webPage(d *document.Document, files map[string][]byte) ([]byte, error) {
+	numbers := numbered(d.OnScreen())
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"say":     d.Lang.Say,
-		"caption": caption,
-		"opens":   func(section document.Section) bool { return section.Place == document.Opening },
-		// A table escapes its own text, and base64 has nothing to escape.
-		"table": func(t *table.Table) template.HTML { return template.HTML(t.HTML()) },
+		"say":        d.Lang.Say,
+		"next":       func(i int) int { return i + 1 },
+		"caption":    caption,
+		"figureLead": numbers.figureLead,
+		"tableLead":  numbers.tableLead,
+		"references": func(span document.Span) string { return references(d.Lang, span, numbers.of) },
+		"notes": func(t *table.Table) []string {
+			all := t.Footnotes(d.Lang.Say("Bold"))
+			return all[:len(all)-len(t.Warnings)]
+		},
 		"source": func(f *figure.Figure) template.URL {
-			return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(pictures[f.Name].SVG))
+			// Base64 has nothing to escape.
+			encoded := base64.StdEncoding.EncodeToString(files["figures/"+f.Name+".svg"])
+			return template.URL("data:image/svg+xml;base64," + encoded)
 		},
 	}).Parse(pageSource)
 	if err != nil {

@@ -1,27 +1,30 @@
-// Package render writes a document out as LaTeX, Markdown and a web page.
+// Package render is the last stage of a report. It writes a document as LaTeX, Markdown, a web page, CSV, figure
+// files and text for a terminal. It knows nothing of elections, and changes no number.
 package render
 
 import (
+	"runtime"
+	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/figure"
+	"electsim/analysis/internal/lists"
 	"electsim/internal/lang"
 	"electsim/internal/markup"
+	"electsim/internal/spreadsheet"
 	"electsim/internal/table"
 )
 
 // PageFile is the report as one web page.
 const PageFile = "report.html"
 
-// Files returns the document's files by their paths. It takes the pictures of each figure by the figure's name.
-func Files(d *document.Document, pictures map[string]figure.Pictures) (map[string][]byte, error) {
-	page, err := webPage(d, pictures)
-	if err != nil {
-		return nil, err
-	}
+// Files returns the document's files by their paths. A table that only the page shows gets no file but its CSV.
+func Files(d *document.Document) (map[string][]byte, error) {
 	files := map[string][]byte{
-		PageFile:         page,
 		"report.md":      []byte(markdown(d)),
 		"chapter.tex":    []byte(chapter(d)),
 		"appendix.tex":   []byte(appendix(d)),
@@ -29,43 +32,67 @@ func Files(d *document.Document, pictures map[string]figure.Pictures) (map[strin
 		"macros.tex":     []byte(macros(d)),
 		"references.bib": []byte(bibTeX(d)),
 	}
-	for _, t := range d.Tables() {
+	for name, records := range d.Data {
+		files[name] = spreadsheet.CSV(records)
+	}
+	figures, tables := document.Contents(d.Sections)
+	_, screenOnly := document.Contents(d.In(document.ScreenOnly))
+	for _, t := range tables {
 		name := "tables/" + t.Name
-		files[name+".tex"] = []byte(tableLaTeX(d, t))
-		files[name+".md"] = []byte(t.Markdown())
-		files[name+".csv"] = []byte(t.CSV())
+		files[name+".csv"] = spreadsheet.CSV(t.Records())
+		if !slices.Contains(screenOnly, t) {
+			files[name+".tex"], files[name+".md"] = []byte(latexTable(d, t)), []byte(t.Markdown())
+		}
 	}
-	for _, f := range d.Figures() {
+	pictures, err := draw(figures)
+	if err != nil {
+		return nil, err
+	}
+	for i, f := range figures {
 		name := "figures/" + f.Name
-		files[name+".pdf"] = pictures[f.Name].PDF
-		files[name+".png"] = pictures[f.Name].PNG
-		files[name+".svg"] = pictures[f.Name].SVG
-		files[name+".csv"] = []byte(f.CSV())
+		files[name+".pdf"], files[name+".png"], files[name+".svg"] = pictures[i].PDF, pictures[i].PNG, pictures[i].SVG
+		files[name+".csv"] = spreadsheet.CSV(f.Records())
 	}
-	return files, nil
+	files[PageFile], err = webPage(d, files)
+	return files, err
 }
 
-// Terminal returns the briefs in a format: text, markdown or latex.
+func draw(figures []*figure.Figure) ([]figure.Pictures, error) {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	pictures := make([]figure.Pictures, len(figures))
+	for i, f := range figures {
+		workers.Go(func() (err error) {
+			pictures[i], err = f.Render()
+			return err
+		})
+	}
+	return pictures, workers.Wait()
+}
+
+// Formats are those of Terminal.
+var Formats = []string{"text", "markdown", "csv", "latex"}
+
+// Terminal returns what the command prints, in one of the Formats.
 func Terminal(d *document.Document, format string) string {
-	writeTable, writeFinding := (*table.Table).Text, table.Wrap
+	writeTable, writeProse := (*table.Table).Text, table.Wrap
 	switch format {
+	case "csv":
+		return string(spreadsheet.CSV(d.MainRecords))
 	case "markdown":
 		writeTable = (*table.Table).Markdown
-		writeFinding = func(text string) string { return "- " + markup.Markdown(text) + "\n" }
+		writeProse = func(text string) string { return markup.Markdown(text) + "\n" }
 	case "latex":
-		writeTable = func(t *table.Table) string { return tableLaTeX(d, t) }
-		writeFinding = func(text string) string { return "% " + markup.LaTeX(text) + "\n" }
+		writeTable = func(t *table.Table) string { return latexTable(d, t) }
+		writeProse = func(text string) string { return "% " + markup.LaTeX(text) + "\n" }
 	}
 	var blocks []string
-	for _, brief := range d.Briefs {
-		for _, t := range brief.Tables {
-			blocks = append(blocks, writeTable(t))
+	for _, block := range d.Terminal {
+		if block.Table != nil {
+			blocks = append(blocks, writeTable(block.Table))
+		} else {
+			blocks = append(blocks, writeProse(block.Paragraph.String()))
 		}
-		findings := ""
-		for _, finding := range brief.Findings {
-			findings += writeFinding(finding)
-		}
-		blocks = append(blocks, findings)
 	}
 	return strings.Join(blocks, "\n")
 }
@@ -75,8 +102,64 @@ func caption(f *figure.Figure) string {
 	return strings.Join(append([]string{f.Caption}, f.Warnings...), " ")
 }
 
+// references words what a span points to, given how a format writes a number after a space. The figures and the
+// tables of a span follow one another.
+func references(l lang.Lang, span document.Span, number func(target any) string) string {
+	var parts []string
+	add := func(one, several string, numbers []string) {
+		switch last := len(numbers) - 1; {
+		case last == 0:
+			parts = append(parts, one+numbers[0])
+		case last == 1:
+			parts = append(parts, several+l.Say("%s and%s", numbers[0], numbers[1]))
+		case last > 1:
+			parts = append(parts, several+l.Say("%s to%s", numbers[0], numbers[last]))
+		}
+	}
+	add(l.Say("Figure"), l.Say("Figures"), lists.Map(span.Figures, func(f *figure.Figure) string { return number(f) }))
+	add(l.Say("Table"), l.Say("Tables"), lists.Map(span.Tables, func(t *table.Table) string { return number(t) }))
+	if span.Section != "" {
+		parts = append(parts, l.Say("Section")+number(span.Section))
+	}
+	if parts == nil {
+		return ""
+	}
+	return " (" + strings.Join(parts, l.Semicolon()) + ")"
+}
+
+// numbering counts sections, figures and tables for the formats that do not do so themselves. It finds a section by
+// its name.
+type numbering map[any]int
+
+func numbered(sections []document.Section) numbering {
+	n := numbering{}
+	figures, tables := document.Contents(sections)
+	for i, section := range sections {
+		n[section.Name] = i + 1
+	}
+	for i, f := range figures {
+		n[f] = i + 1
+	}
+	for i, t := range tables {
+		n[t] = i + 1
+	}
+	return n
+}
+
+// of returns the number as it follows the word for a figure, a table or a section.
+func (n numbering) of(target any) string { return "\u00a0" + strconv.Itoa(n[target]) }
+
+// figureLead and tableLead start a caption.
+func (n numbering) figureLead(f *figure.Figure) string { return f.Lang.Say("Figure %d. ", n[f]) }
+func (n numbering) tableLead(t *table.Table) string {
+	if n[t] == 0 {
+		return ""
+	}
+	return t.Lang.Say("Table %d. ", n[t])
+}
+
 var (
 	replaysTitle = lang.Text("Replays")
-	replaysIntro = lang.Text("In each algorithm's largest network, the typical run has the median time to agreement, " +
-		"and the worst the longest or none.")
+	replaysIntro = lang.Text("In each algorithm's largest network, the typical run is the median one by the " +
+		"report's first metric, and the worst run the last.")
 )

@@ -30,7 +30,7 @@ func BenchmarkLoad(b *testing.B) {
 		logtest.Must(b, results.WriteRecord(runDir, record))
 	}
 	for b.Loop() {
-		if set := load(b, dir); len(set.Runs) != 1000 || len(set.Table()) == 0 {
+		if set := load(b, dir); len(set.Runs) != 1000 || len(set.Records()) == 0 {
 			b.Fatal(set.Warnings)
 		}
 	}

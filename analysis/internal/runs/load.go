@@ -8,15 +8,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"electsim/analysis/internal/metrics"
 	"electsim/internal/badinput"
 	"electsim/internal/lang"
 	"electsim/internal/results"
 )
 
-// Load reads results folders and merges them. A run that is damaged or not yet done goes into Gaps.
-// It fails only if a folder has no readable plan, or holds anything in a newer format.
-func Load(dirs ...string) (*Set, error) {
+// Load reads results folders and merges them. A run that is damaged or not yet done goes into Gaps. It fails only
+// if a folder has no readable plan, holds anything in a newer format, or belongs to another experiment.
+func Load(dirs ...string) (*Table, error) {
 	if len(dirs) == 0 {
 		return nil, badinput.Errorf("no results folder was given")
 	}
@@ -26,13 +25,17 @@ func Load(dirs ...string) (*Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(plan.Points, func(p results.Point) bool { return len(p.Labels) != len(plan.SweptKeys) }) {
-			return nil, badinput.Errorf("%s in %s is damaged: its points do not fit its swept keys", results.PlanFile, dir)
+		misfits := func(point results.Point) bool { return len(point.Labels) != len(plan.SweptKeys) }
+		if slices.ContainsFunc(plan.Points, misfits) {
+			return nil, badinput.Errorf("%s in %s is damaged: its points do not fit its swept keys",
+				results.PlanFile, dir)
 		}
 		folders = append(folders, folder{dir, plan})
 	}
-	set, slots := merge(folders)
-
+	t, slots, err := merge(folders)
+	if err != nil {
+		return nil, err
+	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, s := range slots {
@@ -43,17 +46,38 @@ func Load(dirs ...string) (*Set, error) {
 	}
 	for _, s := range slots {
 		if s.run == nil {
-			set.Gaps = append(set.Gaps, s.PlannedRun)
-		} else {
-			set.Runs = append(set.Runs, s.run)
+			t.Gaps = append(t.Gaps, s.PlannedRun)
+			continue
+		}
+		t.Runs = append(t.Runs, s.run)
+		description := &t.Points[s.Point].Description
+		description.LinksGiven = description.LinksGiven || s.run.Details.LinksGiven
+		description.OwnRadio = description.OwnRadio || s.run.Record.Versions.NS3Program != ""
+	}
+	t.listMetrics()
+	t.completeValues()
+	t.warnOfGaps(slots)
+	t.warnOfVersions(slots)
+	return t, nil
+}
+
+// LoadVariations reads the variations' folders. One that cannot be read whole counts as skipped, so that the
+// experiment itself is still reported.
+func (t *Table) LoadVariations() {
+	for i := range t.Variations {
+		variation := &t.Variations[i]
+		if variation.Skipped != nil {
+			continue
+		}
+		switch loaded, err := Load(variation.dirs...); {
+		case err != nil:
+			variation.Skipped = new(lang.Verbatim(err.Error()))
+		case len(loaded.Gaps) > 0:
+			variation.Skipped = new(lang.Text("%d of its runs are missing or damaged.", len(loaded.Gaps)))
+		default:
+			variation.Table = loaded
 		}
 	}
-	set.completeKinds()
-	set.listNotes()
-	set.describeFailures()
-	set.warnOfGaps(slots)
-	set.warnOfVersions(slots)
-	return set, nil
 }
 
 type folder struct {
@@ -69,8 +93,8 @@ type slot struct {
 	run *Run
 	// damage is what is wrong with the first damaged copy.
 	damage error
-	// rival is a finished copy with another log than run's.
-	rival *Run
+	// conflicting is a finished copy whose log is not the same as run's.
+	conflicting *Run
 }
 
 func (s *slot) read() error {
@@ -85,45 +109,17 @@ func (s *slot) read() error {
 		case s.run == nil || !s.run.OK() && run.OK():
 			s.run = run
 		case run.OK() && run.Record.Digest != s.run.Record.Digest:
-			s.rival = run
+			s.conflicting = run
 		}
 	}
 	return nil
 }
 
-// completeKinds lists the kinds of message, and gives each finished run a count for all of them.
-func (s *Set) completeKinds() {
-	add := func(kind string) {
-		if !slices.Contains(s.Kinds, kind) {
-			s.Kinds = append(s.Kinds, kind)
-		}
-	}
-	for _, algorithm := range s.Algorithms {
-		for _, kind := range algorithm.Kinds {
-			add(kind.Name)
-		}
-	}
-	// An algorithm's parameters can give it more kinds than the plan declares.
-	for _, run := range s.Runs {
-		for _, kind := range run.Details.Kinds {
-			add(kind.Name)
-		}
-	}
-	for _, kind := range s.Kinds {
-		name := metrics.KindName(kind)
-		for _, run := range s.Runs {
-			if _, counted := run.Metrics[name]; run.OK() && !counted {
-				run.Metrics[name] = 0
-			}
-		}
-	}
-}
-
-// describe names a run as people know it, such as "vkt, nodes=20, repetition 3", given that last word.
-func (s *Set) describe(run results.PlannedRun) lang.Message {
+// describe names a run as people know it, such as "vkt, nodes=20, repetition 3".
+func (t *Table) describe(run results.PlannedRun) lang.Message {
 	parts := []string{run.Algorithm}
-	for i, key := range s.SweptKeys {
-		parts = append(parts, key+"="+s.Points[run.Point].Labels[i])
+	for i, key := range t.SweptKeys {
+		parts = append(parts, key+"="+t.Points[run.Point].Labels[i])
 	}
 	return lang.Text("%s, repetition %d", strings.Join(parts, ", "), run.Repetition)
 }

@@ -21,6 +21,7 @@ import (
 	"electsim/internal/eventlog"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
+	"electsim/internal/spreadsheet"
 )
 
 // campaign describes a results folder that sweeps nodes. Repetition r agrees r seconds after the start.
@@ -36,13 +37,15 @@ type campaign struct {
 }
 
 func small() campaign {
-	return campaign{nodes: []int{2, 3}, labels: []string{"a", "b"}, repetitions: 2, versions: results.Versions{NS3: "3.37"}}
+	return campaign{nodes: []int{2, 3}, labels: []string{"a", "b"}, repetitions: 2,
+		versions: results.Versions{NS3: "3.37"}}
 }
 
 func (c campaign) plan(t testing.TB) *results.Plan {
+	kinds := []election.Kind{{Name: "vote"}, {Name: "unused"}}
 	plan := &results.Plan{
 		Format: results.Format, Name: "small", SweptKeys: []string{"nodes"},
-		Algorithms: []election.Declaration{{Name: "paper", Kinds: []election.Kind{{Name: "vote"}, {Name: "unused"}}}},
+		Algorithms: []election.Declaration{{Name: "paper", Kinds: kinds}},
 	}
 	for index, nodes := range c.nodes {
 		point := results.Point{Labels: []string{fmt.Sprint(nodes)}, Settings: scenario.DefaultSettings()}
@@ -80,7 +83,7 @@ func (c campaign) write(t testing.TB, dir string) (runDirs []string) {
 	return runDirs
 }
 
-func load(t testing.TB, dirs ...string) *runs.Set {
+func load(t testing.TB, dirs ...string) *runs.Table {
 	t.Helper()
 	set, err := runs.Load(dirs...)
 	logtest.Must(t, err)
@@ -88,9 +91,9 @@ func load(t testing.TB, dirs ...string) *runs.Set {
 }
 
 // expectColumns compares some columns of runs.csv; spaces separate the rows.
-func expectColumns(t *testing.T, set *runs.Set, columns, want string) {
+func expectColumns(t *testing.T, set *runs.Table, columns, want string) {
 	t.Helper()
-	table, err := csv.NewReader(bytes.NewReader(set.Table())).ReadAll()
+	table, err := csv.NewReader(bytes.NewReader(spreadsheet.CSV(set.Records()))).ReadAll()
 	logtest.Must(t, err)
 	var rows []string
 	for _, row := range table[1:] {
@@ -109,13 +112,14 @@ func expectColumns(t *testing.T, set *runs.Set, columns, want string) {
 }
 
 // expectWarnings takes a part of each warning, in order.
-func expectWarnings(t *testing.T, set *runs.Set, parts ...string) {
+func expectWarnings(t *testing.T, set *runs.Table, parts ...string) {
 	t.Helper()
 	if len(set.Warnings) != len(parts) {
 		t.Fatalf("warnings %q, want %q", set.Warnings, parts)
 	}
 	for i, warning := range set.Warnings {
-		if !strings.Contains(warning.String(), parts[i]) || strings.Contains(warning.String()+warning.In("fr"), "%!") || warning.In("fr") == warning.String() {
+		if !strings.Contains(warning.String(), parts[i]) || strings.Contains(warning.String()+warning.In("fr"), "%!") ||
+			warning.In("fr") == warning.String() {
 			t.Errorf("warning %q, want %q in both languages", warning, parts[i])
 		}
 	}
@@ -146,13 +150,19 @@ func editLog(t *testing.T, runDir, old, replacement string) {
 func TestTable(t *testing.T) {
 	c, dir := small(), t.TempDir()
 	c.nodes, c.labels = []int{2}, []string{"=1+1", `a,"b"`}
-	editRecord(t, c.write(t, dir)[1], func(r *results.Record) { r.Status, r.Outcome = results.Failed, eventlog.MessageLimit })
+	editRecord(t, c.write(t, dir)[1], func(r *results.Record) {
+		r.Status, r.Outcome = results.Failed,
+			eventlog.MessageLimit
+	})
 	set := load(t, dir)
-	if !bytes.HasPrefix(set.Table(), []byte("run,algorithm,repetition,nodes,status,outcome,converged,")) {
-		t.Errorf("the table begins %.80s", set.Table())
+	if head := strings.Join(set.Records()[0], ","); !strings.HasPrefix(head,
+		"run,algorithm,repetition,nodes,status,outcome,") {
+		t.Errorf("the table begins %.80s", head)
 	}
-	expectColumns(t, set, "algorithm,repetition,nodes,status,outcome,agreed_s,messages_vote,messages_unused,messages_beat,recovery_s",
-		`'=1+1,1,2,ok,complete,1,1,0,0, '=1+1,2,2,failed,message-limit,,,,, a,"b",1,2,ok,complete,1,1,0,0, a,"b",2,2,ok,complete,2,1,0,0,`)
+	expectColumns(t, set,
+		"algorithm,repetition,nodes,status,outcome,agreed_s,messages_vote,messages_unused,messages_beat,recovery_s",
+		`'=1+1,1,2,ok,complete,1,1,0,0, '=1+1,2,2,failed,message-limit,inf,,,, `+
+			`a,"b",1,2,ok,complete,1,1,0,0, a,"b",2,2,ok,complete,2,1,0,0,`)
 	expectWarnings(t, set)
 }
 
@@ -161,7 +171,8 @@ func TestPointsWithEqualSettingsShareTheirRuns(t *testing.T) {
 	c.nodes, c.labels = []int{2, 2}, []string{"a"}
 	c.write(t, dir)
 	plan := c.plan(t)
-	plan.SweptKeys, plan.Points[0].Labels, plan.Points[1].Labels = []string{"mobility"}, []string{"@town"}, []string{"again"}
+	plan.SweptKeys = []string{"mobility"}
+	plan.Points[0].Labels, plan.Points[1].Labels = []string{"@town"}, []string{"again"}
 	logtest.Must(t, results.WritePlan(dir, plan))
 	expectColumns(t, load(t, dir), "mobility,agreed_s", "'@town,1 '@town,2 again,1 again,2")
 }
@@ -188,13 +199,15 @@ func TestDamagedRunsAreNamedAndLeftOut(t *testing.T) {
 	editLog(t, runDirs[1], `"t":12000000000`, `"t":11000000000`)
 	editRecord(t, runDirs[4], func(r *results.Record) { r.Run = "stranger" })
 	logtest.Must(t, errors.Join(
-		os.Truncate(log(0), 100), os.Remove(log(2)), os.Truncate(filepath.Join(runDirs[3], results.RecordFile), 10), os.RemoveAll(runDirs[5]),
+		os.Truncate(log(0), 100), os.Remove(log(2)), os.Truncate(filepath.Join(runDirs[3], results.RecordFile), 10),
+		os.RemoveAll(runDirs[5]),
 	))
 	set := load(t, dir)
 	expectColumns(t, set, "nodes,algorithm,repetition", "3,b,1 3,b,2")
 	expectWarnings(t, set,
 		log(0)+" is truncated. This run (a, nodes=2, repetition 1) is left out.", log(1)+" was altered", log(2)+" is missing",
-		filepath.Join(runDirs[3], results.RecordFile), "belongs to another run", "1 of 8 planned runs are missing: a, nodes=3, repetition 2.")
+		filepath.Join(runDirs[3], results.RecordFile), "belongs to another run", "1 of 8 planned runs are missing: a, "+
+			"nodes=3, repetition 2.")
 	if len(set.Gaps) != 6 {
 		t.Errorf("gaps %v", set.Gaps)
 	}

@@ -2,52 +2,60 @@ package runs
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
+	"electsim/analysis/internal/lists"
 	"electsim/election"
+	"electsim/internal/badinput"
 	"electsim/internal/lang"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
 )
 
-// merger joins plans. Points are one only if their settings and labels are equal, and algorithms
-// only if their labels and parameters are.
+// merger joins the plans of one experiment. They may have other repetitions, algorithms and values of the swept
+// keys. Any other difference would pool runs that are not alike, and is refused.
 type merger struct {
-	set *Set
-	// points finds a point of the set by its fingerprint and labels.
+	table *Table
+	// points finds a point of the table by its labels.
 	points map[string]int
 	slots  map[row]*slot
-	// meanings holds what each algorithm's label has stood for.
-	meanings map[string][]meaning
-	// declared has every folder's declarations.
-	declared []election.Declaration
 }
 
-// row places a run in runs.csv; algorithm indexes the point's.
+// row places a run in the table; algorithm indexes the point's.
 type row struct{ point, algorithm, repetition int }
 
-// meaning is one algorithm with its parameters, and the label that the set gives it.
-type meaning struct {
-	choice scenario.Choice
-	label  string
-	// dir is the first folder to use it. Within one folder a label is never split.
-	dir string
-}
+// ErrNotOneExperiment marks folders that cannot be merged.
+var ErrNotOneExperiment = errors.New("they are not one experiment; --bind makes each a study of one chapter")
 
-func merge(folders []folder) (*Set, []*slot) {
+// merge returns a table without runs, and the slots of its rows in order.
+func merge(folders []folder) (*Table, []*slot, error) {
 	first := folders[0].plan
 	m := merger{
-		set: &Set{
-			Name: first.Name, Title: first.Title, Baseline: first.Baseline, Report: first.Report,
-			Until: first.Until, Robustness: first.Robustness, Linked: maps.Clone(first.Linked),
+		table: &Table{
+			Name: first.Name, Title: first.Title, Baseline: first.Baseline, Report: first.Report, Until: first.Until,
+			SweptKeys: first.SweptKeys, Linked: first.Linked,
 		},
-		points: map[string]int{}, slots: map[row]*slot{}, meanings: map[string][]meaning{},
+		points: map[string]int{}, slots: map[row]*slot{},
 	}
-	for f, labels := range m.set.labelPoints(folders) {
-		m.add(folders[f], labels)
+	fixed := map[string]map[string]string{}
+	for _, f := range folders {
+		difference := m.differenceOfSweep(f.plan)
+		if difference == "" && len(folders) > 1 {
+			difference = differenceOfSettings(fixed, f.plan)
+		}
+		if difference = cmp.Or(difference, m.addVariations(f)); difference == "" {
+			difference = m.addRuns(f)
+		}
+		if difference != "" {
+			return nil, nil, badinput.Errorf("%s differs from the folders before it in %s, so %w",
+				f.dir, difference, ErrNotOneExperiment)
+		}
 	}
 	var slots []*slot
 	for _, key := range slices.SortedFunc(maps.Keys(m.slots), func(a, b row) int {
@@ -55,91 +63,155 @@ func merge(folders []folder) (*Set, []*slot) {
 	}) {
 		slots = append(slots, m.slots[key])
 	}
-	return m.set, slots
+	return m.table, slots, nil
 }
 
-func (m *merger) add(f folder, labels [][]string) {
-	m.declared = append(m.declared, f.plan.Algorithms...)
-	m.set.Caveats = append(m.set.Caveats, f.plan.Caveats...)
-	maps.DeleteFunc(m.set.Linked, func(follower, leader string) bool { return f.plan.Linked[follower] != leader })
-	for _, declared := range f.plan.Algorithms {
-		if !slices.ContainsFunc(m.set.Algorithms, func(d election.Declaration) bool { return d.Name == declared.Name }) {
-			m.set.Algorithms = append(m.set.Algorithms, declared)
+func (m *merger) differenceOfSweep(plan *results.Plan) string {
+	if slices.Equal(plan.SweptKeys, m.table.SweptKeys) && maps.Equal(plan.Linked, m.table.Linked) {
+		return ""
+	}
+	return fmt.Sprintf("what it sweeps (%v against %v)", plan.SweptKeys, m.table.SweptKeys)
+}
+
+// differenceOfSettings compares the settings that a plan does not sweep with those of earlier plans, and adds its
+// own to them. They are kept by the algorithm's label, and under "" for the points themselves.
+func differenceOfSettings(earlier map[string]map[string]string, plan *results.Plan) string {
+	own := fixedSettings(plan)
+	for _, label := range slices.Sorted(maps.Keys(own)) {
+		if earlier[label] == nil {
+			earlier[label] = own[label]
+		}
+		keys := slices.Concat(slices.Sorted(maps.Keys(own[label])), slices.Sorted(maps.Keys(earlier[label])))
+		for _, key := range keys {
+			ours, theirs := cmp.Or(own[label][key], "none"), cmp.Or(earlier[label][key], "none")
+			if ours != theirs && ours != varies && theirs != varies && !isSwept(key, plan.SweptKeys) {
+				return strings.TrimSuffix(key+" of "+label, " of ") + fmt.Sprintf(" (%s against %s)", ours, theirs)
+			}
 		}
 	}
-	points, places := make([]int, len(labels)), make([]map[string]int, len(labels))
-	for p, point := range f.plan.Points {
-		points[p], places[p] = m.point(point, labels[p]), map[string]int{}
+	return ""
+}
+
+// varies stands for the value of a setting that follows a swept key, as the number of nodes follows the trace.
+const varies = "\x00"
+
+func fixedSettings(plan *results.Plan) map[string]map[string]string {
+	fixed := map[string]map[string]string{}
+	add := func(label string, settings []scenario.Plain) {
+		own := map[string]string{}
+		for _, setting := range settings {
+			own[setting.Key] = plainCell(setting.Value)
+		}
+		if fixed[label] == nil {
+			fixed[label] = own
+		}
+		for _, key := range slices.Concat(slices.Collect(maps.Keys(own)), slices.Collect(maps.Keys(fixed[label]))) {
+			if own[key] != fixed[label][key] {
+				fixed[label][key] = varies
+			}
+		}
+	}
+	table := Table{Algorithms: plan.Algorithms}
+	for _, point := range plan.Points {
+		add("", point.Describe().Plain())
 		for _, choice := range point.Algorithms {
-			places[p][choice.Label] = m.algorithm(points[p], m.relabel(choice, f, points[p]))
+			// A later release may have added a parameter, which leaves the runs alone while it has its default.
+			choice.Params = table.Declaration(choice.Use).Recorded(choice.Params)
+			add(choice.Label, table.settingsOf(Point{point, point.Describe()}, choice))
+		}
+	}
+	return fixed
+}
+
+// isSwept reports whether a sweep sets a key, as a whole or through a block that holds it.
+func isSwept(key string, sweptKeys []string) bool {
+	return slices.ContainsFunc(sweptKeys, func(swept string) bool {
+		if swept == "algorithms" {
+			return key == "use" || strings.HasPrefix(key, "params.")
+		}
+		return strings.HasPrefix(key+".", swept+".") || strings.HasSuffix(swept, "."+key)
+	})
+}
+
+func (m *merger) addVariations(f folder) (difference string) {
+	for _, variation := range f.plan.Robustness {
+		known := &m.table.Variations
+		place := slices.IndexFunc(*known, func(other Variation) bool { return other.Label == variation.Label })
+		if place < 0 {
+			place, *known = len(*known), append(*known, Variation{Variation: variation})
+		}
+		if theirs := (*known)[place].Set; !maps.Equal(variation.Set, theirs) {
+			return fmt.Sprintf("the variation %s (%s against %s)", variation.Label, spell(variation.Set), spell(theirs))
+		}
+		if variation.Skipped == nil {
+			(*known)[place].dirs = append((*known)[place].dirs, filepath.Join(f.dir, variation.Dir))
+		}
+	}
+	return ""
+}
+
+func spell(settings map[string]string) string {
+	return strings.Join(lists.Map(slices.Sorted(maps.Keys(settings)), func(key string) string {
+		return key + "=" + settings[key]
+	}), ", ")
+}
+
+func (m *merger) addRuns(f folder) (difference string) {
+	t := m.table
+	for _, caveat := range f.plan.Caveats {
+		if !slices.ContainsFunc(t.Warnings, func(other lang.Message) bool { return other.String() == caveat.String() }) {
+			t.warn(caveat)
+		}
+	}
+	for _, declared := range f.plan.Algorithms {
+		if !slices.ContainsFunc(t.Algorithms, func(d election.Declaration) bool { return d.Name == declared.Name }) {
+			t.Algorithms = append(t.Algorithms, declared)
+		}
+	}
+	rows := map[group]row{}
+	for p, point := range f.plan.Points {
+		place := m.addPoint(point)
+		where := strings.Join(point.Labels, ", ")
+		if t.Points[place].Fingerprint != point.Fingerprint {
+			return strings.TrimSuffix("the settings or the trace at "+where, " at ")
+		}
+		for _, choice := range point.Algorithms {
+			chosen := &t.Points[place].Algorithms
+			i := slices.IndexFunc(*chosen, func(other scenario.Choice) bool { return other.Label == choice.Label })
+			if i < 0 {
+				i, *chosen = len(*chosen), append(*chosen, choice)
+			}
+			if !sameChoice(f.plan.Algorithms, (*chosen)[i], choice) && !sameChoice(t.Algorithms, (*chosen)[i], choice) {
+				return fmt.Sprintf("the parameters of %s at %s", choice.Label, where)
+			}
+			rows[group{p, choice.Label}] = row{point: place, algorithm: i}
 		}
 	}
 	for _, run := range f.plan.Runs {
-		key := row{points[run.Point], places[run.Point][run.Algorithm], run.Repetition}
+		key := rows[group{run.Point, run.Algorithm}]
+		key.repetition, run.Point = run.Repetition, key.point
 		if m.slots[key] == nil {
-			run.Point, run.Algorithm = key.point, m.set.Points[key.point].Algorithms[key.algorithm].Label
 			m.slots[key] = &slot{PlannedRun: run}
 		}
 		m.slots[key].dirs = append(m.slots[key].dirs, f.dir)
 	}
+	return ""
 }
 
-func (m *merger) point(point results.Point, labels []string) int {
-	identity := fmt.Sprintf("%s %q", point.Fingerprint, labels)
-	if _, known := m.points[identity]; !known {
-		m.points[identity] = len(m.set.Points)
-		point.Labels, point.Algorithms = labels, nil
-		m.set.Points = append(m.set.Points, point)
+// addPoint returns the place of the table's point with the same labels.
+func (m *merger) addPoint(point results.Point) int {
+	labels := fmt.Sprintf("%q", point.Labels)
+	if _, known := m.points[labels]; !known {
+		m.points[labels] = len(m.table.Points)
+		point.Algorithms = nil
+		m.table.Points = append(m.table.Points, Point{point, point.Describe()})
 	}
-	return m.points[identity]
+	return m.points[labels]
 }
 
-// algorithm returns a choice's place among a point's algorithms.
-func (m *merger) algorithm(point int, choice scenario.Choice) int {
-	chosen := &m.set.Points[point].Algorithms
-	place := slices.IndexFunc(*chosen, func(other scenario.Choice) bool { return other.Label == choice.Label })
-	if place < 0 {
-		place, *chosen = len(*chosen), append(*chosen, choice)
-	}
-	return place
-}
-
-// relabel adds the folder's name to a label that another folder uses for something else.
-func (m *merger) relabel(choice scenario.Choice, f folder, point int) scenario.Choice {
-	// A swept parameter may differ under one label, and the others may not. Where whole algorithms
-	// or blocks are swept, a label means something else at each value.
-	scope, fixed := choice.Label, choice
-	fixed.Params = maps.Clone(choice.Params)
-	for i, key := range m.set.SweptKeys {
-		if name, ok := sweptParameter(key, choice); ok {
-			delete(fixed.Params, name)
-		} else if !isSetting(key) || choice.Link != nil && within(key, "link") {
-			scope += "\x00" + m.set.Points[point].Labels[i]
-		}
-	}
-	known := m.meanings[scope]
-	place := slices.IndexFunc(known, func(other meaning) bool { return other.dir == f.dir || m.same(other.choice, fixed) })
-	if place < 0 {
-		label := choice.Label
-		place = len(known)
-		if place > 0 {
-			label = fmt.Sprintf("%s (%s)", choice.Label, f.dir)
-			m.set.warn(lang.Warning("settings-differ",
-				"%s has other parameters in %s than in an earlier folder, so its runs there are shown as %s.",
-				choice.Label, f.dir, label))
-		}
-		m.meanings[scope] = append(known, meaning{fixed, label, f.dir})
-	}
-	choice.Label = m.meanings[scope][place].label
-	return choice
-}
-
-// same compares two choices. A parameter that only one has was added by a later release, and must have its default.
-func (m *merger) same(a, b scenario.Choice) bool {
-	for _, declared := range m.declared {
-		if declared.Name == a.Use {
-			a.Params, b.Params = declared.Recorded(a.Params), declared.Recorded(b.Params)
-		}
-	}
-	return a.Use == b.Use && maps.Equal(a.Params, b.Params) && reflect.DeepEqual(a.Link, b.Link)
+// sameChoice leaves out the parameters that these declarations record only away from their defaults.
+func sameChoice(declarations []election.Declaration, a, b scenario.Choice) bool {
+	declared := (&Table{Algorithms: declarations}).Declaration(a.Use)
+	return a.Use == b.Use && reflect.DeepEqual(a.Link, b.Link) &&
+		maps.Equal(declared.Recorded(a.Params), declared.Recorded(b.Params))
 }

@@ -1,14 +1,17 @@
 package runs_test
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
+	"strings"
 	"testing"
 	"time"
 
 	"electsim/analysis/internal/logtest"
+	"electsim/analysis/internal/runs"
 	"electsim/election"
 	"electsim/internal/mobility"
 	"electsim/internal/results"
@@ -25,65 +28,57 @@ func TestShardsGiveTheWholeTable(t *testing.T) {
 	}
 	for _, dirs := range [][]string{{"0", "1", "2"}, {"2", "0", "1"}, {"1", "whole", "1"}} {
 		set := load(t, dirs...)
-		if !bytes.Equal(set.Table(), load(t, "whole").Table()) {
-			t.Errorf("%v give\n%s", dirs, set.Table())
+		if !reflect.DeepEqual(set.Records(), load(t, "whole").Records()) {
+			t.Errorf("%v give\n%s", dirs, set.Records())
 		}
 		expectWarnings(t, set)
 	}
-	expectWarnings(t, load(t, "0", "1"), "2 of 8 planned runs are missing: b, nodes=2, repetition 1; a, nodes=3, repetition 2.")
+	expectWarnings(t, load(t, "0", "1"), "2 of 8 planned runs are missing: b, nodes=2, repetition 1; a, nodes=3, "+
+		"repetition 2.")
 }
 
 func TestTwoFolders(t *testing.T) {
-	reach := func(metres float64) func(*scenario.Settings) {
-		return func(s *scenario.Settings) { s.Radio.Range = metres }
+	lossy := func(loss float64) func(*scenario.Settings) {
+		return func(s *scenario.Settings) { s.Radio.Loss = loss }
 	}
 	for name, test := range map[string]struct {
 		change        func(*campaign)
 		columns, want string
 		warnings      []string
+		refusal       string
 	}{
 		"more repetitions and algorithms": {
 			change:  func(c *campaign) { c.labels, c.repetitions = []string{"b", "a"}, 2 },
 			columns: "algorithm,repetition", want: "a,1 a,2 b,1 b,2",
 		},
-		"more points": {change: func(c *campaign) { c.nodes = []int{3} }, columns: "nodes", want: "2 3"},
-		"another setting becomes a key": {
-			change:  func(c *campaign) { c.adjust = reach(200) },
-			columns: "nodes,radio.range", want: "2,250 2,200", warnings: []string{"not pooled, but told apart by radio.range"},
-		},
+		"more points":     {change: func(c *campaign) { c.nodes = []int{3} }, columns: "nodes", want: "2 3"},
+		"another setting": {change: func(c *campaign) { c.adjust = lossy(0.1) }, refusal: "radio.loss (0.1 against 0)"},
 		"even at other points": {
-			change:  func(c *campaign) { c.nodes, c.adjust = []int{3}, reach(200) },
-			columns: "nodes,radio.range", want: "2,250 3,200", warnings: []string{"told apart by radio.range"},
+			change: func(c *campaign) { c.nodes, c.adjust = []int{3}, lossy(0.1) }, refusal: "radio.loss (0.1 against 0)",
 		},
-		"a trace goes by its file's name": {
+		"a trace": {
 			change: func(c *campaign) {
 				c.adjust = func(s *scenario.Settings) { s.Mobility = &mobility.Spec{Trace: []string{"traces/06d5/city.csv"}} }
 			},
-			columns: "mobility.trace", want: "none city.csv", warnings: []string{"told apart by mobility.trace"},
-		},
-		"many other settings": {
-			change: func(c *campaign) {
-				c.adjust = func(s *scenario.Settings) { s.Seed, s.Radio.Loss, s.Link.MaxMissed = 7, 0.1, 9 }
-			},
-			columns: "folder", want: "first second", warnings: []string{"(link.max_missed, radio.loss, seed). Their runs are not pooled, but told apart by folder"},
+			refusal: "second differs from the folders before it in mobility.",
 		},
 		"a setting that follows the sweep": {
 			change: func(c *campaign) {
 				c.nodes, c.adjust = []int{2, 3}, func(s *scenario.Settings) { s.Seed = int64(s.Nodes) }
 			},
-			columns: "nodes,folder", want: "2,first 2,second 3,second", warnings: []string{"told apart by folder"},
+			refusal: "the settings or the trace at 2",
 		},
 		"other parameters under one label": {
-			change:  func(c *campaign) { c.params = election.Params{"heartbeat": 20.0} },
-			columns: "algorithm", want: "a a (second)", warnings: []string{"a has other parameters in second"},
+			change: func(c *campaign) { c.params = election.Params{"heartbeat": 20.0} }, refusal: "params.heartbeat of a (20",
 		},
 		"other parameters at other points": {
 			change:  func(c *campaign) { c.nodes, c.params = []int{3}, election.Params{"heartbeat": 20.0} },
-			columns: "nodes,algorithm", want: "2,a 3,a (second)", warnings: []string{"a has other parameters in second"},
+			refusal: "params.heartbeat of a (20",
 		},
 		"another ns-3 and build": {
 			change:  func(c *campaign) { c.repetitions, c.versions = 2, results.Versions{NS3: "3.43", Executable: "abc"} },
-			columns: "repetition", want: "1 2", warnings: []string{"different versions of ns-3 (3.37, 3.43)", "different builds"},
+			columns: "repetition", want: "1 2", warnings: []string{"different versions of ns-3 (3.37, 3.43)",
+				"different builds"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -93,6 +88,10 @@ func TestTwoFolders(t *testing.T) {
 			c.write(t, "first")
 			test.change(&c)
 			c.write(t, "second")
+			if test.refusal != "" {
+				expectRefusal(t, test.refusal, "first", "second")
+				return
+			}
 			set := load(t, "first", "second")
 			expectColumns(t, set, test.columns, test.want)
 			expectWarnings(t, set, test.warnings...)
@@ -137,12 +136,30 @@ func TestFoldersThatSweepAParameter(t *testing.T) {
 	sweepHeartbeat(t, "patient", 12, 3, 4)
 	sweepHeartbeat(t, "fixed", 2, 5)
 
-	set := load(t, "first", "further", "fixed")
-	expectColumns(t, set, "algorithm,params.heartbeat", "a,1s a,2s a,3s a,4s a,5s")
+	set := load(t, "first", "further")
+	expectColumns(t, set, "algorithm,params.heartbeat", "a,1s a,2s a,3s a,4s")
 	expectWarnings(t, set)
-	set = load(t, "first", "patient")
-	expectColumns(t, set, "algorithm,params.heartbeat", "a,1s a,2s a (patient),3s a (patient),4s")
-	expectWarnings(t, set, "a has other parameters in patient")
+	expectRefusal(t, "params.max_missed of a (12 against 2)", "first", "patient")
+	expectRefusal(t, "what it sweeps ([] against [params.heartbeat])", "first", "fixed")
+}
+
+func expectRefusal(t *testing.T, difference string, dirs ...string) {
+	t.Helper()
+	if _, err := runs.Load(dirs...); !errors.Is(err, runs.ErrNotOneExperiment) ||
+		!strings.Contains(err.Error(), difference) {
+		t.Errorf("%v give %v, want the difference %s", dirs, err, difference)
+	}
+}
+
+func TestFoldersWhoseVariationsShareALabel(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for dir, delay := range map[string]string{"first": "20ms", "second": "400ms"} {
+		small().write(t, dir)
+		plan := small().plan(t)
+		plan.Robustness = []results.Variation{{Label: "slow", Set: map[string]string{"radio.delay": delay}}}
+		logtest.Must(t, results.WritePlan(dir, plan))
+	}
+	expectRefusal(t, "the variation slow (radio.delay=400ms against radio.delay=20ms)", "first", "second")
 }
 
 func TestFoldersThatSweepAPartOfTheirFaults(t *testing.T) {
@@ -161,5 +178,5 @@ func TestFoldersThatSweepAPartOfTheirFaults(t *testing.T) {
 		}
 		logtest.Must(t, results.WritePlan(dir, plan))
 	}
-	expectWarnings(t, load(t, "first", "second"), "told apart by faults.0.crash")
+	expectRefusal(t, "faults.0.crash", "first", "second")
 }

@@ -1,0 +1,102 @@
+package estimate
+
+import (
+	"slices"
+	"strings"
+
+	"electsim/analysis/internal/metrics"
+	"electsim/analysis/internal/runs"
+)
+
+// Converged is the metric that a table of several metrics starts with.
+const Converged = "converged"
+
+// CostMetric is what an algorithm pays for its results.
+const CostMetric = "message_rate"
+
+// mostMain is how many metrics with intervals fit across a page or a terminal.
+const mostMain = 3
+
+// defaultMetrics chooses the main metrics by what the study does: lifetime for batteries, recovery for crashes,
+// instability and cost for motion and loss, and else the first election.
+func (s *Study) defaultMetrics() []metrics.Metric {
+	finishLine := s.commonFinishLine()
+	var names []string
+	if s.applies("first_death_s") {
+		names = append(names, "first_death_s", "energy_j")
+	}
+	if s.applies("recovery_s") && !s.applies("first_death_s") {
+		names = append(names, "recovery_s")
+	}
+	if finishLine == "" {
+		names = append(names, "messages")
+		for _, metric := range s.Table.Metrics {
+			if _, isNote := metrics.NoteOf(metric.Name); isNote && strings.HasSuffix(metric.Name, "_last") {
+				names = append(names, metric.Name)
+			}
+		}
+		names = append(names, "message_rate", "frames")
+	}
+	if names != nil || s.disturbed() {
+		names = append(names, s.instability(), "message_rate")
+	}
+	names = append(names, finishLine+"_s", finishLine+"_messages", "messages")
+
+	var suited []metrics.Metric
+	for _, metric := range metrics.Named(names...) {
+		// Where every run failed nothing applies, and the table still needs its columns.
+		if len(suited) < mostMain && (s.applies(metric.Name) || !s.applies("messages")) {
+			suited = metrics.Union(suited, metric)
+		}
+	}
+	return suited
+}
+
+func (s *Study) applies(metric string) bool {
+	return slices.ContainsFunc(s.Groups, func(group *Group) bool {
+		result := group.Results[metric]
+		return result != nil && result.Median.N > 0 && slices.ContainsFunc(group.Runs, (*runs.Run).OK)
+	})
+}
+
+// commonFinishLine is the strongest one that all the algorithms aim at, leaving aside those that promise nothing.
+// It is empty when all do that.
+func (s *Study) commonFinishLine() string {
+	if s.applies("messages") && !s.applies("converged_s") {
+		return ""
+	}
+	for _, line := range []string{"agreed", "unique"} {
+		lacks := func(group *Group) bool {
+			return group.Results[line+"_s"].Median.N < group.Results["converged_s"].Median.N
+		}
+		if !slices.ContainsFunc(s.Groups, lacks) {
+			return line
+		}
+	}
+	return Converged
+}
+
+// instability prefers the steady state, unless some run never reaches one.
+func (s *Study) instability() string {
+	const steady = "steady_instability"
+	lacks := func(group *Group) bool {
+		result := group.Results[steady]
+		return result.Median.N < group.Results["instability"].Median.N || result.Unfinished > 0
+	}
+	if slices.ContainsFunc(s.Groups, lacks) {
+		return "instability"
+	}
+	return steady
+}
+
+// disturbed reports whether the study is about what happens after the first election.
+func (s *Study) disturbed() bool {
+	for _, axis := range s.Axes {
+		aboutMotion := strings.HasPrefix(axis.Key, "mobility") && axis.Key != "mobility.area"
+		aboutLoss := slices.Contains([]string{"radio.loss", "radio.fading", "radio.shadowing"}, axis.Key)
+		if aboutMotion && !s.Points[0].Static() || aboutLoss {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.Points, func(p *Point) bool { return p.OnTrace() || len(p.LateFaults()) > 0 })
+}

@@ -1,0 +1,248 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"electsim/analysis/internal/estimate"
+	"electsim/analysis/internal/lists"
+	"electsim/analysis/internal/metrics"
+	"electsim/analysis/internal/options"
+)
+
+// mostSentences is the length of an answer, which a reader should take in within half a minute.
+const mostSentences = 5
+
+// answer gives the outcome of one contest with its size, says how far it holds, and then gives its limit. What room
+// is left goes to the other main metrics and to the trend.
+func (s *study) answer() string {
+	first := s.Main[0]
+	needed := lists.Filter([]string{s.outcome(first) + ".", s.elsewhere(first)}, nonEmpty)
+	closing := lists.Filter([]string{s.limit()}, nonEmpty)
+	var further []string
+	for _, metric := range s.statedMetrics()[1:] {
+		further = append(further, s.outcome(metric)+s.reversalElsewhere(metric)+".")
+	}
+	further = lists.Filter(append(further, s.trend(first)), nonEmpty)
+	room := mostSentences - len(needed) - len(closing)
+	return words(slices.Concat(needed, further[:min(room, len(further))], closing)...)
+}
+
+// statedMetrics are the first metric, and the next on which the quoted contest has a leader.
+func (s *study) statedMetrics() []metrics.Metric {
+	const most = 3
+	decided := lists.Filter(s.Main[1:], func(m metrics.Metric) bool { return s.Focus.Rankings[m.Name].Leader() != nil })
+	return append([]metrics.Metric{s.Main[0]}, decided[:min(len(decided), most-1)]...)
+}
+
+// place says where some contests are. Where the values of a key are compared, the contenders name the algorithm.
+func (s *study) place(contests ...*estimate.Contest) string {
+	if s.Compare != options.AlgorithmKey && len(contests) == 1 && len(s.Table.Dimensions()) == 1 {
+		return ""
+	}
+	return s.at(groupsOf(contests), s.Compare)
+}
+
+// sentence starts a statement with its place. A contender's name keeps its case.
+func (s *study) sentence(place, statement string, startsWithName bool) string {
+	switch {
+	case place != "":
+		return s.Lang.Capitalised(place) + ", " + statement
+	case startsWithName:
+		return statement
+	}
+	return s.Lang.Capitalised(statement)
+}
+
+// amounts lists some groups' results, or the range of many.
+func (s *study) amounts(groups []*estimate.Group, metric metrics.Metric) string {
+	const mostListed = 3
+	all := lists.Map(groups, func(group *estimate.Group) string { return s.amount(group, metric) })
+	if len(all) > mostListed {
+		return span(s.Lang, all[0], all[len(all)-1])
+	}
+	return s.Lang.List(all)
+}
+
+// outcome states how the quoted contest comes out on a metric, and that the others do the same if they all do. It
+// has no full stop.
+func (s *study) outcome(metric metrics.Metric) string {
+	l, ranking, place := s.Lang, s.Focus.Rankings[metric.Name], s.place(s.Focus)
+	var text string
+	switch order := ranking.Order; {
+	case ranking.Leader() != nil && s.holdsEverywhere(metric):
+		return s.sentence(s.place(s.Contests...), s.lead(ranking, metric, place), true)
+	case ranking.Leader() != nil:
+		return s.sentence(place, s.lead(ranking, metric, ""), true)
+	case order == nil:
+		text = l.Say("no run gives a value for “%s”", metric.Title)
+	case ranking.Open == estimate.Void:
+		text = l.Say("a warning under the table rules out any conclusion on “%s”", metric.Title)
+	case ranking.Open == estimate.Undecided:
+		text = l.Say("the test does not tell %s from %s on “%s”: %s against %s", s.contenders(order[0]),
+			s.contenders(order[1:]...), metric.Title, s.amount(order[0], metric), s.amounts(order[1:], metric))
+	default:
+		text = l.Say("“%s” is %s for %s", metric.Title, s.amounts(order, metric), s.contenders(order...))
+		switch ranking.Open {
+		case estimate.TooFewRuns:
+			text += l.Say(", from too few runs to tell them apart")
+		case estimate.Mixed:
+			text += l.Say(", but the paired test orders them otherwise")
+		}
+	}
+	return s.sentence(place, text, false)
+}
+
+// holdsEverywhere is false where the values of a key are compared, since each contest then has its own algorithm.
+func (s *study) holdsEverywhere(metric metrics.Metric) bool {
+	holds := s.Reach(metric).Holds
+	return holds != nil && len(holds) == len(s.Contests)-1 && s.Compare == options.AlgorithmKey
+}
+
+// lead says who does better than whom, with the values and their place, and whom the test leaves level with them.
+func (s *study) lead(ranking *estimate.Ranking, metric metrics.Metric, place string) string {
+	l, leaders := s.Lang, ranking.Leaders
+	text := l.Say("%s: %s against %s", s.beats(leaders, ranking.Behind, metric),
+		s.amounts(leaders, metric), words(s.amounts(ranking.Behind, metric), place))
+	if ranking.Close != nil {
+		text += l.Say("; the test does not tell %s from %s (%s)",
+			s.contenders(leaders[0]), s.contenders(ranking.Close...), s.amounts(ranking.Close, metric))
+	} else if len(leaders) > 1 {
+		text += l.Say("; the test does not tell %s from %s", s.contenders(leaders[0]), s.contenders(leaders[1:]...))
+	}
+	return text
+}
+
+// beats says that some groups of a contest do better than others.
+func (s *study) beats(leaders, rivals []*estimate.Group, metric metrics.Metric) string {
+	const mostNamed = 3
+	names := s.contenders(rivals...)
+	if len(rivals) > mostNamed && len(leaders)+len(rivals) == len(leaders[0].Contest.Groups) {
+		names = s.Lang.Say("all the others")
+	}
+	return s.doesBetter(metric, len(leaders), s.contenders(leaders...), names)
+}
+
+// elsewhere says how far the outcome of the quoted contest holds in the others.
+func (s *study) elsewhere(metric metrics.Metric) string {
+	l, reach := s.Lang, s.Reach(metric)
+	if s.Focus.Rankings[metric.Name].Leader() == nil {
+		if reach.Reversed == nil {
+			return ""
+		}
+		last := reach.Reversed[len(reach.Reversed)-1]
+		return s.sentence(s.place(last), s.lead(last.Rankings[metric.Name], metric, ""), true) + "."
+	}
+	var clauses []string
+	if reach.Holds != nil && !s.holdsEverywhere(metric) {
+		clauses = append(clauses, l.Say("the same holds %s", s.at(groupsOf(reach.Holds), s.Compare)))
+	}
+	if reach.Open != nil {
+		clauses = append(clauses, l.Say("%s the test does not tell %s from %s", s.at(groupsOf(reach.Open), s.Compare),
+			s.values(s.Focus.Rankings[metric.Name].Leaders[:1], s.Compare), s.values(reach.Level, s.Compare)))
+	}
+	text := strings.TrimPrefix(strings.Join(clauses, l.Semicolon())+s.reversalElsewhere(metric), l.Semicolon())
+	if text == "" {
+		return ""
+	}
+	return l.Capitalised(text) + "."
+}
+
+func groupsOf(contests []*estimate.Contest) []*estimate.Group {
+	return slices.Concat(lists.Map(contests, func(c *estimate.Contest) []*estimate.Group { return c.Groups })...)
+}
+
+// reversalElsewhere is a clause on the contests in which another beats the leader of the quoted one.
+func (s *study) reversalElsewhere(metric metrics.Metric) string {
+	reversed := s.Reach(metric).Reversed
+	if reversed == nil {
+		return ""
+	}
+	place := s.at(groupsOf(reversed), s.Compare)
+	winners := lists.Distinct(reversed, func(c *estimate.Contest) string {
+		return s.Upsetter(c, metric).Labels[s.Compare]
+	})
+	if len(winners) > 1 {
+		return s.Lang.Say("; %s the order changes", place)
+	}
+	last := reversed[len(reversed)-1]
+	winner, loser := s.Upsetter(last, metric), s.InContest(last, s.Focus.Rankings[metric.Name].Leader())
+	return s.Lang.Say("; %s, however, %s", place, s.beats([]*estimate.Group{winner}, []*estimate.Group{loser}, metric))
+}
+
+// trend follows the first group of the quoted contest along the main axis.
+func (s *study) trend(metric metrics.Metric) string {
+	order := s.Focus.Rankings[metric.Name].Order
+	i := slices.IndexFunc(s.Trends, func(t *estimate.Trend) bool {
+		return t.Axis == s.MainAxis && t.Metric.Name == metric.Name && order != nil && slices.Contains(t.Groups, order[0])
+	})
+	if i < 0 {
+		return ""
+	}
+	l, t := s.Lang, s.Trends[i]
+	end := func(group *estimate.Group) string {
+		return words(s.amount(group, metric), s.atValues(t.Axis.Key, []*estimate.Group{group}))
+	}
+	first, last := t.Groups[0], t.Groups[len(t.Groups)-1]
+	switch t.Shape {
+	case estimate.Rises:
+		return l.Say("For %s, “%s” rises from %s to %s.", first.Name(), metric.Title, end(first), end(last))
+	case estimate.Falls:
+		return l.Say("For %s, “%s” falls from %s to %s.", first.Name(), metric.Title, end(first), end(last))
+	}
+	return ""
+}
+
+// limit gives the strongest reason to doubt the outcome, or says that it survived the variations.
+func (s *study) limit() string {
+	l, tried := s.Lang, s.Tried()
+	var open []estimate.Exception
+	for _, metric := range s.statedMetrics() {
+		exceptions := s.Exceptions(metric)
+		reversed := lists.Filter(exceptions, func(e estimate.Exception) bool { return e.Reversed })
+		if reversed != nil {
+			return s.reversal(reversed, metric)
+		}
+		open = append(open, exceptions...)
+	}
+	ranking := s.Focus.Rankings[s.Main[0].Name]
+	switch doubted := lists.Filter(ranking.Behind, func(rival *estimate.Group) bool {
+		return ranking.Leader().Results[s.Main[0].Name].Against[rival].RestsOnUnfinished
+	}); {
+	case doubted != nil:
+		return l.Say("The lead over %s rests on unfinished runs: where both finished, the means go the other way.",
+			s.contenders(doubted...))
+	case tried == nil || ranking.Leader() == nil:
+		return ""
+	case open == nil:
+		return l.Say("These differences hold under every other assumption that was tried.")
+	}
+	return l.Say("No other assumption that was tried reverses an order, but under %s some differences no longer show.",
+		s.variations(open))
+}
+
+// variations names the variations of some exceptions, or counts them.
+func (s *study) variations(exceptions []estimate.Exception) string {
+	const mostNamed = 3
+	names := lists.Distinct(exceptions, func(e estimate.Exception) string {
+		return s.Lang.Say("“%s”", s.variation(e.Variant))
+	})
+	if len(names) > mostNamed {
+		return s.Lang.Say("%d of the other assumptions", len(names))
+	}
+	return s.Lang.List(names)
+}
+
+// reversal states one of the reversals, in the quoted contest if it has one, and counts the variations with others.
+func (s *study) reversal(reversed []estimate.Exception, metric metrics.Metric) string {
+	inFocus := slices.IndexFunc(reversed, func(e estimate.Exception) bool { return e.Leader.Contest == s.Focus })
+	told := reversed[max(0, inFocus)]
+	same := func(e estimate.Exception) bool { return e.Leader == told.Leader && e.Rival == told.Rival }
+	alike := lists.Filter(reversed, same)
+	text := s.Lang.Say("The order reverses under %s, where %s", s.variations(alike), words(
+		s.beats([]*estimate.Group{told.Rival}, []*estimate.Group{told.Leader}, metric), s.place(told.Leader.Contest)))
+	if len(alike) < len(reversed) {
+		text += s.Lang.Say("; %d other comparisons reverse too", len(reversed)-len(alike))
+	}
+	return text + "."
+}

@@ -1,0 +1,129 @@
+package report
+
+import (
+	"cmp"
+
+	"electsim/analysis/internal/document"
+	"electsim/analysis/internal/estimate"
+	"electsim/analysis/internal/lists"
+	"electsim/analysis/internal/metrics"
+	"electsim/internal/table"
+)
+
+// choices closes the chapter with a table of which algorithm to choose for which need.
+func (c *chapter) choices() document.Section {
+	l := c.Lang
+	t := &table.Table{
+		Lang: l, Name: "choices", Title: l.Say("Which algorithm to choose"),
+		Caption: l.Say("Each row is the outcome of a study on its first metric. The result, the settings and the cost " +
+			"are those of the algorithm that is named first, in the last of the settings listed."),
+		Keys: []table.Key{{Name: "need", Heading: l.Say("Need"), Share: 0.27}},
+		Columns: []table.Column{
+			{Heading: l.Say("Choose"), Fields: []string{"choose"}, Prose: true, Share: 0.22},
+			{Heading: l.Say("Settings"), Fields: []string{"settings"}, Prose: true, Share: 0.28},
+			{Heading: l.Say("Result"), Fields: []string{"result"}, Prose: true, Share: 0.12},
+			{Heading: c.studies[0].heading(cost), Fields: []string{cost.Name}, Prose: true, Share: 0.11},
+		},
+	}
+	for _, s := range c.studies {
+		t.Rows = append(t.Rows, s.choiceRows()...)
+	}
+	if t.Rows == nil {
+		return document.Section{}
+	}
+	text := l.Say("No algorithm is best in itself: the choice depends on the need and on the network")
+	if len(lists.Distinct(t.Rows, func(row table.Row) string { return row.Cells[0].Value })) == 1 {
+		text = l.Say("The runs support one choice, within the settings that were tried")
+	}
+	return document.Section{Title: l.Say("Which to choose"), Name: "chapter:summary", Blocks: []document.Block{
+		document.Prose(document.Referring(text, nil, t)...), {Table: t},
+	}}
+}
+
+var cost = metrics.Named(estimate.CostMetric)[0]
+
+// choiceRows has a row for each different outcome of the study's contests.
+func (s *study) choiceRows() []table.Row {
+	metric := s.Main[0]
+	decided := lists.Filter(s.Contests, func(c *estimate.Contest) bool { return c.Rankings[metric.Name].Leader() != nil })
+	var rows []table.Row
+	advice := func(contest *estimate.Contest) string { return s.advice(contest.Rankings[metric.Name]) }
+	for _, alike := range lists.GroupBy(decided, advice) {
+		ranking := alike[len(alike)-1].Rankings[metric.Name]
+		need := s.need(metric)
+		if s.name != "" {
+			need = s.title
+		}
+		if place := s.place(alike...); place != "" {
+			need += ", " + place
+		}
+		leader := ranking.Leader()
+		costValue, _ := s.written(leader, cost)
+		row := proseRow(table.Label{Raw: plainSpaces(need), Text: need},
+			s.advice(ranking), cmp.Or(s.ownSettings(leader), s.Lang.Say("defaults")), s.amount(leader, metric), costValue)
+		row.Cells[2].Data, row.Cells[3].Data = data(leader.Results[metric.Name].Value), data(leader.Results[cost.Name].Value)
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// advice names the leaders of a ranking, and those that the test does not rule out.
+func (s *study) advice(ranking *estimate.Ranking) string {
+	text := s.Lang.Alternatives(lists.Map(ranking.Leaders, func(g *estimate.Group) string { return s.contenders(g) }))
+	if ranking.Close != nil {
+		return withUnit(text, s.Lang.Say("not told apart from %s", s.contenders(ranking.Close...)))
+	}
+	return text
+}
+
+// threats says what the runs cannot show.
+func (c *chapter) threats() document.Section {
+	l := c.Lang
+	var model []string
+	for _, point := range estimate.PointsOf(c.groups) {
+		switch can := point.Settings.Radio.Can(); {
+		case can.NS3:
+			model = lists.AppendNew(model,
+				l.Say("The radio is simulated, with one propagation model; real links are less regular."))
+		case !can.Frames:
+			model = lists.AppendNew(model,
+				l.Say("The ideal radio has no collisions and no contention, which favours algorithms that send much."))
+		}
+	}
+	model = append(model,
+		l.Say("Each algorithm is one implementation, with the parameters listed; other choices may rank them otherwise."))
+	paragraph := func(term string, sentences ...string) document.Block {
+		return document.Headed(term, document.Span{Text: words(sentences...)})
+	}
+	return document.Section{Title: l.Say("Threats to validity"), Name: "chapter:threats", Blocks: []document.Block{
+		paragraph(l.Say("The model"), model...),
+		paragraph(l.Say("Other assumptions"), c.assumptions()...),
+		paragraph(l.Say("Statistics"), l.Say("Holm's correction holds for each metric of each study, not across them. "+
+			"A test that does not decide is no proof that two algorithms are equal.")),
+	}}
+}
+
+// assumptions says which studies were run again under variations, and which variations were left out.
+func (c *chapter) assumptions() []string {
+	l := c.Lang
+	var sentences []string
+	varied := lists.Filter(c.studies, func(s *study) bool { return s.Tried() != nil })
+	switch titles := lists.Map(varied, func(s *study) string { return l.Say("“%s”", s.title) }); {
+	case varied == nil:
+		sentences = append(sentences, l.Say("The conclusions were not tried under other assumptions."))
+	case len(varied) == len(c.studies):
+		sentences = append(sentences, l.Say("The conclusions were tried under other assumptions, one at a time."))
+	default:
+		sentences = append(sentences, l.Say("Only the conclusions of %s were tried under other assumptions, one at a time.",
+			l.List(titles)))
+	}
+	for _, s := range c.studies {
+		for _, variant := range s.Variants {
+			if variant.Skipped != nil {
+				reason := withFullStop(variant.Skipped.In(l))
+				sentences = lists.AppendNew(sentences, l.Say("“%s” was left out: %s", s.variation(variant), reason))
+			}
+		}
+	}
+	return sentences
+}

@@ -1,0 +1,177 @@
+// Package report is the third stage of a report. It chooses which of the values of package estimate to show, and
+// words them in one language. It works nothing out, and knows no format.
+//
+// A chapter has an introduction, the algorithms, the method, a section for each study, a table of what to choose and
+// the threats to validity. A lone experiment is a chapter of one study that has no name.
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"electsim/analysis/internal/document"
+	"electsim/analysis/internal/estimate"
+	"electsim/analysis/internal/lists"
+	"electsim/analysis/internal/options"
+	"electsim/internal/lang"
+	"electsim/internal/markup"
+)
+
+// Input is what a chapter is made of. At least one part has a Study.
+type Input struct {
+	Lang        lang.Lang
+	Name, Title string
+	Parts       []Part
+}
+
+// Part is one study of a chapter.
+type Part struct {
+	// Name starts the names of its tables, figures and macros. A lone experiment has none.
+	Name, Title string
+	// Study is nil if there are no runs to report.
+	Study        *estimate.Study
+	Presentation options.Presentation
+	// Failure, if not empty, says why some or all of the runs are lacking.
+	Failure lang.Message
+}
+
+// chapter is a document in the making.
+type chapter struct {
+	*document.Document
+	studies []*study
+	// groups are those of all the studies.
+	groups []*estimate.Group
+	// common holds the settings of the table of parameters.
+	common []setting
+}
+
+// Compose makes the document of a report.
+func Compose(in Input) *document.Document {
+	l := in.Lang
+	c := &chapter{Document: &document.Document{Lang: l, Prefix: markup.Slug(in.Name)}}
+	c.Title = cmp.Or(l.Translate(in.Title), l.Say("Evaluation"))
+	c.Heading = cmp.Or(l.Translate(in.Title), l.Say("%s: %s", c.Title, in.Name))
+	for _, part := range in.Parts {
+		if part.Study != nil {
+			c.studies, c.groups = append(c.studies, newStudy(l, part)), append(c.groups, part.Study.Groups...)
+		}
+	}
+	for _, s := range c.studies {
+		s.styles = lists.Distinct(c.groups, func(group *estimate.Group) string { return group.Label })
+	}
+	c.AppendixApart, c.common = !c.lone(), commonSettings(c.studies)
+	c.add(c.introduction(), c.algorithms(), c.method())
+	studies := c.studies
+	for _, part := range in.Parts {
+		section := document.Section{Title: cmp.Or(l.Translate(part.Title), part.Name, l.Say("Results"))}
+		section.Name = markup.Slug(cmp.Or(part.Name, "results"))
+		if !part.Failure.IsZero() {
+			text := l.Say("The study “%s” is not complete: %s", section.Title, part.Failure)
+			c.Warnings = append(c.Warnings, document.Warning{Code: "study-failed", Text: text})
+			section.Blocks, c.Terminal = append(section.Blocks, document.Plain(text)), append(c.Terminal, document.Plain(text))
+		}
+		if part.Study != nil {
+			section.Blocks, studies = append(section.Blocks, c.results(studies[0])...), studies[1:]
+		}
+		c.add(section)
+	}
+	c.add(c.choices(), c.threats())
+	for _, s := range c.studies {
+		c.add(c.appendix(s)...)
+		c.addNumbers(s)
+	}
+	c.KeyPattern, c.Replays = keyPattern(c.studies[0]), c.studies[0].replays()
+	c.addRecords()
+	c.makeNamesUnique()
+	return c.Document
+}
+
+func (c *chapter) lone() bool { return c.studies[0].name == "" }
+
+func (c *chapter) add(sections ...document.Section) {
+	c.Sections = append(c.Sections, lists.Filter(sections, func(s document.Section) bool { return len(s.Blocks) > 0 })...)
+}
+
+// introduction states the questions, each with the section that answers it.
+func (c *chapter) introduction() document.Section {
+	l := c.Lang
+	names := lists.Distinct(c.groups, (*estimate.Group).Name)
+	text := l.Say("This chapter evaluates %s.", l.List(names)) + " " + l.Say("It asks:")
+	questions := lists.Map(c.studies, func(s *study) document.Paragraph {
+		return document.Paragraph{{Text: s.question(), Section: markup.Slug(cmp.Or(s.name, "results"))}}
+	})
+	blocks := []document.Block{document.Plain(text), {Items: questions}}
+	return document.Section{Title: l.Say("Introduction"), Blocks: blocks}
+}
+
+// results gives a study's question, its figures, the answer and the main table.
+func (c *chapter) results(s *study) []document.Block {
+	figures, tables := s.mainFigures(), s.mainTables()
+	if design := c.design(s); design != "" && figures != nil {
+		figures[0].Caption = words(design, figures[0].Caption)
+	} else {
+		tables[0].Caption = words(design, tables[0].Caption)
+	}
+	answer := s.answer()
+	blocks := []document.Block{
+		document.Prose(document.Span{Text: s.question(), Italic: true}),
+		document.Prose(document.Referring(strings.TrimSuffix(answer, "."), figures, tables...)...),
+	}
+	c.Terminal = append(slices.Concat(c.Terminal, document.Floats(nil, tables)), document.Plain(answer))
+	return append(blocks, document.Floats(figures, tables)...)
+}
+
+// appendix has a study's tests and its further figures. A study among others leaves most of those to its own report.
+func (c *chapter) appendix(s *study) []document.Section {
+	l := c.Lang
+	section := document.Section{Title: s.titled(l.Say("Tests and further results")), Place: document.Appendix}
+	page := document.Section{Title: l.Say("All metrics"), Place: document.ScreenOnly}
+	figures, tables := s.furtherFigures(), s.testTables()
+	if tables != nil {
+		text := document.Referring(l.Say("Each comparison in the text rests on a paired test"), nil, tables...)
+		section.Blocks = append([]document.Block{document.Prose(text...)}, document.Floats(nil, tables)...)
+	}
+	if figures != nil {
+		text := document.Referring(l.Say("The further figures show the same runs"), figures)
+		section.Blocks = slices.Concat(section.Blocks, []document.Block{document.Prose(text...)},
+			document.Floats(figures, nil))
+	}
+	if c.lone() {
+		page.Blocks = document.Floats(nil, s.themeTables())
+	}
+	return []document.Section{section, page}
+}
+
+// addNumbers gives the document a study's macros, its warnings, and the lists of runs that its cells lead to.
+func (c *chapter) addNumbers(s *study) {
+	c.Quotes = append(c.Quotes, s.quotes(c.Prefix)...)
+	c.RunLists = append(c.RunLists, s.runLists()...)
+	for _, caveat := range s.Caveats {
+		if !caveat.Concerns(s.Groups, s.shownMetrics()) {
+			continue
+		}
+		text := s.caveatText(caveat)
+		if !c.lone() {
+			text = c.Lang.Say("%s: %s", s.title, text)
+		}
+		c.Warnings = append(c.Warnings, document.Warning{Code: cmp.Or(caveat.Code, "warning"), Text: text})
+	}
+	if s.figuresLeftOut > 0 {
+		c.Warnings = append(c.Warnings, document.Warning{Code: "figures-left-out", Text: c.Lang.Say(
+			"The sweep is too large to draw whole: %d figures are left out. Choose among them with --metrics and --filter.",
+			s.figuresLeftOut)})
+	}
+}
+
+// makeNamesUnique makes the names of tables and figures fit for files and labels.
+func (c *chapter) makeNamesUnique() {
+	figures, tables := document.Contents(c.Sections)
+	tableNames, figureNames := markup.Slugs{}, markup.Slugs{}
+	for _, t := range tables {
+		t.Name = tableNames.New(t.Name)
+	}
+	for _, f := range figures {
+		f.Name = figureNames.New(f.Name)
+	}
+}
