@@ -40,8 +40,13 @@ func (j *journal) closeInstant() {
 }
 
 func (j *journal) recordFrames() {
-	if frames := j.network.Frames(); frames != j.frames {
-		j.frames = frames
-		j.record(eventlog.Event{Type: eventlog.Frames, Frames: &j.frames})
+	if j.network.Frames() != j.frames {
+		j.recordAllFrames()
 	}
+}
+
+// recordAllFrames logs the count even if it has not changed, so that the analysis knows it at this very moment.
+func (j *journal) recordAllFrames() {
+	j.frames = j.network.Frames()
+	j.record(eventlog.Event{Type: eventlog.Frames, Frames: &j.frames})
 }

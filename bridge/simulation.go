@@ -58,6 +58,9 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 		return nil, err
 	}
 	s.clock.Exactly(s.settings.Start.Std(), clock.Start, s.startAlgorithms)
+	if warmup := s.settings.Warmup; warmup > s.settings.Start {
+		s.clock.Exactly(warmup.Std(), clock.Start, s.log.recordAllFrames)
+	}
 	first := header(config, s.declared)
 	first.Prediction, err = predict(ctx, config)
 	if err != nil {

@@ -17,6 +17,7 @@ type averages struct {
 	nodeTime, attachedTime, hops float64
 	// These sum shares of the live nodes.
 	wrong, leaderless, split, electing float64
+	outage, none, gone, rival, stale   float64
 }
 
 func (a *averages) hold(span time.Duration) { a.held += span }
@@ -44,6 +45,24 @@ func (a *averages) add(census *truth.Census) {
 	a.leaderless += share(census.Leaderless)
 	a.split += share(census.Split)
 	a.electing += share(census.Electing)
+	a.outage += share(census.Live - census.Following)
+	a.none += share(census.Undecided)
+	a.gone += share(census.Leaderless - census.Undecided)
+	a.rival += share(census.Led - census.Following)
+	a.stale += share(census.Live - census.Leaderless - census.Led)
+}
+
+// nodeSeconds includes the time for which a census has stood without being added.
+func (a *averages) nodeSeconds(census *truth.Census) float64 {
+	return (a.nodeTime + float64(float64(a.held)*float64(census.Live))) / second
+}
+
+func (a *averages) reportOutage(v values) {
+	v.setRatio("outage", a.outage, a.peopled)
+	v.setRatio("outage_none", a.none, a.peopled)
+	v.setRatio("outage_gone", a.gone, a.peopled)
+	v.setRatio("outage_rival", a.rival, a.peopled)
+	v.setRatio("outage_stale", a.stale, a.peopled)
 }
 
 func (a *averages) report(v values) {

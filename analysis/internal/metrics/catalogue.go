@@ -166,7 +166,8 @@ var catalogue = []Metric{
 		Title: lang.Text("Recovery time"),
 		Definition: lang.Text(
 			"Time from a leader's crash until every live node of its former component names the only self-named " +
-				"member of the component that it is now in. The mean over the crashes that were recovered from."),
+				"member of the component that it is now in. The mean over the crashes; a run with one that it never " +
+				"recovers from is unfinished."),
 	},
 	{
 		Name: "leader_crashes", Better: Neither, TrueGraph: true,
@@ -177,7 +178,7 @@ var catalogue = []Metric{
 		Name: "unrecovered_crashes", TrueGraph: true,
 		Title: lang.Text("Crashes without recovery"),
 		Definition: lang.Text(
-			"Leader crashes not recovered from when the run ends, which the recovery time leaves out."),
+			"Leader crashes not recovered from when the run ends."),
 	},
 	{
 		Name: "leader_hops", TrueGraph: true,
@@ -364,5 +365,45 @@ var catalogue = []Metric{
 		Title: lang.Text("Mean degree"),
 		Definition: lang.Text(
 			"Neighbours of a live node in the true graph, averaged over the nodes and the measured period."),
+	},
+	{
+		Name: "outage", Share: true, TrueGraph: true,
+		Title: lang.Text("Outage"),
+		Definition: lang.Text(
+			"Time average of the share of live nodes that do not name their component's acting leader: of the " +
+				"members that name themselves, the one that most members name. It is the same rule for every " +
+				"algorithm in which all are to name one leader, and it does not ask whether that leader is the best node."),
+	},
+	{
+		Name: "outage_none", Share: true, TrueGraph: true, Better: Neither,
+		Title:      lang.Text("Outage: no leader"),
+		Definition: lang.Text("The part of the outage in which a node names nobody."),
+	},
+	{
+		Name: "outage_gone", Share: true, TrueGraph: true, Better: Neither,
+		Title:      lang.Text("Outage: leader gone"),
+		Definition: lang.Text("The part of the outage in which a node names one that is down or outside its component."),
+	},
+	{
+		Name: "outage_rival", Share: true, TrueGraph: true, Better: Neither,
+		Title:      lang.Text("Outage: rival leader"),
+		Definition: lang.Text("The part of the outage in which a node names another member that names itself."),
+	},
+	{
+		Name: "outage_stale", Share: true, TrueGraph: true, Better: Neither,
+		Title:      lang.Text("Outage: former leader"),
+		Definition: lang.Text("The part of the outage in which a node names a member that does not name itself."),
+	},
+	{
+		Name: "frame_rate", Unit: "1/s",
+		Title: lang.Text("Frame rate per node"),
+		Definition: lang.Text(
+			"Frames put on the air per live node and second of the measured period. Hellos, retries and routing " +
+				"count; the scenario's traffic and background do not."),
+	},
+	{
+		Name: "byte_rate", Unit: "B/s",
+		Title:      lang.Text("Byte rate per node"),
+		Definition: lang.Text("The bytes of the frames that the frame rate counts, per live node and second of the measured period."),
 	},
 }

@@ -61,8 +61,14 @@ func (c *Collector) Record(event *eventlog.Event) {
 	case eventlog.Start:
 		c.started, c.changed = true, true
 		c.finish.framesAtStart = c.traffic.frames.Frames
+		if measured {
+			c.traffic.beginRates(0)
+		}
 	case eventlog.Frames, eventlog.Losses, eventlog.Energy:
 		c.traffic.setTotals(event)
+		if event.Type == eventlog.Frames && measured && c.started {
+			c.traffic.beginRates(c.averages.nodeSeconds(&c.census))
+		}
 	case eventlog.Neighbour:
 		if !event.Up && c.world.Linked(event.Node, event.Peer) {
 			c.falseLinkDowns++
@@ -152,6 +158,9 @@ func (c *Collector) Result() (map[string]float64, Details) {
 	c.traffic.report(values, c.averages.nodeTime/second)
 	c.elections.report(values, c.world, &c.averages, &c.traffic)
 	c.recovery.report(values)
+	if seeksOneLeaderForAll(Aim(c.world.Promise(), c.header.Params)) {
+		c.averages.reportOutage(values)
+	}
 	if c.world.Promise() == election.Nothing {
 		// With no promise there is nothing to keep, and no rightful leader.
 		for _, name := range []string{"converged", "promise_at_end", "instability", "steady_instability"} {
@@ -161,7 +170,7 @@ func (c *Collector) Result() (map[string]float64, Details) {
 	return values, Details{
 		Promise: c.world.Promise(), Criterion: c.world.Criterion(), Hops: c.header.Hops,
 		Batteries: c.batteries.drain, LinksGiven: c.header.Range == 0, Departures: c.departures,
-		Unrecovered: seconds(c.recovery.unrecoveredFor(c.now)), Notes: c.notes.report(values, c.now),
+		Unrecovered: c.recovery.leastMean(c.now), Notes: c.notes.report(values, c.now),
 		Kinds: c.header.Kinds, ElectionTimes: c.elections.times.bins(), Timeline: c.timeline.Timeline,
 		Prediction: c.header.Prediction, Counted: c.traffic.counted(c.header.Prediction),
 	}

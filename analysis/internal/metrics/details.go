@@ -14,7 +14,7 @@ type Details struct {
 	LinksGiven bool `json:"links_given,omitempty"`
 	// Departures means that a node left after the start, which to an algorithm is the same as a crash.
 	Departures bool `json:"departures,omitempty"`
-	// Unrecovered is how long the run went on after the latest leader crash that it did not recover from, in seconds.
+	// Unrecovered is what recovery_s is known to exceed, in a run that did not recover from every crash.
 	Unrecovered float64 `json:"unrecovered,omitempty"`
 	// Notes are the keys of the algorithm's notes, ascending.
 	Notes []string `json:"notes,omitempty"`

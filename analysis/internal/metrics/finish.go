@@ -71,7 +71,9 @@ func (f *finishLines) report(v values, start, end time.Duration, atEnd *truth.Ce
 	if f.keptSince != nil {
 		v["settled_s"] = seconds(f.keptSince.at - start)
 	}
-	lines := map[string]*crossing{"unique": f.unique, "agreed": f.agreed, "agreed_lasting": f.agreedForLong, "converged": f.converged}
+	lines := map[string]*crossing{
+		"unique": f.unique, "agreed": f.agreed, "agreed_lasting": f.agreedForLong, "converged": f.converged,
+	}
 	for name, first := range lines {
 		if first != nil {
 			v[name+"_s"], v[name+"_messages"] = seconds(first.at-start), float64(first.messages)

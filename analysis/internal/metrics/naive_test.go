@@ -20,7 +20,9 @@ func TestAgainstNaiveReference(t *testing.T) {
 		collector := collect(events)
 		got, _ := collector.Result()
 		want := reference(events)
-		for _, name := range []string{"frames", "hello_frames", "routing_frames", "bytes", "background_frames", "agreed_frames"} {
+		for _, name := range []string{
+			"frames", "hello_frames", "routing_frames", "bytes", "background_frames", "agreed_frames", "frame_rate", "byte_rate",
+		} {
 			delete(got, name)
 		}
 		for name, value := range want {
@@ -104,6 +106,18 @@ func (w *naiveWorld) unique(id int) bool { return len(w.leaders(id)) == 1 }
 
 func (w *naiveWorld) agrees(id int) bool {
 	return slices.Equal(w.leaders(id), []int{w.nodes[id].leader})
+}
+
+// acting is the acting leader of a node's component, or -2, which nobody names.
+func (w *naiveWorld) acting(id int) int {
+	acting, most := -2, 0
+	for _, leader := range w.leaders(id) {
+		naming := w.where(func(other int) bool { return w.together(id, other) && w.nodes[other].leader == leader })
+		if len(naming) >= most {
+			acting, most = leader, len(naming)
+		}
+	}
+	return acting
 }
 
 // led is agrees, or where a leader within some hops is promised, that.
@@ -319,6 +333,11 @@ func (r *naiveRun) integrate(span float64) {
 		add("Node time", true, 1)
 		add("instability", !r.right(id), share)
 		add("leaderless_fraction", !r.together(id, leader), share)
+		add("outage", leader != r.acting(id), share)
+		add("outage_none", leader < 0, share)
+		add("outage_gone", leader >= 0 && !r.together(id, leader), share)
+		add("outage_rival", leader != r.acting(id) && slices.Contains(r.leaders(id), leader), share)
+		add("outage_stale", r.together(id, leader) && !slices.Contains(r.leaders(id), leader), share)
 		add("split_fraction", len(r.leaders(id)) > 1, share)
 		add("electing_fraction", r.nodes[id].electing, share)
 		add("connected_fraction", len(r.component(id)) == len(live), share)
@@ -342,6 +361,11 @@ func (r *naiveRun) result() map[string]float64 {
 	for _, name := range []string{"instability", "leaderless_fraction", "split_fraction"} {
 		ratio(name, s[name], s["Peopled"])
 	}
+	if r.Promise != election.Uniqueness && r.Promise != election.WithinHops {
+		for _, name := range []string{"outage", "outage_none", "outage_gone", "outage_rival", "outage_stale"} {
+			ratio(name, s[name], s["Peopled"])
+		}
+	}
 	ratio("links", s["links"], s["Time"])
 	ratio("live_nodes", s["Node time"], s["Time"])
 	ratio("mean_degree", 2*s["links"], s["Node time"])
@@ -357,7 +381,9 @@ func (r *naiveRun) result() map[string]float64 {
 	ratio("leader_hops", s["leader_hops"], s["Attached"])
 	ratio("message_rate", s["Sent vote"]+s["Sent beat"], s["Node time"])
 	ratio("upkeep_rate", s["Sent beat"], s["Node time"])
-	ratio("recovery_s", s["Recovery time"], s["Recoveries"])
+	if len(r.outages) == 0 {
+		ratio("recovery_s", s["Recovery time"], s["Recoveries"])
+	}
 	r.metrics["unrecovered_crashes"] = float64(len(r.outages))
 	if s["Peopled"] > 0 {
 		ratio("leader_changes", s["Changes"], float64(len(r.measured)))

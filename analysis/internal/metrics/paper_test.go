@@ -47,7 +47,7 @@ var onPaper = []struct {
 			"messages": 5, "messages_vote": 4, "messages_beat": 1, "message_rate": 5.0 / 30, "upkeep_rate": 1.0 / 30,
 			"frames": 65, "hello_frames": 60, "bytes": 650, "background_frames": 7, "energy_j": 0.25,
 			"lost_range": 1, "lost_collision": 2, "lost_queue": 3, "lost_retries": 4, "lost_injected": 5,
-			"routing_frames": 3, "lost_route": 6,
+			"routing_frames": 3, "lost_route": 6, "frame_rate": (65 - 27) / 30.0, "byte_rate": (650 - 270) / 30.0,
 			// The nodes wait 2, 3 and 4 s for a leader, and two of them elect for 4 and 2 s.
 			"instability": 9.0 / 30, "leaderless_fraction": 9.0 / 30, "split_fraction": 0,
 			"electing_fraction": 6.0 / 30, "election_rate": 2 / (30.0 / 60), "election_time_s": 3,
@@ -56,6 +56,38 @@ var onPaper = []struct {
 			"links": 2, "connected_fraction": 1, "false_link_downs": 0, "false_elections": 0,
 			"recovery_s": empty, "leader_crashes": 0, "unrecovered_crashes": 0, "first_death_s": empty,
 		},
+	},
+	{
+		name: "each part of an outage", nodes: 4,
+		log: line3 + `
+			0  enter 3; link 2 3 up
+			11 leader 0 0; leader 1 0; leader 2 0; leader 3 3   # 0 acts, though 3 is the best
+			13 leader 0 3                                       # 1 and 2 name a former leader
+			16 leader 1 3; leader 2 3
+			18 link 2 3 down`,
+		want: map[string]float64{
+			"outage_none": 4.0 / 40, "outage_rival": 2.0 / 40, "outage_stale": 2 * 3.0 / 40, "outage_gone": 3 * 2.0 / 40,
+			"outage": 18.0 / 40, "leaderless_fraction": 10.0 / 40,
+		},
+		breach: "in the component {0, 1, 2}, no node names itself: node 0 names node 3, which is out of reach",
+	},
+	{
+		name: "naming oneself does not hide an outage", nodes: 3, header: agreement,
+		log:    line3 + "10 leader 0 0; leader 1 1; leader 2 2",
+		want:   map[string]float64{"leaderless_fraction": 0, "outage": 2.0 / 3, "outage_rival": 2.0 / 3},
+		breach: "in the component {0, 1, 2}, 3 nodes name themselves: 0, 1, 2",
+	},
+	{
+		name: "rates leave out the frames of the warm-up", nodes: 3,
+		header: func(h *eventlog.Header) { h.Promise, h.Criterion, h.Warmup = election.Nothing, "", 12*time.Second },
+		log:    line3 + "11 frames 50 0 500\n12 frames 70 0 700\n16 crash 0\n20 frames 100 0 900",
+		want:   map[string]float64{"frame_rate": 30.0 / 20, "byte_rate": 200.0 / 20, "outage": empty},
+	},
+	{
+		name: "rates begin with the first totals after the warm-up", nodes: 3,
+		header: func(h *eventlog.Header) { h.Promise, h.Criterion, h.Warmup = election.Nothing, "", 12*time.Second },
+		log:    line3 + "11 frames 50 0 500\n15 frames 70 0 700\n20 frames 100 0 900",
+		want:   map[string]float64{"frame_rate": 30.0 / 15},
 	},
 	{
 		name: "an agreement that is only touched, and by isolation", nodes: 3,
@@ -220,7 +252,7 @@ var onPaper = []struct {
 			14  leader 0 1
 			18  crash 1`,
 		want: map[string]float64{
-			"recovery_s": 3, "leader_crashes": 2, "unrecovered_crashes": 1, "leader_changes": 0.5,
+			"recovery_s": empty, "leader_crashes": 2, "unrecovered_crashes": 1, "leader_changes": 0.5,
 			"leaderless_fraction": (1*2.0/3 + 1*1 + 1*0.5 + 2*1) / 10,
 		},
 		breach: "in the component {0}, no node names itself: node 0 names node 1, which is down",

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -11,14 +10,14 @@ import (
 
 // recovery times how long a component takes to agree again after its leader has crashed.
 type recovery struct {
-	open               []*outage
+	open               []*vacancy
 	crashes, recovered int64
 	recoveredTime      float64
 }
 
-// outage is the leader crashes of one set of nodes, which all end at the same moment. Keeping them
+// vacancy is the leader crashes of one set of nodes, which all end at the same moment. Keeping them
 // together bounds memory where an algorithm never recovers and its leaders keep crashing.
-type outage struct {
+type vacancy struct {
 	// members were in the leader's component, and are ascending.
 	members []int32
 	crashes int64
@@ -29,9 +28,9 @@ type outage struct {
 	blocker int
 }
 
-func (o *outage) waitUntil(now time.Duration) {
-	o.waited += float64(float64(o.crashes) * float64(now-o.latest))
-	o.latest = now
+func (v *vacancy) waitUntil(now time.Duration) {
+	v.waited += float64(float64(v.crashes) * float64(now-v.latest))
+	v.latest = now
 }
 
 // crash looks at a crash that the world has not taken in yet.
@@ -43,9 +42,9 @@ func (r *recovery) crash(world *truth.World, event *eventlog.Event) {
 	if len(members) == 1 {
 		return
 	}
-	place := slices.IndexFunc(r.open, func(o *outage) bool { return slices.Equal(o.members, members) })
+	place := slices.IndexFunc(r.open, func(v *vacancy) bool { return slices.Equal(v.members, members) })
 	if place < 0 {
-		place, r.open = len(r.open), append(r.open, &outage{members: members})
+		place, r.open = len(r.open), append(r.open, &vacancy{members: members})
 	}
 	r.open[place].waitUntil(event.T)
 	r.open[place].crashes++
@@ -53,40 +52,47 @@ func (r *recovery) crash(world *truth.World, event *eventlog.Event) {
 }
 
 func (r *recovery) judge(world *truth.World, now time.Duration) {
-	r.open = slices.DeleteFunc(r.open, func(o *outage) bool {
-		over := o.over(world)
+	r.open = slices.DeleteFunc(r.open, func(v *vacancy) bool {
+		over := v.over(world)
 		if over {
-			o.waitUntil(now)
-			r.recovered += o.crashes
-			r.recoveredTime += o.waited
+			v.waitUntil(now)
+			r.recovered += v.crashes
+			r.recoveredTime += v.waited
 		}
 		return over
 	})
 }
 
-func (o *outage) over(world *truth.World) bool {
+func (v *vacancy) over(world *truth.World) bool {
 	anyLive := false
 	// The member that was in the way last time most likely still is, so begin there.
-	for range o.members {
-		id := int(o.members[o.blocker])
+	for range v.members {
+		id := int(v.members[v.blocker])
 		if world.Live(id) && !world.Agrees(id) {
 			return false
 		}
 		anyLive = anyLive || world.Live(id)
-		o.blocker = (o.blocker + 1) % len(o.members)
+		v.blocker = (v.blocker + 1) % len(v.members)
 	}
 	return anyLive
 }
 
-// unrecoveredFor returns how long the latest crash without a recovery has waited, or 0.
-func (r *recovery) unrecoveredFor(now time.Duration) time.Duration {
+// leastMean returns the seconds that the mean time of recovery is known to exceed, or 0 if no crash is still waiting.
+func (r *recovery) leastMean(now time.Duration) float64 {
 	if len(r.open) == 0 {
 		return 0
 	}
-	return now - slices.MaxFunc(r.open, func(a, b *outage) int { return cmp.Compare(a.latest, b.latest) }).latest
+	waited := r.recoveredTime
+	for _, v := range r.open {
+		v.waitUntil(now)
+		waited += v.waited
+	}
+	return waited / float64(r.crashes) / second
 }
 
 func (r *recovery) report(v values) {
 	v["leader_crashes"], v["unrecovered_crashes"] = float64(r.crashes), float64(r.crashes-r.recovered)
-	v.setRatio("recovery_s", r.recoveredTime, float64(r.recovered)*second)
+	if r.recovered == r.crashes {
+		v.setRatio("recovery_s", r.recoveredTime, float64(r.recovered)*second)
+	}
 }

@@ -17,9 +17,17 @@ type traffic struct {
 	upkeep, broadcasts, unicasts int64
 
 	frames eventlog.FrameTotals
+	// ratesFrom is nil until the log has given the totals at some moment of the measured period.
+	ratesFrom *frameCount
 	// The ideal radio has neither losses nor joules.
 	losses *eventlog.LossTotals
 	joules *float64
+}
+
+// frameCount is the radio's totals at one moment, and the node time that had been measured by then.
+type frameCount struct {
+	eventlog.FrameTotals
+	nodeSeconds float64
 }
 
 func newTraffic(kinds []election.Kind) traffic {
@@ -57,6 +65,14 @@ func (t *traffic) setTotals(event *eventlog.Event) {
 	}
 }
 
+// beginRates keeps the first totals that it is called with. The bridge logs them when the warm-up ends. In a log
+// without that line the rates begin at the next, so that they never include frames of the warm-up.
+func (t *traffic) beginRates(nodeSeconds float64) {
+	if t.ratesFrom == nil {
+		t.ratesFrom = &frameCount{t.frames, nodeSeconds}
+	}
+}
+
 func (t *traffic) report(v values, nodeSeconds float64) {
 	v["messages"] = float64(t.messages)
 	for i, kind := range t.kinds {
@@ -64,13 +80,18 @@ func (t *traffic) report(v values, nodeSeconds float64) {
 	}
 	v.setRatio("message_rate", float64(t.measured()), nodeSeconds)
 	v.setRatio("upkeep_rate", float64(t.upkeep), nodeSeconds)
+	if from := t.ratesFrom; from != nil {
+		v.setRatio("frame_rate", float64(t.frames.Frames-from.Frames), nodeSeconds-from.nodeSeconds)
+		v.setRatio("byte_rate", float64(t.frames.Bytes-from.Bytes), nodeSeconds-from.nodeSeconds)
+	}
 	v["frames"], v["hello_frames"] = float64(t.frames.Frames), float64(t.frames.HelloFrames)
 	v["bytes"], v["background_frames"] = float64(t.frames.Bytes), float64(t.frames.Background)
 	v["routing_frames"] = float64(t.frames.Routing)
 	if lost := t.losses; lost != nil {
 		v["lost_route"] = float64(lost.Route)
 		v["lost_range"], v["lost_collision"] = float64(lost.Range), float64(lost.Collision)
-		v["lost_queue"], v["lost_retries"], v["lost_injected"] = float64(lost.Queue), float64(lost.Retries), float64(lost.Injected)
+		v["lost_queue"], v["lost_retries"] = float64(lost.Queue), float64(lost.Retries)
+		v["lost_injected"] = float64(lost.Injected)
 	}
 	if t.joules != nil {
 		v["energy_j"] = *t.joules

@@ -53,3 +53,8 @@ func Aim(promise election.Promise, params election.Params) election.Promise {
 func agreementIsPromised(promise election.Promise) bool {
 	return promise == election.Agreement || promise == election.Best
 }
+
+// seeksOneLeaderForAll is false where nodes need not know the leader, or may have several.
+func seeksOneLeaderForAll(promise election.Promise) bool {
+	return promise != election.Nothing && promise != election.Uniqueness && promise != election.WithinHops
+}

@@ -12,6 +12,11 @@ type Census struct {
 	Wrong int
 	// Leaderless counts those that name nobody in their component.
 	Leaderless int
+	// Undecided counts those among them that name nobody at all.
+	Undecided int
+	// Led counts those that name a member which names itself. Following counts those among them that name the acting
+	// leader, which is the one of these members that most name.
+	Led, Following int
 	// Split counts those in a component with several leaders.
 	Split    int
 	Electing int
@@ -30,7 +35,9 @@ type component struct {
 	// leaders counts the members that name themselves, and leaderIDs is the sum of their ids.
 	leaders, leaderIDs int
 	// attached counts the members that name a member.
-	attached, electing int
+	attached, undecided, electing int
+	// led and following are as in Census, and as of the last one.
+	led, following int
 	// best is Nobody where there is no criterion.
 	best int
 }
@@ -56,6 +63,7 @@ func (w *World) Census() Census {
 	for _, c := range w.touched {
 		if c.touched = false; c.members != nil {
 			w.census.MostLeaders = max(w.census.MostLeaders, c.leaders)
+			w.countFollowers(c)
 		}
 	}
 	w.touched = w.touched[:0]
@@ -70,6 +78,22 @@ func (w *World) Census() Census {
 		}
 	}
 	return census
+}
+
+// countFollowers brings a component's counts of followers up to date, and its part of the census.
+func (w *World) countFollowers(c *component) {
+	led := w.supporters(c.only())
+	following := led
+	if c.leaders > 1 {
+		for _, id := range c.members {
+			if n := &w.nodes[id]; n.leader == int(id) {
+				led, following = led+n.supporters, max(following, n.supporters)
+			}
+		}
+	}
+	w.census.Led += led - c.led
+	w.census.Following += following - c.following
+	c.led, c.following = led, following
 }
 
 // Kept reports whether the algorithm's promise holds in every component of a Census.
@@ -88,7 +112,8 @@ func (w *World) Kept(census Census) bool {
 // covered reports whether a live node names a node that names itself and is within the promised hops.
 func (w *World) covered(id int) bool {
 	leader := w.nodes[id].leader
-	return leader == id || w.Together(id, leader) && w.nodes[leader].leader == leader && w.treeFrom(leader).hops[id] <= w.reach
+	return leader == id ||
+		w.Together(id, leader) && w.nodes[leader].leader == leader && w.treeFrom(leader).hops[id] <= w.reach
 }
 
 // Agrees reports whether a live node names the only member of its component that names itself or,
@@ -178,6 +203,9 @@ func (w *World) tally(id, sign int) {
 		c.leaders += sign
 		c.leaderIDs += sign * id
 	}
+	if n.leader == Nobody {
+		c.undecided += sign
+	}
 	if n.electing {
 		c.electing += sign
 	}
@@ -191,6 +219,9 @@ func (w *World) enrol(c *component, sign int) {
 	census.Leaders += sign * c.leaders
 	census.Wrong += sign * (size - w.supporters(c.rightful()))
 	census.Leaderless += sign * (size - c.attached)
+	census.Undecided += sign * c.undecided
+	census.Led += sign * c.led
+	census.Following += sign * c.following
 	census.Electing += sign * c.electing
 	if c.leaders > 1 {
 		census.Split += sign * size
