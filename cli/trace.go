@@ -50,7 +50,7 @@ func (a *app) onTrace(command *cobra.Command, run func(*trace.Trace) error) *cob
 	flags.Var(durationFlag{&spec.MaxGap}, "max-gap",
 		"switch a node off between samples that are more than this `TIME` apart")
 	flags.StringVar(&spec.Presence, "presence", "",
-		"`WHEN` nodes are switched on: always, or sampled (from the first sample to the last)")
+		"`WHEN` nodes are switched on: auto (as the format has it), always, or sampled")
 	flags.BoolVar(&spec.Align, "align", false, "move each node's first sample to time 0")
 	flags.StringSliceVar((*[]string)(&spec.Only), "only", nil,
 		"keep only the nodes with these `NAMES`; * and ? are wildcards")

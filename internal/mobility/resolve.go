@@ -186,8 +186,8 @@ func (s *Spec) checkTrace() error {
 		return keyErrorf("dimensions", "write 2 or 3")
 	case s.Dates != "" && s.Dates != DayFirst && s.Dates != MonthFirst:
 		return keyErrorf("dates", "write %s or %s", DayFirst, MonthFirst)
-	case s.Presence != "" && s.Presence != PresentAlways && s.Presence != PresentSampled:
-		return keyErrorf("presence", "write %s or %s", PresentAlways, PresentSampled)
+	case !slices.Contains([]string{"", PresentAuto, PresentAlways, PresentSampled}, s.Presence):
+		return keyErrorf("presence", "write %s, %s or %s", PresentAuto, PresentAlways, PresentSampled)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ type Spec struct {
 	ContactStep units.Duration `json:"contact_step,omitempty"`
 	// MaxGap is the longest time between two samples that a node is taken to be present for.
 	MaxGap units.Duration `json:"max_gap,omitempty"`
-	// Presence is PresentAlways or PresentSampled.
+	// Presence is PresentAuto, PresentAlways or PresentSampled.
 	Presence string `json:"presence,omitempty"`
 	// Align moves each node's first sample to time 0.
 	Align bool `json:"align,omitempty"`
@@ -69,6 +69,7 @@ const (
 	DayFirst   = "day-first"
 	MonthFirst = "month-first"
 
+	PresentAuto    = "auto"
 	PresentAlways  = "always"
 	PresentSampled = "sampled"
 )

@@ -28,14 +28,17 @@ var traceKeys = block{name: "trace", sentence: lang.Text("The nodes %s."), keys:
 	{
 		name: "mobility.presence", title: lang.Text("Presence"), when: ifGiven("presence"),
 		words: map[string]word{
+			"auto":    {value: lang.Text("while the trace has the node")},
 			"always":  {value: lang.Text("always")},
 			"sampled": {value: lang.Text("from first to last sample")},
 		},
-		doc: "`always`, or `sampled`: from a node's first sample to its last", docDefault: "`sampled`",
+		doc: "`auto`, the default, is as under [Formats](#formats). `always` keeps every node on, and `sampled` has it on " +
+			"while it is sampled",
+		docDefault: "`always`",
 	},
 	{
 		name: "mobility.max_gap", title: lang.Text("Longest gap between samples"), when: ifGiven("max_gap"),
-		doc:        "Switch a node off between samples that are further apart. It implies `presence: sampled`",
+		doc:        "The longest gap between two samples that a node stays on across. It implies `presence: sampled`",
 		docDefault: "`2m`",
 	},
 	{

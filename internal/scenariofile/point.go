@@ -73,7 +73,7 @@ func (p *Point) loadWorld(traces *trace.Cache) error {
 		p.Trace, err = traces.Load(*spec)
 	}
 	if p.Trace != nil {
-		p.Recorded = p.Trace.Outline
+		p.Recorded, spec.Presence = p.Trace.Outline, p.Trace.Spec.Presence
 	}
 	if keyed, ok := errors.AsType[*mobility.KeyError](err); ok {
 		return &scenario.Problem{Key: subkey("mobility", keyed.Key), Text: keyed.Problem}

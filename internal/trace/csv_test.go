@@ -58,7 +58,11 @@ func lateAndPatchy() string {
 	return text
 }
 
-const bareNumbers = "1 0 5 5\n1 10 25 5\n2 0 9 9\n"
+// longGaps has a logger that is off for twenty minutes, one that writes every ten, and a node that stands.
+const longGaps = "t,node,x,y\n0,a,0,200\n1,a,1,200\n2,a,2,200\n1202,a,902,200\n1204,a,904,200\n" +
+	"0,slow,0,400\n600,slow,600,400\n1200,slow,1200,400\n1800,slow,1800,400\n0,mast,7,7\n1800,mast,7,7\n"
+
+const bareNumbers = "1 0 5 5\n1 10 25 5\n2 0 9 9\n2 10 9 9\n"
 
 var csvExamples = []example{
 	{name: "unsorted and repeated", text: "t,id,x,y\n8,a,80,0\n0,a,0,0\n8,a,80,0\n", at: map[float64]string{2: "a 20 0"}},
@@ -67,17 +71,26 @@ var csvExamples = []example{
 	{name: "degrees or metres", text: "t,id,x,y\n0,a,11,48\n10,a,11,48.001\n", refusal: "mobility.degrees"},
 	{name: "degrees by option", text: "t,id,x,y\n0,a,11,48\n10,a,11,48.001\n", spec: mobility.Spec{Degrees: new(true)},
 		at: map[float64]string{10: "a 0 111.19"}},
-	{name: "ghosts", text: lateAndPatchy(), at: map[float64]string{30: "a 30 0, b 0 5"},
-		warnings: []string{"parked ghosts"}},
-	{name: "sampled", text: lateAndPatchy(), spec: mobility.Spec{Presence: "sampled"},
-		at: map[float64]string{30: "a 30 0", 45: "a 45 0, b 5 5"}},
+	{name: "on while sampled", text: lateAndPatchy(),
+		at: map[float64]string{30: "a 30 0", 45: "a 45 0, b 5 5", 70: "a 70 0"}},
+	{name: "always on", text: lateAndPatchy(), spec: mobility.Spec{Presence: "always"},
+		at: map[float64]string{30: "a 30 0, b 0 5"}},
+	{name: "as a release stored it", text: lateAndPatchy(), spec: mobility.Spec{Stored: true},
+		at: map[float64]string{30: "a 30 0, b 0 5"}},
+	{name: "stored since", text: lateAndPatchy(), spec: mobility.Spec{Stored: true, Presence: "auto"},
+		at: map[float64]string{30: "a 30 0"}},
+	{name: "one instant", text: "t,node,x,y\n0,a,200,5\n0,b,9,5\n", at: map[float64]string{30: "a 200 5, b 9 5"}},
+	{name: "one sample", text: cleanCSV + "0,mast,9,5\n", warnings: []string{"never on (node mast)"}},
 	{name: "longest gap", text: lateAndPatchy(), spec: mobility.Spec{MaxGap: inSeconds(10)},
 		at: map[float64]string{20: "a 20 0", 45: "b 5 5", 85: "a 85 0"}},
-	{name: "long gap", text: "t,x,y\n0,0,0\n1,1,0\n2,2,0\n3602,902,0\n", warnings: []string{"set mobility.max_gap"}},
+	{name: "long gap", text: longGaps, at: map[float64]string{1: "a 1 200, mast 7 7, slow 1 400",
+		600: "mast 7 7, slow 600 400", 1203: "a 903 200, mast 7 7, slow 1203 400"}},
+	{name: "long gap allowed", text: longGaps, spec: mobility.Spec{MaxGap: inSeconds(3600)},
+		at: map[float64]string{602: "a 452 200, mast 7 7, slow 602 400"}},
 	{name: "too fast", text: "t,x,y\n0,0,0\n1,9000,0\n", warnings: []string{"faster than sound"}},
 	{name: "one name in two encodings", text: cleanCSV + "20,Zoe\u0301,1000.5,-2\n20,b,7,9\n",
 		at: map[float64]string{20: "Zoé 1000.5 -2, b 7 9"}},
-	{name: "one name in two cases", text: cleanCSV + "10,B,7,9\n",
+	{name: "one name in two cases", text: cleanCSV + "0,B,7,9\n10,B,7,9\n",
 		warnings: []string{`differ only in spelling are read as different nodes ("B" and "b")`}},
 	{name: "no fix", text: cleanCSV + "11,b,,\n", length: 10, warnings: []string{"no position, and is left out (line 6"}},
 	{name: "SUMO", text: "timestep_time;vehicle_id;vehicle_x;vehicle_y;person_id;person_x;person_y\n0;1;200;0;;;\n" +

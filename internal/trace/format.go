@@ -109,7 +109,8 @@ func formatCalled(name string) (format, bool) {
 // checkKeys refuses a key that would have no effect.
 func (f format) checkKeys(spec mobility.Spec) error {
 	for _, key := range spec.Keys() {
-		if !slices.Contains(strings.Fields(commonKeys+" "+f.keys), key) {
+		isDefault := key == "presence" && spec.Presence == mobility.PresentAuto
+		if !isDefault && !slices.Contains(strings.Fields(commonKeys+" "+f.keys), key) {
 			return fmt.Errorf("mobility.%s does not apply to %s", key, f.title)
 		}
 	}

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -208,6 +209,15 @@ func (r *ns2Reader) finish() error {
 	if err != nil {
 		return err
 	}
+	if step := r.exportStep(); step > 0 && r.useAutoPresence() {
+		r.notef("it is SUMO's export, so a vehicle is present from its first line until one step after its last")
+		for _, s := range r.scripts {
+			if last := len(s.commands) - 1; last >= 0 {
+				s.switches = []powerSwitch{{s.commands[0].at, true}, {s.commands[last].at + step, false}}
+				r.lastStatement = max(r.lastStatement, s.switches[1].at)
+			}
+		}
+	}
 	var unplaced, unswitched tally
 	switched, moves := 0, false
 	for _, n := range r.sortedNodes() {
@@ -244,6 +254,29 @@ func (r *ns2Reader) finish() error {
 		r.end = r.lastStatement
 	}
 	return nil
+}
+
+// exportStep returns the time step of SUMO's export without its activity file, and 0 for any other file.
+// SUMO sends each vehicle first to where it already is, and then somewhere at every step until it leaves.
+func (r *ns2Reader) exportStep() (step time.Duration) {
+	sampled := false
+	for _, s := range r.scripts {
+		setsOff := len(s.commands) > 0 && !slices.Equal(s.commands[0].values[:2], s.start[:2])
+		if r.god || setsOff || len(s.switches) > 0 {
+			return 0
+		}
+		for i := 1; i < len(s.commands); i++ {
+			since := s.commands[i].at - s.commands[i-1].at
+			if step = cmp.Or(step, since); since != step || s.commands[i].arguments != 3 {
+				return 0
+			}
+		}
+		sampled = sampled || len(s.commands) > 3
+	}
+	if !sampled {
+		return 0
+	}
+	return step
 }
 
 func (r *ns2Reader) readCompanions() error {

@@ -2,6 +2,8 @@ package trace
 
 import (
 	"fmt"
+	"os"
+	"reflect"
 	"testing"
 
 	"electsim/internal/mobility"
@@ -68,9 +70,13 @@ var ns2Examples = []example{
 		"$ns_ at 8 \"$RoutingAgent activate\"\n",
 		at: map[float64]string{1: "0 2 6", 5: "", 9: "0 2 30"}},
 
-	{name: "ghosts", text: sumoExport(), at: map[float64]string{5: "0 4 0, 1 12 1"}, warnings: []string{"activity file"}},
-	{name: "presence by commands", text: sumoExport(), spec: mobility.Spec{Presence: "sampled"},
-		at: map[float64]string{5: "0 4 0", 20: "0 19 0, 1 19 1"}},
+	{name: "no activity file", text: sumoExport(), length: 21,
+		at: map[float64]string{5: "0 4 0", 20: "0 19 0, 1 19 1", 22: ""}},
+	{name: "always on", text: sumoExport(), spec: mobility.Spec{Presence: "always"},
+		at: map[float64]string{5: "0 4 0, 1 12 1"}},
+	{name: "steady orders are no export", at: map[float64]string{0: "0 2 3", 99: "0 9 9"},
+		text: placed + ns2At(10, "setdest 5 3 1") + ns2At(20, "setdest 5 5 1") + ns2At(30, "setdest 9 5 1") +
+			ns2At(40, "setdest 9 9 1")},
 	{name: "activity beside it", text: sumoExport(), beside: map[string]string{"trace.activity": sumoActivity},
 		at: map[float64]string{5: "0 4 0", 15: "0 14 0, 1 14 1", 19: "0 18 0"}, length: 21},
 	{name: "activity alone", text: sumoActivity, refusal: "has no position"},
@@ -84,3 +90,15 @@ var ns2Examples = []example{
 }
 
 func TestNS2(t *testing.T) { checkExamples(t, ns2Examples) }
+
+func TestSUMOExportIsTheSameWithoutItsActivityFile(t *testing.T) {
+	const sample = "../../scenarios/traces/town-mobility.tcl"
+	text, err := os.ReadFile(sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	with, without := mustLoad(t, sample), mustLoad(t, writeFile(t, t.TempDir(), "trace", string(text)))
+	if len(with.files) != 2 || with.Length != without.Length || !reflect.DeepEqual(with.World(), without.World()) {
+		t.Errorf("alone it lasts %v, with %d files %v, or their worlds differ", without.Length, len(with.files), with.Length)
+	}
+}

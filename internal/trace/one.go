@@ -99,7 +99,7 @@ func (r *oneReader) finish() error {
 			n.samples = waitWhileUnlisted(n.samples, times)
 		}
 	}
-	if r.spec.Presence == "" {
+	if r.spec.Presence != mobility.PresentAlways {
 		r.warnOf(late, lang.Text("a node is not in the first time step (%v); ONE would ignore it, and here it enters then"))
 	}
 	return nil

@@ -75,7 +75,7 @@ func TestReferenceLogs(t *testing.T) {
 	if nodes := len(buses.World().Tracks); nodes != 8 {
 		t.Errorf("%d buses, want 8", nodes)
 	}
-	checkWarnings(t, buses.Warnings, []string{"long gap", "parked ghosts"})
+	checkWarnings(t, buses.Warnings, nil)
 	var speeds []string
 	for _, car := range mustLoad(t, filepath.Join(dir, "sumo-geo.csv")).World().Tracks {
 		speeds = append(speeds, fmt.Sprintf("%.1f",

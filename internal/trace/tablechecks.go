@@ -81,11 +81,8 @@ func splitPaths(rows []placedRow, column int) (length float64, paths int) {
 // checkRowNumbers refuses a column called id or name that names a new node in every row.
 func (r *csvReader) checkRowNumbers() error {
 	heading, _ := tabular.SplitHeading(r.table.Columns["node"].Heading)
-	if r.spec.Columns["node"] != "" || r.samples > len(r.nodes) || heading != "id" && heading != "name" {
-		return nil
-	}
-	nodes := r.sortedNodes()
-	if slices.ContainsFunc(nodes, func(n *node) bool { return n.samples[0].At != nodes[0].samples[0].At }) {
+	oneRowEach := r.samples == len(r.nodes) && !r.isOneInstant()
+	if oneRowEach && r.spec.Columns["node"] == "" && (heading == "id" || heading == "name") {
 		return r.errorf("its %s differs in every row, so it seems to number rows and not nodes; %s", heading, askForNodes)
 	}
 	return nil

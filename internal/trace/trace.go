@@ -21,6 +21,7 @@ import (
 
 // Trace is one or more files, read.
 type Trace struct {
+	// Spec is the one that was asked for, with the presence that the reading chose.
 	Spec   mobility.Spec
 	Format string
 	// Outline is the world with only the nodes' names and LinksGiven.
@@ -62,6 +63,7 @@ func (s *source) newTrace(spec mobility.Spec) (*Trace, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.user, s.world = nil, nil
+	spec.Presence = s.reading.spec.Presence
 	r := s.reading.with(spec)
 	world, err := r.world()
 	if err != nil {
@@ -117,6 +119,9 @@ func readFiles(spec mobility.Spec) (*reading, error) {
 	}
 	if r.degrees {
 		r.dropSamplesWithoutFix()
+	}
+	if r.format.content == recordings && r.useAutoPresence() {
+		r.findGaps()
 	}
 	r.compact()
 	return r, nil

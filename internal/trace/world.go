@@ -13,8 +13,12 @@ import (
 	"electsim/internal/trace/internal/scan"
 )
 
-// unixFrom is the least numeric time that is taken for a Unix time: March 1973.
-const unixFrom = 1e8 * time.Second
+const (
+	// unixFrom is the least numeric time that is taken for a Unix time: March 1973.
+	unixFrom = 1e8 * time.Second
+	// fastest, in m/s, is about the speed of sound.
+	fastest = 350
+)
 
 // world applies the rules that all formats share. It leaves the trace's length in r.end.
 func (r *reading) world() (*mobility.World, error) {
@@ -43,8 +47,20 @@ func (r *reading) world() (*mobility.World, error) {
 	if err := r.setTimeOrigin(world, origin.At); err != nil {
 		return nil, err
 	}
-	r.inspect(world)
+	r.warnOfSpeeds(world)
 	return r.applyOffset(world)
+}
+
+func (r *reading) warnOfSpeeds(world *mobility.World) {
+	var fast tally
+	for _, track := range world.Tracks {
+		for from, to := range track.Legs(always.From, always.To) {
+			if speed := mobility.Speed(from, to); speed > fastest {
+				fast.add(lang.Text("node %s, %.0f m/s at %s", track.Name, speed, seconds(from.At)))
+			}
+		}
+	}
+	r.warnOf(fast, lang.Text("a node moves faster than sound (%v); check the units, and look for stray samples"))
 }
 
 // sortSamples puts each node's samples in time order. Of several at one time, the last in the file holds.

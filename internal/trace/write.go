@@ -31,7 +31,9 @@ func (t *Trace) CheckWritable(format string) (warnings []lang.Message, err error
 	}
 	var absent, renamed tally
 	for id, track := range t.World().Tracks {
-		if first := track.Presence[0]; first.From > 0 || first.To < t.Length {
+		// A table keeps when a node enters and leaves, but not its absence in between.
+		first := track.Presence[0]
+		if len(track.Presence) > 1 || format != tabular.CSVFormat && (first.From > 0 || first.To < t.Length) {
 			absent.add(nodeCalled(track.Name))
 		}
 		if track.Name != strconv.Itoa(id) && format == bonnMotionFormat {
@@ -39,8 +41,8 @@ func (t *Trace) CheckWritable(format string) (warnings []lang.Message, err error
 		}
 	}
 	r := &remarks{name: nameOf(t.Spec)}
-	r.warnOf(absent, lang.Text("presence is lost: a node that comes and goes (%v) will seem to be there throughout, "+
-		"unless the new file is read with mobility.presence set to sampled"))
+	r.warnOf(absent, lang.Text("presence is lost: a node that comes and goes (%v) will seem to be there while it is "+
+		"away; with mobility.presence set to sampled, it still enters and leaves on time"))
 	r.warnOf(renamed, lang.Text("names are lost, since BonnMotion numbers nodes by their line (%v)"))
 	return r.warnings, nil
 }
@@ -162,7 +164,12 @@ func (w writer) csv(t *Trace) error {
 	// A csv.Writer keeps its first error too.
 	_ = rows.Write(headings[:2+len(w.coordinates(mobility.Point{}))])
 	for _, track := range t.World().Tracks {
-		for _, waypoint := range withoutRepeatedTimes(t.wholePath(track)) {
+		path := withoutRepeatedTimes(t.wholePath(track))
+		for i, waypoint := range path {
+			// A long leg gets samples along it, or it would be read back as a gap.
+			for at := path[max(i-1, 0)].At + longGap; at < waypoint.At && track.PresentAt(at); at += longGap {
+				_ = rows.Write(w.row(track.Name, at, track.PositionAt(at)))
+			}
 			_ = rows.Write(w.row(track.Name, waypoint.At, waypoint.Point))
 		}
 	}

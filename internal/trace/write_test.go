@@ -64,7 +64,8 @@ func TestConvertingKeepsPositions(t *testing.T) {
 					rt.Fatalf("%q became %q in silence", track.Name, copied.Name)
 				}
 				for at := time.Duration(0); at <= original.Length; at += time.Second / 6 {
-					if !track.PresentAt(at) && !strings.Contains(warned, "presence is lost") {
+					if !track.PresentAt(at) && copied.PresentAt(at) && !strings.Contains(warned, "presence is lost") &&
+						!back.knownStill {
 						rt.Fatalf("%s is absent at %v, and that is lost in silence", track.Name, at)
 					}
 					if want, got := track.PositionAt(at), copied.PositionAt(at); track.PresentAt(at) &&
@@ -75,4 +76,14 @@ func TestConvertingKeepsPositions(t *testing.T) {
 			}
 		}))
 	}
+}
+
+func TestALongLegIsNoGapInCSV(t *testing.T) {
+	dir := t.TempDir()
+	var text strings.Builder
+	original := mustLoad(t, writeFile(t, dir, "a.movements", "0 0 0 1 1 0 2 2 0 3 3 0 2003 2003 0\n"))
+	if err := original.Write(&text, "csv"); err != nil {
+		t.Fatal(err)
+	}
+	example{text: text.String(), at: map[float64]string{1000: "0 1000 0"}}.check(t)
 }
