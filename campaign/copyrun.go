@@ -41,7 +41,7 @@ func (c *Campaign) copyRun(j job, from string, record *results.Record) error {
 		}
 	}
 	// Labels and the paths of traces are this folder's own.
-	record.Algorithm, record.Settings = j.choice, c.plan.Points[j.Point].Settings.For(j.choice)
+	record.Algorithm, record.Settings = j.choice, c.runSettings(j, record.Settings.Nodes)
 	if err := results.WriteRecord(work, record); err != nil {
 		return err
 	}

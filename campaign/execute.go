@@ -88,7 +88,7 @@ func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results
 func (c *Campaign) newRecord(j job, run simulation) *results.Record {
 	record := &results.Record{
 		Format: results.Format, Run: j.Run, Algorithm: j.choice, Repetition: j.Repetition,
-		Settings: c.plan.Points[j.Point].Settings.For(j.choice), Nominal: run.nominal(),
+		Settings: c.runSettings(j, run.instance.Settings.Nodes), Nominal: run.nominal(),
 		Versions: c.versions(j.point, j.choice.Use),
 	}
 	for _, track := range run.instance.World.Tracks {

@@ -112,30 +112,6 @@ func (c *Campaign) WritePlan(ctx context.Context) error {
 	return err
 }
 
-// keepTraces copies the traces into the folder, so that `verify` needs nothing else.
-func (c *Campaign) keepTraces() error {
-	for i, point := range c.scenario.Points {
-		if point.Trace == nil {
-			continue
-		}
-		spec, err := point.Trace.Keep(filepath.Join(c.Out, results.TracesDir))
-		if err != nil {
-			return err
-		}
-		kept := *point.Settings.Mobility
-		kept.Trace = nil
-		for _, path := range spec.Trace {
-			relative, err := filepath.Rel(c.Out, path)
-			if err != nil {
-				return err
-			}
-			kept.Trace = append(kept.Trace, filepath.ToSlash(relative))
-		}
-		c.plan.Points[i].Settings.Mobility = &kept
-	}
-	return nil
-}
-
 func samePlan(a, b *results.Plan) bool {
 	first, firstErr := json.Marshal(a)
 	second, secondErr := json.Marshal(b)

@@ -53,7 +53,7 @@ func (c *Campaign) makePlan() error {
 		}
 		c.plan.Points = append(c.plan.Points, results.Point{
 			Labels: point.Labels, Settings: point.Settings, Algorithms: point.Algorithms, Fingerprint: fingerprint,
-			LinksGiven: point.Trace != nil && point.LinksGiven(), Caveats: point.Caveats, Stopped: c.extents[index].stopped,
+			LinksGiven: point.Traces != nil && point.LinksGiven(), Caveats: point.Caveats, Stopped: c.extents[index].stopped,
 		})
 		for _, choice := range point.Algorithms {
 			algorithm, err := c.algorithm(choice.Use)
@@ -113,7 +113,7 @@ func (c *Campaign) fingerprint(point *scenariofile.Point) (string, error) {
 	}{Settings: point.Settings, Program: c.versions(point, "").NS3Program}
 	if point.Settings.Mobility != nil {
 		spec := *point.Settings.Mobility
-		spec.Label, spec.Trace = "", nil
+		spec.Label, spec.Trace, spec.Traces = "", nil, nil
 		inputs.Settings.Mobility = &spec
 	}
 	if point.Settings.Topology != nil {
@@ -121,8 +121,8 @@ func (c *Campaign) fingerprint(point *scenariofile.Point) (string, error) {
 		topology.Label = ""
 		inputs.Settings.Topology = &topology
 	}
-	if point.Trace != nil {
-		inputs.Trace = point.Trace.Digest
+	for _, t := range point.Traces {
+		inputs.Trace += t.Digest
 	}
 	data, err := json.Marshal(inputs)
 	return digest.Bytes(data), err

@@ -46,7 +46,7 @@ func (a *app) onTrace(command *cobra.Command, run func(*trace.Trace) error) *cob
 	flags.BoolVar(&degrees, "degrees", false, "x is longitude and y latitude; --degrees=false says that they are metres")
 	flags.IntVar(&spec.Dimensions, "dimensions", 0, "read `N` coordinates, 2 or 3")
 	flags.StringVar(&spec.Dates, "dates", "", "the `ORDER` of dates such as 03/04/2021: day-first or month-first")
-	flags.Var(durationFlag{&spec.Offset}, "offset", "make this `TIME` of the trace time 0")
+	flags.Var(durationFlag{&spec.Offset[0]}, "offset", "make this `TIME` of the trace time 0")
 	flags.Var(durationFlag{&spec.MaxGap}, "max-gap",
 		"switch a node off between samples that are more than this `TIME` apart")
 	flags.StringVar(&spec.Presence, "presence", "",
@@ -56,7 +56,7 @@ func (a *app) onTrace(command *cobra.Command, run func(*trace.Trace) error) *cob
 		"keep only the nodes with these `NAMES`; * and ? are wildcards")
 	command.Args = cobra.MinimumNArgs(1)
 	command.RunE = func(_ *cobra.Command, files []string) error {
-		spec.Trace = files
+		spec.Trace, spec.Offset[1] = files, spec.Offset[0]
 		if flags.Changed("degrees") {
 			spec.Degrees = &degrees
 		}

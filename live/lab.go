@@ -129,8 +129,12 @@ func (l *lab) undo() error {
 // load opens a scenario that the browser has sent. It may not name a file, since that would be one of the server's.
 func (l *lab) load(name string, text []byte) error {
 	sc, err := scenariofile.ParseWithoutFiles(path.Base(name), text, l.machinery.Fleet.Algorithms())
+	var opened script
 	if err == nil {
-		err = l.startAgain(scriptOf(sc.Experiments()[0], true))
+		opened, err = scriptOf(sc.Experiments()[0], true)
+	}
+	if err == nil {
+		err = l.startAgain(opened)
 	}
 	if err != nil {
 		return refuse(lang.Text("The file was not opened: %s", messageOf(err)))

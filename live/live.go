@@ -116,7 +116,10 @@ func load(options *Options) (script, error) {
 	if options.Lang == "" {
 		options.Lang = lang.Lang(strings.ToLower(sc.Report.Lang))
 	}
-	first := scriptOf(sc, options.Scenario != "")
+	first, err := scriptOf(sc, options.Scenario != "")
+	if err != nil {
+		return script{}, err
+	}
 	return first, badinput.Mark(first.check(algorithms))
 }
 

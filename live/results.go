@@ -174,7 +174,9 @@ func (l *lab) planSweep(thesis bool) error {
 		if err != nil {
 			return err
 		}
-		base = scriptOf(sc, true)
+		if base, err = scriptOf(sc, true); err != nil {
+			return err
+		}
 		base.shown, base.network = sc.Points[0].Algorithms, networkOf(base.setup.Settings)
 	}
 	base.source = ""

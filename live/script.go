@@ -49,11 +49,12 @@ type script struct {
 }
 
 // scriptOf takes a scenario's first point, with its first algorithm beside its baseline or its second.
-func scriptOf(sc *scenariofile.Scenario, usersOwn bool) script {
+func scriptOf(sc *scenariofile.Scenario, usersOwn bool) (script, error) {
 	point := new(*sc.Points[0])
-	if point.Trace != nil {
-		// A point holds only the names of a trace's nodes until it is drawn.
-		point.Recorded = point.Trace.World()
+	// The page keeps to the trace and the offset of the first repetition.
+	var err error
+	if point.Setup, err = point.SetupOf(1); err != nil {
+		return script{}, err
 	}
 	choices := point.Algorithms
 	s := script{
@@ -67,7 +68,7 @@ func scriptOf(sc *scenariofile.Scenario, usersOwn bool) script {
 	if !usersOwn {
 		s.network, s.name = networkOf(point.Settings), ""
 	}
-	return s
+	return s, nil
 }
 
 // whole returns the setup with all that the viewer has done.

@@ -181,7 +181,7 @@ func TestImpossibleSpecsNameTheirKey(t *testing.T) {
 		"model: give a model or a trace, not both":            {Model: Static, Trace: []string{"a"}},
 		"area: write":                      {Model: Static, Area: []float64{500, math.NaN()}},
 		"area: it applies to a model":      {Trace: []string{"a"}, Area: []float64{1, 1}},
-		"offset: it applies to a trace":    {Model: Static, Offset: 1},
+		"offset: it applies to a trace":    {Model: Static, Offset: FixedOffset(1)},
 		"speed: write":                     {Model: RandomWalk, Speed: &units.Interval{9, 1}},
 		"speed: with a lowest speed of 0":  {Model: RandomWaypoint, Speed: &units.Interval{0, 9}},
 		"pause: -1ns is negative":          {Model: Manhattan, Pause: -1},

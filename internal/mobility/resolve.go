@@ -23,14 +23,14 @@ const (
 )
 
 var traceKeys = []string{
-	"trace", "offset", "format", "columns", "degrees", "dimensions", "dates", "time_unit", "length_unit", "contact_step",
-	"max_gap", "presence", "align", "only",
+	"trace", "traces", "offset", "format", "columns", "degrees", "dimensions", "dates", "time_unit", "length_unit",
+	"contact_step", "max_gap", "presence", "align", "only",
 }
 
 // Resolve checks the spec, fills in its defaults and drops the keys that its model has no use for,
 // so that a sweep over models can share one block. A second call changes nothing.
 func (s *Spec) Resolve() error {
-	if len(s.Trace) > 0 {
+	if s.Recordings() != nil {
 		return s.checkTrace()
 	}
 	if s.Model == "" && s.Positions != nil {
@@ -178,6 +178,12 @@ func (s *Spec) checkTrace() error {
 		return keyErrorf("model", "give a model or a trace, not both")
 	case len(foreign) > 0:
 		return keyErrorf(foreign[0], "it applies to a model, not to a trace")
+	case len(s.Trace) > 0 && len(s.Traces) > 0:
+		return keyErrorf("traces", "give one trace, or several as traces, not both")
+	case slices.ContainsFunc(s.Traces, func(files units.List) bool { return len(files) == 0 }):
+		return keyErrorf("traces", "one of them names no file")
+	case s.Offset[0] > s.Offset[1]:
+		return keyErrorf("offset", "write the earlier time first")
 	case s.MaxGap < 0:
 		return keyErrorf("max_gap", "%v is negative", s.MaxGap)
 	case s.ContactStep < 0:

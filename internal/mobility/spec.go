@@ -37,9 +37,11 @@ type Spec struct {
 	// Trace is a file, a folder or several files that make one trace.
 	// The keys after it settle what those files cannot; unset, each is worked out from them.
 	Trace units.List `json:"trace,omitempty"`
-	// Offset is the trace's time that becomes time 0.
-	Offset units.Duration `json:"offset,omitempty"`
-	Format string         `json:"format,omitempty"`
+	// Traces, in place of Trace, are several that the repetitions take in turn.
+	Traces []units.List `json:"traces,omitempty"`
+	// Offset is the trace's time that becomes time 0, or the interval from which each repetition draws that.
+	Offset Offset `json:"offset,omitzero"`
+	Format string `json:"format,omitempty"`
 	// Columns gives a table's column, by its heading or its number from 1, for a role such as time, node or x.
 	Columns Columns `json:"columns,omitempty"`
 	Degrees *bool   `json:"degrees,omitempty"`
@@ -58,7 +60,7 @@ type Spec struct {
 	Presence string `json:"presence,omitempty"`
 	// Align moves each node's first sample to time 0.
 	Align bool `json:"align,omitempty"`
-	// Stored marks the trace of runs that are already done. Its speeds and times are not questioned again.
+	// Stored marks the trace of runs that are already done. It is read as it was then, and not checked for mistakes.
 	Stored bool `json:"-"`
 	// Only keeps the nodes with these names, in which * and ? are wildcards.
 	Only units.List `json:"only,omitempty"`

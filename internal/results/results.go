@@ -57,7 +57,7 @@ type Point struct {
 	Fingerprint string `json:"fingerprint"`
 	// LinksGiven means that the point's trace gives links in place of positions. The first release did not store it.
 	LinksGiven bool `json:"links_given,omitempty"`
-	// Caveats say what looks unintended in the point's trace.
+	// Caveats say what looks unintended in the point's settings or trace.
 	Caveats []lang.Message `json:"caveats,omitempty"`
 	// Stopped says why the plan's Until added no more repetitions here.
 	Stopped Stop `json:"stopped,omitempty"`

@@ -150,6 +150,9 @@ func (k *key) say(l lang.Lang, d *Description) string {
 		return ""
 	}
 	stated := k.state(l, &d.Settings)
+	if value.Kind() == reflect.Array && !k.intervalClause.IsZero() {
+		return l.Say(k.intervalClause.Format, stated.Value)
+	}
 	return l.Say(k.clause.Format, strings.TrimSuffix(stated.Value+unbreakable+stated.Unit, unbreakable))
 }
 
@@ -167,8 +170,12 @@ func (k *key) state(l lang.Lang, s *Settings) Stated {
 	case k.name == "mobility.area" && value.Len() == 2:
 		stated.Number, stated.Numeric = s.Mobility.Side(), true
 		stated.Value = spell(l, value.Index(0)) + " × " + spell(l, value.Index(1))
-	case k.name == "mobility.trace":
-		stated.Value = cmp.Or(s.Mobility.Label, path.Base(s.Mobility.Trace[0]))
+	case k.name == "mobility.trace" || k.name == "mobility.traces":
+		var names []string
+		for _, files := range s.Mobility.Recordings() {
+			names = append(names, path.Base(files[0]))
+		}
+		stated.Value = cmp.Or(s.Mobility.Label, l.Some(names, mostListed))
 	case strings.HasPrefix(k.name, "limits.") && stated.Numeric:
 		stated.Value = l.Exact(stated.Number)
 	default:

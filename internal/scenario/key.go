@@ -44,6 +44,8 @@ type key struct {
 
 	// clause completes its block's sentence in the method, with the value for %s. A field at zero goes unsaid.
 	clause lang.Message
+	// intervalClause takes its place where the value is an interval.
+	intervalClause lang.Message
 	// words replace the value and the clause for some values, by their spelling in a scenario.
 	words map[string]word
 

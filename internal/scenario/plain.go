@@ -27,7 +27,7 @@ func (d Description) Plain() []Plain {
 		case k.name == "mobility.area" && stated.Numeric:
 			all = append(all, Plain{k.name, stated.Number},
 				Plain{k.name + ".width", value.Index(0).Float()}, Plain{k.name + ".height", value.Index(1).Float()})
-		case k.name == "mobility.trace":
+		case k.name == "mobility.trace" || k.name == "mobility.traces":
 			all = append(all, Plain{k.name, stated.Value})
 		case k.unit == megabits:
 			all = append(all, Plain{k.name, stated.SI()})

@@ -11,13 +11,23 @@ var traceKeys = block{name: "trace", sentence: lang.Text("The nodes %s."), keys:
 		doc:    "A file, a folder or a list of files, relative to the scenario file", docDefault: "`town.fcd.xml`",
 	},
 	{
+		name: "mobility.traces", title: lang.Text("Mobility traces"), when: ifGiven("traces"),
+		clause:     lang.Text("follow one trace in each repetition, taken in turn from %s"),
+		doc:        "In place of `trace`: each [repetition](#repetitions) takes the next",
+		docDefault: "`[mon.csv, tue.csv]`",
+	},
+	{
 		name: "mobility.format", title: lang.Text("Trace format"), when: ifGiven("format"),
 		doc: "Skip detection", docDefault: "`one`",
 	},
 	{
-		name: "mobility.offset", title: lang.Text("Offset into the trace"), when: ifGiven("trace"),
-		clause:     lang.Text("take it up at its time %s"),
-		doc:        "This time of the trace becomes time 0. Nodes that have left by then are dropped",
+		name: "mobility.offset", title: lang.Text("Offset into the trace"),
+		when:           []condition{{holds: func(d *Description) bool { return d.Settings.Mobility.Recordings() != nil }}},
+		inEffect:       func(s *Settings) any { return s.Mobility.Offset.Value() },
+		clause:         lang.Text("take it up at its time %s"),
+		intervalClause: lang.Text("take it up at a time that each repetition draws uniformly from %s"),
+		doc: "This time of the trace becomes time 0, or one drawn from `[earliest, latest]`. " +
+			"Nodes that have left by then are dropped",
 		docDefault: "`120s`",
 	},
 	{

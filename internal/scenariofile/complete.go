@@ -19,8 +19,8 @@ func (l *loader) complete(p *Point, tree *value) ([]scenario.Unused, error) {
 	if !tree.has("nodes") {
 		s.Nodes = cmp.Or(p.ImpliedNodes(), s.Nodes)
 	}
-	if p.Trace != nil {
-		if length := units.Duration(p.Trace.Length); !tree.has("duration") && length > s.Start {
+	if p.Traces != nil {
+		if length := units.Duration(p.shortestTrace()); !tree.has("duration") && length > s.Start {
 			s.Duration = length
 		}
 		// A swept count is not cut down, since its label would then be wrong.
@@ -30,6 +30,9 @@ func (l *loader) complete(p *Point, tree *value) ([]scenario.Unused, error) {
 		}
 	}
 	unused, err := p.Complete(tree.has)
+	if err == nil {
+		err = p.checkEveryTrace()
+	}
 	return append(dropped, unused...), err
 }
 
@@ -49,7 +52,8 @@ func (l *loader) completeWorld(p *Point, tree *value) (dropped []scenario.Unused
 			dropped = append(dropped, scenario.Unused{Key: subkey("mobility", key), Reason: spec.Model + " does not use it", Changed: true})
 		}
 		// A path in a flag is relative to the working folder.
-		if spec.Trace != nil && tree.placeOf("mobility.trace").line > 0 {
+		if spec.Trace != nil && tree.placeOf("mobility.trace").line > 0 ||
+			spec.Traces != nil && tree.placeOf("mobility.traces").line > 0 {
 			folder, err := l.folder()
 			if err != nil {
 				return nil, err

@@ -2,8 +2,6 @@ package scenariofile
 
 import (
 	"errors"
-	"path/filepath"
-	"slices"
 
 	"electsim/internal/badinput"
 	"electsim/internal/mobility"
@@ -22,7 +20,7 @@ func NewPointWith(traces *trace.Cache, settings scenario.Settings, baseDir strin
 	p := &Point{Setup: scenario.Setup{Settings: settings}, worldPlace: place{source: "settings"}}
 	if settings.Mobility != nil {
 		p.Settings.Mobility = relativeTo(baseDir, *settings.Mobility)
-		p.Settings.Mobility.Stored = len(settings.Mobility.Trace) > 0
+		p.Settings.Mobility.Stored = settings.Mobility.Recordings() != nil
 	}
 	if err := p.loadWorld(traces); err != nil {
 		return nil, badinput.Mark(err)
@@ -31,25 +29,6 @@ func NewPointWith(traces *trace.Cache, settings scenario.Settings, baseDir strin
 		return nil, badinput.Mark(err)
 	}
 	return p, nil
-}
-
-func relativeTo(dir string, spec mobility.Spec) *mobility.Spec {
-	spec.Trace = slices.Clone(spec.Trace)
-	for i, path := range spec.Trace {
-		if !filepath.IsAbs(path) {
-			spec.Trace[i] = filepath.Join(dir, path)
-		}
-	}
-	return &spec
-}
-
-// Draw draws a repetition. Between draws a point holds only its trace's outline, so that a sweep holds one world.
-func (p *Point) Draw(repetition int) (*scenario.Instance, error) {
-	setup := p.Setup
-	if p.Trace != nil {
-		setup.Recorded = p.Trace.World()
-	}
-	return setup.Draw(repetition)
 }
 
 // loadWorld resolves the mobility block and reads its trace. Without a cache, it refuses a trace.
@@ -62,18 +41,15 @@ func (p *Point) loadWorld(traces *trace.Cache) error {
 		return &scenario.Problem{Key: "topology", Text: "give `mobility` or `topology`, not both"}
 	case spec == nil:
 		return nil
-	case traces == nil && len(spec.Trace) > 0:
+	case traces == nil && spec.Recordings() != nil:
 		return &scenario.Problem{
 			Key: "mobility.trace", Text: "a scenario opened on the page cannot name a file; " +
 				"give it to `electsim live` instead",
 		}
 	}
 	err := spec.Resolve()
-	if err == nil && len(spec.Trace) > 0 {
-		p.Trace, err = traces.Load(*spec)
-	}
-	if p.Trace != nil {
-		p.Recorded, spec.Presence = p.Trace.Outline, p.Trace.Spec.Presence
+	if err == nil {
+		err = p.loadTraces(traces)
 	}
 	if keyed, ok := errors.AsType[*mobility.KeyError](err); ok {
 		return &scenario.Problem{Key: subkey("mobility", keyed.Key), Text: keyed.Problem}

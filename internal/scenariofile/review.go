@@ -64,28 +64,65 @@ func (r *review) point(p *Point, tree *value, dropped []scenario.Unused) {
 	if s.Radio.Can().Frames && s.Start < periods*hello {
 		r.warnf("%v: the algorithms start at %v, before hellos every %v have found all neighbours", tree.placeOf("start"), s.Start, hello)
 	}
-	if p.Trace != nil {
-		p.Caveats = append(p.Caveats, r.trace(p, tree)...)
+	for _, t := range p.extremes {
+		for _, warning := range r.trace(p, t) {
+			if !slices.ContainsFunc(p.Caveats, func(said lang.Message) bool { return said.String() == warning.String() }) {
+				p.Caveats = append(p.Caveats, warning)
+			}
+		}
+	}
+	r.overlap(p, tree)
+	r.lockstep(p, tree)
+	if all := p.ImpliedNodes(); p.Traces != nil && s.Nodes < all {
+		r.warnf("%v: `nodes` keeps only the first of the trace's %d nodes; leave it out to use them all",
+			tree.placeOf("nodes"), all)
 	}
 }
 
-// trace returns the warnings about a point's trace, and says them if they are new.
-func (r *review) trace(p *Point, tree *value) []lang.Message {
+// pointCaveat warns now, and again in the report.
+func (r *review) pointCaveat(p *Point, at place, caveat lang.Message) {
+	r.warnf("%v: %v", at, caveat)
+	p.Caveats = append(p.Caveats, caveat)
+}
+
+// overlap warns where the drawn offsets cannot give each repetition a stretch of the trace to itself.
+func (r *review) overlap(p *Point, tree *value) {
+	spec := p.Settings.Mobility
+	if p.Traces == nil || !spec.Offset.Drawn() {
+		return
+	}
+	if fit := spec.SeparateRuns(p.Settings.Duration); fit < r.scenario.Repetitions {
+		r.pointCaveat(p, tree.placeOf("mobility.offset"), lang.Warning("overlapping-motion",
+			"The offsets leave room for %d of the %d repetitions without overlap. The repetitions share stretches of "+
+				"motion, so their intervals hold for this part of the recording and not for such traffic in general.",
+			fit, r.scenario.Repetitions))
+	}
+}
+
+// lockstep warns where an algorithm's broadcasts go on the air with no random wait.
+func (r *review) lockstep(p *Point, tree *value) {
+	unjittered := func(choice scenario.Choice) bool { return p.Settings.For(choice).Link.Jitter == 0 }
+	if p.Settings.Radio.Can().Frames && slices.ContainsFunc(p.Algorithms, unjittered) {
+		r.pointCaveat(p, tree.placeOf("link.jitter"), lang.Warning("no-jitter",
+			"With link.jitter at 0, neighbours repeat a broadcast at the same instant and their frames collide. "+
+				"Losses and times then come from that, and not from the algorithm."))
+	}
+}
+
+// trace returns the warnings about one of a point's traces, and says them if they are new.
+func (r *review) trace(p *Point, t *trace.Trace) []lang.Message {
 	s := &p.Settings
-	use := traceUse{p.Trace, s.Start, s.Duration, s.Radio.Range, s.Nodes}
+	use := traceUse{t, s.Start, s.Duration, s.Radio.Range, s.Nodes}
 	if warnings, known := r.examined[use]; known {
 		return warnings
 	}
-	ofRun := p.Trace.RunWarnings(p.Trace.World().First(s.Nodes), s.Start.Std(), s.Duration.Std(), s.Radio.Range)
-	r.examined[use] = slices.Concat(p.Trace.Warnings, ofRun)
-	r.add(&r.scenario.Notes, p.Trace.Notes...)
+	ofRun := t.RunWarnings(t.World().First(s.Nodes), s.Start.Std(), s.Duration.Std(), s.Radio.Range)
+	r.examined[use] = slices.Concat(t.Warnings, ofRun)
+	r.add(&r.scenario.Notes, t.Notes...)
 	for _, warning := range r.examined[use] {
 		r.warnf("%v", warning)
 	}
-	r.numberedNames(p)
-	if all := p.ImpliedNodes(); s.Nodes < all {
-		r.warnf("%v: `nodes` keeps only the first of the trace's %d nodes; leave it out to use them all", tree.placeOf("nodes"), all)
-	}
+	r.numberedNames(p, t)
 	return r.examined[use]
 }
 
@@ -127,12 +164,12 @@ func (r *review) faults(p *Point, tree *value) {
 }
 
 // numberedNames warns where a trace's name for one node is the id of another.
-func (r *review) numberedNames(p *Point) {
+func (r *review) numberedNames(p *Point, t *trace.Trace) {
 	refs := slices.Clone(p.Settings.Initiators.List)
 	for _, fault := range p.Settings.Faults {
 		refs = append(refs, fault.Nodes()...)
 	}
-	tracks := p.Trace.Outline.Tracks[:p.Settings.Nodes]
+	tracks := t.Outline.First(p.Settings.Nodes).Tracks
 	for _, ref := range refs {
 		number, numberErr := strconv.Atoi(string(ref))
 		id, err := scenario.FindNode(ref, tracks, len(tracks))

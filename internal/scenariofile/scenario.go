@@ -43,11 +43,14 @@ type Point struct {
 	Labels []string
 	scenario.Setup
 	Algorithms []scenario.Choice
-	// Trace is nil unless the nodes follow one. Points that read a trace alike share it.
-	Trace *trace.Trace
-	// Caveats say what a reader of the results should know of the trace.
+	// Traces are those that the repetitions take in turn, each at the earliest offset. They are nil unless the nodes
+	// follow a trace. Points that read a trace alike share it.
+	Traces []*trace.Trace
+	// Caveats say what a reader of the results should know of the point, such as what is odd in its trace.
 	Caveats []lang.Message
 
+	// extremes are the traces at the earliest offset and at the latest, where they have the fewest nodes and least time.
+	extremes []*trace.Trace
 	// worldPlace says where the mobility block was written, for what only drawing a world can find.
 	worldPlace place
 	// runInputs has an entry for each algorithm.

@@ -156,7 +156,8 @@ func (e *experiment) merge(path keyPath, written *value) error {
 }
 
 var rivalKeys = [][2]string{
-	{"trace", "model"}, {"trace", "positions"}, {"shape", "edges"}, {"shape", "file"}, {"edges", "file"},
+	{"trace", "model"}, {"trace", "positions"}, {"traces", "model"}, {"traces", "positions"}, {"trace", "traces"},
+	{"shape", "edges"}, {"shape", "file"}, {"edges", "file"},
 }
 
 // sameKind is false for two blocks whose keys cannot stand together, such as a model's and a trace's.

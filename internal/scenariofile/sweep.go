@@ -133,6 +133,12 @@ func blockLabel(f field) string {
 		return f.value.text
 	case key == "trace" && f.value.form == scalar:
 		return filepath.Base(f.value.text)
+	case key == "traces" && f.value.form == list:
+		var names []string
+		for _, item := range f.value.items {
+			names = append(names, filepath.Base(labelOf(item, key)))
+		}
+		return strings.Join(names, "+")
 	default:
 		return fmt.Sprintf("%s=%s", key, labelOf(f.value, key))
 	}

@@ -104,7 +104,7 @@ func TestTraceBesideTheFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if sc.Points[0].Trace != sc.Points[1].Trace || len(sc.Warnings) == 0 {
+	if sc.Points[0].Traces[0] != sc.Points[1].Traces[0] || len(sc.Warnings) == 0 {
 		t.Errorf("the trace was read twice, or nothing says that the run outlasts it: %q", sc.Warnings)
 	}
 	for repetition := 1; repetition <= 20; repetition++ {

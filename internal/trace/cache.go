@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"electsim/internal/mobility"
+	"electsim/internal/units"
 )
 
 // Cache lets the points of a sweep share one reading of a trace. Its zero value is ready for use.
@@ -28,7 +29,7 @@ func (c *Cache) Load(spec mobility.Spec) (*Trace, error) {
 	}
 	// Readers take no notice of these keys, but for whether max_gap is set.
 	ofFiles := spec
-	ofFiles.Offset, ofFiles.Only, ofFiles.MaxGap = 0, nil, min(spec.MaxGap, 1)
+	ofFiles.Offset, ofFiles.Only, ofFiles.MaxGap = mobility.Offset{}, nil, min(spec.MaxGap, 1)
 	s := c.sources[keyOf(ofFiles)]
 	if s == nil {
 		r, err := readAsShown(spec)
@@ -71,6 +72,14 @@ func (t *Trace) World() *mobility.World {
 		s.world, _ = s.reading.with(t.Spec).world()
 	}
 	return s.world
+}
+
+// WorldAt is World at another offset. It is for a trace from a Cache, whose samples no world changes.
+func (t *Trace) WorldAt(offset units.Duration) (*mobility.World, error) {
+	if offset == t.Spec.Offset[0] {
+		return t.World(), nil
+	}
+	return t.source.reading.with(t.Spec.With(0, offset)).world()
 }
 
 // with returns a reading of the same samples that can be made into the world of another spec.

@@ -15,8 +15,10 @@ func TestCachedTracesAreReadOnceAndAsTheyWouldBeAlone(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := writeFile(t, t.TempDir(), "trace", text)
-			specs := []mobility.Spec{{Offset: inSeconds(3)}, {}, {Offset: inSeconds(-2)}, {Offset: inSeconds(11)},
-				{Only: []string{"*"}}}
+			specs := []mobility.Spec{
+				{Offset: mobility.FixedOffset(inSeconds(3))}, {}, {Offset: mobility.FixedOffset(inSeconds(-2))},
+				{Offset: mobility.FixedOffset(inSeconds(11))}, {Only: []string{"*"}},
+			}
 			var alone, cached []*Trace
 			for i := range specs {
 				specs[i].Trace = []string{path}

@@ -20,7 +20,7 @@ func fuzzReader(f *testing.F, format string, seeds ...[]example) {
 		}
 	}
 	options := []mobility.Spec{
-		{}, {Offset: inSeconds(1.5)}, {Presence: "sampled"}, {Align: true},
+		{}, {Offset: mobility.FixedOffset(inSeconds(1.5))}, {Presence: "sampled"}, {Align: true},
 		{MaxGap: inSeconds(1)}, {Dimensions: 3}, {Degrees: new(true)},
 		{TimeUnit: "30fps"}, {TimeUnit: "hhmmss"}, {LengthUnit: "ft"}, {ContactStep: inSeconds(20)},
 		{Columns: mobility.Columns{"a": "1", "b": "2", "start": "3", "end": "4"}},

@@ -55,7 +55,7 @@ func TestContacts(t *testing.T) {
 		14: {{B: 1, Up: true}, {At: 6 * time.Second, B: 1}},
 		21: nil,
 	} {
-		loaded, err := Load(mobility.Spec{Trace: []string{path}, Offset: inSeconds(offset)})
+		loaded, err := Load(mobility.Spec{Trace: []string{path}, Offset: mobility.FixedOffset(inSeconds(offset))})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -234,7 +234,8 @@ func (s *Study) nominalGraph() Caveat {
 }
 
 func (s *Study) sharedMotion() lang.Message {
-	if !slices.ContainsFunc(s.Groups, func(g *Group) bool { return g.Point.OnTrace() && g.Planned() > 1 }) {
+	repeats := func(g *Group) bool { return g.Point.Settings.Mobility.RepeatsMotion(g.Planned()) }
+	if !slices.ContainsFunc(s.Groups, repeats) {
 		return lang.Message{}
 	}
 	return lang.Warning("shared-motion",

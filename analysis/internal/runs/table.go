@@ -97,7 +97,7 @@ func (p *Point) Area() float64 {
 
 // OnTrace reports whether a trace moves the point's nodes.
 func (p *Point) OnTrace() bool {
-	return p.Settings.Mobility != nil && len(p.Settings.Mobility.Trace) > 0
+	return p.Settings.Mobility.Recordings() != nil
 }
 
 // Static reports whether the point's network never changes.
