@@ -19,6 +19,8 @@ type Param struct {
 	Choices []string `json:"choices,omitempty"`
 	// OmitDefault keeps the parameter out of a run's name and log while it has its default.
 	OmitDefault bool `json:"omit_default,omitempty"`
+	// Tune is empty, or the low and the high end of the range in which a scenario's `tune` looks for the best value.
+	Tune []float64 `json:"tune,omitempty"`
 }
 
 // ParamType says what a scenario may give for a parameter.
@@ -66,6 +68,14 @@ func (p Param) AtLeast(bound float64) Param {
 // AtMost bounds a number, or a duration in seconds, from above.
 func (p Param) AtMost(bound float64) Param {
 	p.Max = &bound
+	return p
+}
+
+// Tuned gives a number, or a duration in seconds, the range in which a scenario's `tune` looks for its best value.
+// Declare one for each parameter that trades cost for quality, such as a period or a time-out. A wide range costs
+// little, since the scale is logarithmic if low is above 0.
+func (p Param) Tuned(low, high float64) Param {
+	p.Tune = []float64{low, high}
 	return p
 }
 

@@ -59,8 +59,8 @@ class Flooding(Node):
         "criterion": "value",
         "kinds": [{"name": "beacon", "upkeep": True}],
         "params": [
-            {"name": "period", "type": "duration", "default": 1, "min": 0.001},
-            {"name": "max_missed", "type": "int", "default": 3, "min": 1, "max": 1000},
+            {"name": "period", "type": "duration", "default": 1, "min": 0.001, "tune": [0.2, 20]},
+            {"name": "max_missed", "type": "int", "default": 3, "min": 1, "max": 1000, "tune": [1, 10]},
         ],
     }
 

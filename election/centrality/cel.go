@@ -15,7 +15,8 @@ func celAlgorithm() election.Algorithm {
 			Kinds:     []election.Kind{{Name: knowledgeKind}},
 			Params: []election.Param{
 				election.FloatParam("gossip", 1,
-					"probability of relaying a map that brought news; the paper uses 1 and 0.7").AtLeast(0).AtMost(1),
+					"probability of relaying a map that brought news; the paper uses 1 and 0.7").
+					AtLeast(0).AtMost(1).Tuned(0.1, 1),
 			},
 			Needs:     election.Needs{Neighbours: true},
 			Tolerates: election.Crashes,

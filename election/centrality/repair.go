@@ -20,7 +20,7 @@ var (
 	repairParam = election.BoolParam("repair", true,
 		"our addition: neighbours compare their maps once these stop changing, which makes good a lost broadcast")
 	repairAfterParam = election.DurationParam("repair_after", time.Second,
-		"longest time from a map's last change to its digest, and the wait for the neighbours' digests")
+		"longest time from a map's last change to its digest, and the wait for the neighbours' digests").Tuned(0.2, 20)
 )
 
 // repair is our addition to both algorithms. Their rules send each change once, by broadcast, and

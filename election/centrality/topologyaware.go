@@ -20,7 +20,8 @@ func topologyAwareAlgorithm() election.Algorithm {
 			Criterion: election.ByCloseness,
 			Kinds:     []election.Kind{{Name: knowledgeKind}, {Name: updatesKind}},
 			Params: []election.Param{
-				election.DurationParam("period", 100*time.Millisecond, "time between a node's batches of updates"),
+				election.DurationParam("period", 100*time.Millisecond,
+					"time between a node's batches of updates").Tuned(0.05, 20),
 			},
 			Needs:     election.Needs{Neighbours: true, FIFO: true},
 			Tolerates: election.Crashes,

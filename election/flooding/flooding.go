@@ -31,9 +31,9 @@ func Algorithms() []election.Algorithm {
 			Criterion: election.ByValue,
 			Kinds:     []election.Kind{{Name: beaconKind, Upkeep: true}},
 			Params: []election.Param{
-				election.DurationParam("period", time.Second, "time between a node's beacons"),
+				election.DurationParam("period", time.Second, "time between a node's beacons").Tuned(0.2, 20),
 				election.IntParam("max_missed", 3,
-					"periods without news of the leader before a node gives it up").AtLeast(1).AtMost(1000),
+					"periods without news of the leader before a node gives it up").AtLeast(1).AtMost(1000).Tuned(1, 10),
 			},
 			Tolerates: election.SilentChanges,
 			About: election.About{

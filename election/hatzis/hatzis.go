@@ -10,7 +10,7 @@ var (
 	announceParam = election.BoolParam("announce", false,
 		"the winner floods the result, which also passes over links that come up later")
 	retryParam = election.DurationParam("retry", time.Second,
-		"wait for an answer or a receipt before trying again")
+		"wait for an answer or a receipt before trying again").Tuned(0.1, 10)
 	ticketsParam = election.IntParam("tickets", 256,
 		"size of the set that tickets are drawn from; one draw in this many is a tie").AtLeast(2).AtMost(1 << 30)
 	failureParam = election.FloatParam("failure_probability", 0.1,

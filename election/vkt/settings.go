@@ -9,19 +9,21 @@ import (
 // The paper gives only its heartbeat, 20 s with 6 missed. Every default here is our own.
 var (
 	heartbeatParam = election.DurationParam("heartbeat", 2*time.Second,
-		"period of the leader's heartbeat; a shorter one finds a departure sooner and costs more").AtMost(day)
+		"period of the leader's heartbeat; a shorter one finds a departure sooner and costs more").
+		AtMost(day).Tuned(0.2, 20)
 	maxMissedParam = election.IntParam("max_missed", 3,
-		"heartbeats missed in a row before an election; raise it on a lossy radio").AtLeast(1).AtMost(10_000)
+		"heartbeats missed in a row before an election; raise it on a lossy radio").AtLeast(1).AtMost(10_000).Tuned(1, 6)
 	probeIntervalParam = election.DurationParam("probe_interval", time.Second,
-		"period of the Probes to the parent and to the nodes whose Ack is awaited")
+		"period of the Probes to the parent and to the nodes whose Ack is awaited").Tuned(0.05, 5)
 	probeTimeoutParam = election.DurationParam("probe_timeout", 2*time.Second,
-		"silence after which a probed node counts as lost, rounded up to whole probe intervals")
+		"silence after which a probed node counts as lost, rounded up to whole probe intervals").Tuned(0.1, 10)
 	thresholdParam = election.FloatParam("threshold", 0,
 		"a leader whose value falls below this calls a new election")
 	childTimeoutParam = election.DurationParam("child_timeout", 200*time.Millisecond,
-		"wait for children after an Election; it must exceed a round trip over one link")
+		"wait for children after an Election; it must exceed a round trip over one link").Tuned(0.02, 0.5)
 	relayDelayParam = election.DurationParam("relay_delay", 100*time.Millisecond,
-		"longest wait for other relays before passing on a heartbeat; at most a tenth of heartbeat is used")
+		"longest wait for other relays before passing on a heartbeat; at most a tenth of heartbeat is used").
+		Tuned(0.01, 0.5)
 	restartParam = election.ChoiceParam("restart", []string{"wait", "elect"},
 		"a restarted node listens for a leader first, or elects at once as in the paper").AddedLater()
 	leaderViaParam = election.ChoiceParam("leader_via", []string{"links", "tree"},

@@ -83,8 +83,12 @@ func checkDeclaration(d election.Declaration) error {
 		}
 	}
 	for _, param := range d.Params {
-		if !defaultFits(param) {
+		if !valueFits(param, param.Default) {
 			return fmt.Errorf("parameter %q has the type %q and the default %v, which do not go together or are out of its range", param.Name, param.Type, param.Default)
+		}
+		if param.Tune != nil && !rangeFits(param) {
+			return fmt.Errorf("parameter %q is tuned in %v; a range is a low and a higher value that a number or "+
+				"a duration can take", param.Name, param.Tune)
 		}
 	}
 	return checkNames("parameter", d.Params, func(param election.Param) string { return param.Name })
@@ -105,8 +109,13 @@ func checkNames[T any](what string, items []T, nameOf func(T) string) error {
 	return nil
 }
 
-func defaultFits(param election.Param) bool {
-	switch value := param.Default.(type) {
+func rangeFits(param election.Param) bool {
+	ends := param.Tune
+	return len(ends) == 2 && ends[0] < ends[1] && valueFits(param, ends[0]) && valueFits(param, ends[1])
+}
+
+func valueFits(param election.Param, value any) bool {
+	switch value := value.(type) {
 	case bool:
 		return param.Type == election.BoolType
 	case string:

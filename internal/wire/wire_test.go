@@ -95,3 +95,18 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestARangeThatAParameterCannotTakeIsRefused(t *testing.T) {
+	count := election.IntParam("p", 2, "").AtLeast(1).AtMost(9)
+	for _, param := range []election.Param{
+		count.Tuned(3, 3), count.Tuned(4, 2), count.Tuned(0, 5), count.Tuned(1, 10), count.Tuned(1, 2.5),
+		election.BoolParam("p", true, "").Tuned(0, 1),
+		{Name: "p", Type: election.FloatType, Default: 1.0, Tune: []float64{1, 2, 3}},
+	} {
+		declaration := election.Declaration{Name: "mine", Promise: election.Agreement, Params: []election.Param{param}}
+		err := CheckDeclarations([]election.Declaration{declaration})
+		if err == nil || !strings.Contains(err.Error(), `"p" is tuned in`) {
+			t.Errorf("%v: got %v", param.Tune, err)
+		}
+	}
+}

@@ -34,7 +34,11 @@ func overviewTable(algorithms []election.Algorithm) *table.Table {
 func parameterTable(d election.Declaration) *table.Table {
 	var rows [][]string
 	for _, param := range d.Params {
-		rows = append(rows, []string{param.Name, scenario.SpellParam(param, param.Default), meaning(param)})
+		tuned := ""
+		if param.Tune != nil {
+			tuned = scenario.SpellParam(param, param.Tune[0]) + " to " + scenario.SpellParam(param, param.Tune[1])
+		}
+		rows = append(rows, []string{param.Name, scenario.SpellParam(param, param.Default), tuned, meaning(param)})
 	}
-	return table.OfWords([]string{"Parameter", "Default", "Meaning"}, rows)
+	return table.OfWords([]string{"Parameter", "Default", "Tuned from", "Meaning"}, rows)
 }
