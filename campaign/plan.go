@@ -98,7 +98,7 @@ func (c *Campaign) runInputs(
 	if err != nil {
 		return "", err
 	}
-	choice.Link = nil
+	choice.Link, choice.Name = nil, ""
 	choice.Params = algorithm.Declared(choice.Params).Recorded(choice.Params)
 	chosen, err := json.Marshal(choice)
 	return fingerprint + " " + string(chosen), err

@@ -41,6 +41,9 @@ func ReadPlan(dir string) (*Plan, error) {
 				run.Run)
 		}
 	}
+	if !plan.tuningFits() {
+		return nil, badinput.Errorf("%s is damaged: its tuned settings do not fit its trials", filepath.Join(dir, PlanFile))
+	}
 	return plan, nil
 }
 

@@ -40,6 +40,8 @@ type Plan struct {
 	// Until is the rule that chose the number of repetitions at each point, or nil if that was fixed.
 	Until      *scenario.Until `json:"until,omitempty"`
 	Robustness []Variation     `json:"robustness,omitempty"`
+	// Tuning is nil unless the scenario has `tune`.
+	Tuning *Tuning `json:"tuning,omitempty"`
 	// Caveats say what looks unintended in the sweep.
 	Caveats []lang.Message `json:"caveats,omitempty"`
 	// Algorithms declares each algorithm that is used, with its sources.
@@ -61,6 +63,8 @@ type Point struct {
 	Caveats []lang.Message `json:"caveats,omitempty"`
 	// Stopped says why the plan's Until added no more repetitions here.
 	Stopped Stop `json:"stopped,omitempty"`
+	// Tuned has, under the plan's Tuning, an entry for each algorithm of the scenario, in the scenario's order.
+	Tuned []Tuned `json:"tuned,omitempty"`
 }
 
 // Describe returns what says which of the point's settings act.

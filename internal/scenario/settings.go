@@ -40,6 +40,8 @@ type Choice struct {
 	Use    string          `json:"use"`
 	Label  string          `json:"label"`
 	Params election.Params `json:"params"`
+	// Name is what readers see in place of the label, or empty. It is no part of a run's name.
+	Name string `json:"name,omitempty"`
 	// Link replaces the point's link settings. It is nil where they are the same.
 	Link *Link `json:"link,omitempty"`
 }

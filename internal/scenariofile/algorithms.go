@@ -46,7 +46,7 @@ func byPosition(path keyPath, tree *value) (keyPath, error) {
 	} else if entries.child(position) == nil {
 		return nil, fmt.Errorf("no algorithm has the label %q; %s", position, badinput.Suggest(position, labels))
 	}
-	if !slices.Contains([]string{"use", "label", "params", "link"}, canonical(path[2])) {
+	if !slices.Contains([]string{"use", "label", "name", "params", "link"}, canonical(path[2])) {
 		return slices.Concat(keyPath{"algorithms", position, "params"}, path[2:]), nil
 	}
 	return slices.Concat(keyPath{"algorithms", position}, path[2:]), nil
@@ -74,6 +74,12 @@ func (l *loader) chooseAlgorithms(p *Point, doc *document) error {
 		}
 		if slices.ContainsFunc(p.Algorithms, func(other scenario.Choice) bool { return strings.EqualFold(other.Label, choice.Label) }) {
 			return entry.errorf("two algorithms have the label %q; write one like {use: %s, label: another-name}", choice.Label, choice.Use)
+		}
+		if slices.ContainsFunc(p.Algorithms, func(other scenario.Choice) bool {
+			return cmp.Or(other.Name, other.Label) == cmp.Or(choice.Name, choice.Label)
+		}) {
+			return entry.errorf("readers would see two algorithms as %q; give each a name of its own",
+				cmp.Or(choice.Name, choice.Label))
 		}
 		own, err := l.ownLink(p.Setup, doc.Link, entry, subkey("algorithms", i))
 		if err != nil {
@@ -142,6 +148,7 @@ func (c *chooser) choose(entry *value, key string) (scenario.Choice, election.Ne
 	var written struct {
 		Use    string `json:"use"`
 		Label  string `json:"label"`
+		Name   string `json:"name"`
 		Params *value `json:"params"`
 		Link   *value `json:"link"`
 	}
@@ -155,8 +162,9 @@ func (c *chooser) choose(entry *value, key string) (scenario.Choice, election.Ne
 	if err != nil {
 		return scenario.Choice{}, election.Needs{}, entry.placeOf("use").errorf("%w", err)
 	}
-	choice := scenario.Choice{Use: algorithm.Name, Label: cmp.Or(written.Label, algorithm.Name)}
-	if err := checkLabel(choice.Label, entry.placeOf("label")); err != nil {
+	choice := scenario.Choice{Use: algorithm.Name, Label: cmp.Or(written.Label, algorithm.Name), Name: written.Name}
+	err = cmp.Or(checkLabel(choice.Label, entry.placeOf("label")), checkLabel(choice.Name, entry.placeOf("name")))
+	if err != nil {
 		return scenario.Choice{}, election.Needs{}, err
 	}
 	if choice.Params, err = c.params(algorithm.Declaration, written.Params); err != nil {

@@ -66,7 +66,7 @@ func readAxis(path keyPath, at place, written *value) ([]axis, error) {
 	if written.form == empty || len(a.values) == 0 {
 		return nil, at.errorf("sweep: %v has no values", path)
 	}
-	if slices.Contains(unsweepable, a.path[0]) || a.path[0] == "algorithms" && (len(path) < 3 || sameKey(path[2], "use") || sameKey(path[2], "label")) {
+	if slices.Contains(unsweepable, a.path[0]) || a.path[0] == "algorithms" && (len(path) < 3 || slices.Contains([]string{"use", "label", "name"}, canonical(path[2]))) {
 		return nil, at.errorf("sweep: %v is the same for the whole experiment and cannot be swept", path)
 	}
 	seen := map[string]bool{}

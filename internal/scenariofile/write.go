@@ -63,6 +63,9 @@ func spellChoice(choice scenario.Choice, declaration election.Declaration, share
 	if choice.Label != choice.Use {
 		more = append(more, "label: "+Flow(choice.Label))
 	}
+	if choice.Name != "" {
+		more = append(more, "name: "+Flow(choice.Name))
+	}
 	for _, param := range declaration.Params {
 		if value := choice.Params[param.Name]; value != param.Default {
 			params = append(params, param.Name+": "+Flow(scenario.SpellParam(param, value)))

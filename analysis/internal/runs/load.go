@@ -30,8 +30,19 @@ func Load(dirs ...string) (*Table, error) {
 			return nil, badinput.Errorf("%s in %s is damaged: its points do not fit its swept keys",
 				results.PlanFile, dir)
 		}
+		if plan.Tuning != nil && plan.Tuning.Pending {
+			return nil, badinput.Errorf("%s has no results yet, since its tuning is not finished; "+
+				"the command that began it does the rest", dir)
+		}
 		folders = append(folders, folder{dir, plan})
 	}
+	return load(folders)
+}
+
+// LoadPlan reads the runs of a plan from a folder, whatever plan the folder itself holds.
+func LoadPlan(dir string, plan *results.Plan) (*Table, error) { return load([]folder{{dir, plan}}) }
+
+func load(folders []folder) (*Table, error) {
 	t, slots, err := merge(folders)
 	if err != nil {
 		return nil, err

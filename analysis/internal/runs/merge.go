@@ -43,9 +43,13 @@ func merge(folders []folder) (*Table, []*slot, error) {
 		},
 		points: map[string]int{}, slots: map[row]*slot{},
 	}
+	if first.Tuning != nil {
+		m.table.Tuning = new(*first.Tuning)
+		m.table.Tuning.Searches = slices.Clone(first.Tuning.Searches)
+	}
 	fixed := map[string]map[string]string{}
 	for _, f := range folders {
-		difference := m.differenceOfSweep(f.plan)
+		difference := cmp.Or(m.differenceOfSweep(f.plan), m.differenceOfTuning(f.plan))
 		if difference == "" && len(folders) > 1 {
 			difference = differenceOfSettings(fixed, f.plan)
 		}
@@ -175,6 +179,9 @@ func (m *merger) addRuns(f folder) (difference string) {
 		if t.Points[place].Fingerprint != point.Fingerprint {
 			return strings.TrimSuffix("the settings or the trace at "+where, " at ")
 		}
+		if difference := m.addTuned(&t.Points[place], f.plan, point.Tuned); difference != "" {
+			return difference
+		}
 		for _, choice := range point.Algorithms {
 			chosen := &t.Points[place].Algorithms
 			i := slices.IndexFunc(*chosen, func(other scenario.Choice) bool { return other.Label == choice.Label })
@@ -203,7 +210,7 @@ func (m *merger) addPoint(point results.Point) int {
 	labels := fmt.Sprintf("%q", point.Labels)
 	if _, known := m.points[labels]; !known {
 		m.points[labels] = len(m.table.Points)
-		point.Algorithms = nil
+		point.Algorithms, point.Tuned = nil, nil
 		m.table.Points = append(m.table.Points, Point{point, point.Describe()})
 	}
 	return m.points[labels]
