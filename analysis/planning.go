@@ -50,6 +50,11 @@ func CheckReport(sc *scenariofile.Scenario, algorithms []election.Algorithm) err
 			return sc.KeyError("repetitions", err)
 		}
 	}
+	if sc.Tune != nil {
+		if err := checkTune(sc, metrics.Names(kinds...)); err != nil {
+			return err
+		}
+	}
 	_, err := options.Resolve(planned(sc, kinds), sc.Report)
 	if fault, ok := errors.AsType[*options.Error](err); ok {
 		return sc.ReportError(fault.Key, err)

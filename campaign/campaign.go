@@ -56,10 +56,16 @@ type Campaign struct {
 	// extents has an entry for each point, and laterRound means that `until` has already run a smaller plan.
 	extents    []extent
 	laterRound bool
+	// outcome is nil unless tuning has chosen the settings. ofTrials marks a round of that tuning.
+	outcome  *outcome
+	ofTrials bool
 }
 
 // New plans an experiment's own runs, without its variations. NewSuite plans a whole file.
 func New(ctx context.Context, sc *scenariofile.Scenario, options Options) (*Campaign, error) {
+	if sc.Tune != nil {
+		return nil, badinput.Errorf("%s has `tune`, which only `electsim run` and `submit` can do", sc.Name)
+	}
 	c := &Campaign{Options: options, scenario: sc}
 	if err := c.prepare(ctx, sc.Points); err != nil {
 		return nil, err
@@ -76,7 +82,7 @@ func (c *Campaign) planRuns(ctx context.Context) error {
 	if err := c.makePlan(); err != nil {
 		return err
 	}
-	return c.tryPoints(ctx)
+	return c.tryPoints(ctx, c.scenario.Points)
 }
 
 func (c *Campaign) prepare(ctx context.Context, points []*scenariofile.Point) (err error) {
@@ -125,8 +131,8 @@ func usesRouting(point *scenariofile.Point) bool {
 }
 
 // tryPoints finds, before any run, the bad input that only shows when a world is drawn or ns-3 reads an attribute.
-func (c *Campaign) tryPoints(ctx context.Context) error {
-	for _, point := range c.scenario.Points {
+func (c *Campaign) tryPoints(ctx context.Context, points []*scenariofile.Point) error {
+	for _, point := range points {
 		instance, err := point.Instance(1)
 		if err != nil {
 			return err

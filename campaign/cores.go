@@ -23,7 +23,7 @@ func (c *Campaign) fillCores(points []*scenariofile.Point) {
 func (s *Suite) TakesTurns() bool {
 	offNS3 := func(point *scenariofile.Point) bool { return !point.Settings.Radio.Can().NS3 }
 	for _, part := range s.Parts {
-		severalAtOnce := part.Jobs > 1 && (len(part.jobs) > 1 || s.Adaptive())
+		severalAtOnce := part.Jobs > 1 && (len(part.jobs) > 1 || s.Adaptive() || s.round != nil)
 		if severalAtOnce || slices.ContainsFunc(part.scenario.Points, offNS3) {
 			return false
 		}

@@ -3,6 +3,7 @@ package campaign
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -32,23 +33,28 @@ type Group struct {
 
 type cost struct{ seconds, bytes float64 }
 
-// Estimate lists the groups of each part. It plays the first moments of a few runs on this machine and scales them
-// up, and writes no result. A run that several parts lack counts as missing in the first.
-func (s *Suite) Estimate(ctx context.Context) ([][]Group, error) {
-	byPart := make([][]Group, len(s.Parts))
+// Estimate lists the groups of each part, and those of the trials. It plays the first moments of a few runs on this
+// machine and scales them up, and writes no result. A run that several parts lack counts as missing in the first.
+func (s *Suite) Estimate(ctx context.Context) (byPart [][]Group, trials []Group, err error) {
+	if trials, err = s.trialGroups(); err != nil {
+		return nil, nil, err
+	}
+	byPart = make([][]Group, len(s.Parts))
 	counted := map[string]bool{}
 	var all []*Group
 	for i, part := range s.Parts {
-		var err error
 		byPart[i], err = part.groups(counted)
 		if err != nil {
-			return nil, part.blame(err)
+			return nil, nil, part.blame(err)
 		}
 		for g := range byPart[i] {
 			all = append(all, &byPart[i][g])
 		}
 	}
-	return byPart, s.Parts[0].estimate(ctx, all)
+	for g := range trials {
+		all = append(all, &trials[g])
+	}
+	return byPart, trials, s.Parts[0].estimate(ctx, all)
 }
 
 func (c *Campaign) groups(counted map[string]bool) ([]Group, error) {
@@ -61,6 +67,10 @@ func (c *Campaign) groups(counted map[string]bool) ([]Group, error) {
 		}
 		groups[len(groups)-1].Runs++
 		_, lacking := slices.BinarySearch(missing, position)
+		if c.awaitsTuning() {
+			// The run will have other settings at each budget.
+			j.Run, lacking = fmt.Sprint(j.Run, " at ", j.point.Budget), true
+		}
 		if lacking && !counted[j.Run] {
 			counted[j.Run] = true
 			if _, lent := c.findInOtherFolders(j); lent == nil {

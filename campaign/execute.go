@@ -65,12 +65,7 @@ func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results
 	if keepEarlier {
 		record.Error += "\n(the whole run that an earlier command stored stays, and the tables show that one)"
 	}
-	if record.Status == results.Failed {
-		c.notef("%v failed: %s", j, record.Error)
-	}
-	for _, warning := range record.Warnings {
-		c.notef("warning: %v: %s", j, warning)
-	}
+	c.tell(j, record)
 	var stop error
 	// Runs that failed before do not count again, or a few that always crash ns-3 would stop all the others.
 	if err == nil || reason != interrupted {
@@ -83,6 +78,20 @@ func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results
 		return nil, err
 	}
 	return record, errors.Join(stop, c.install(work, j.Run))
+}
+
+// tell passes on a run's failure and warnings. Trials are meant to go to extremes, and what their settings cause
+// is summed up after the round.
+func (c *Campaign) tell(j job, record *results.Record) {
+	if c.ofTrials && record.Outcome != results.PartFailed {
+		return
+	}
+	if record.Status == results.Failed {
+		c.notef("%v failed: %s", j, record.Error)
+	}
+	for _, warning := range record.Warnings {
+		c.notef("warning: %v: %s", j, warning)
+	}
 }
 
 func (c *Campaign) newRecord(j job, run simulation) *results.Record {

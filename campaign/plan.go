@@ -76,6 +76,7 @@ func (c *Campaign) makePlan() error {
 			}
 		}
 	}
+	c.planOutcome()
 	return nil
 }
 

@@ -20,6 +20,12 @@ type Suite struct {
 	scenario *scenariofile.Scenario
 	// Parts are in the order in which they run.
 	Parts []*Part
+
+	// searches are those of all the tuned parts. round is their next, or nil once they have ended, and trialRuns
+	// counts the runs of the rounds before it.
+	searches  []*search
+	round     *round
+	trialRuns int
 }
 
 // Part is one campaign of a suite.
@@ -30,6 +36,8 @@ type Part struct {
 	// study is the index of the study that it is or varies.
 	study     int
 	variation bool
+	// searches has, under `tune`, one for each point and algorithm.
+	searches [][]*search
 }
 
 // NewSuite plans a scenario file's runs, and finds what would stop them before any has begun. It writes no result.
@@ -51,6 +59,7 @@ func NewSuite(ctx context.Context, sc *scenariofile.Scenario, options Options) (
 	folders := []string{s.Out}
 	for _, part := range s.Parts {
 		points, folders = append(points, part.scenario.Points...), append(folders, part.Out)
+		points = append(points, trainingPoints(part.scenario)...)
 	}
 	tools := &Campaign{Options: options}
 	if err := tools.prepare(ctx, points); err != nil {
@@ -63,8 +72,8 @@ func NewSuite(ctx context.Context, sc *scenariofile.Scenario, options Options) (
 			return nil, part.blame(err)
 		}
 	}
-	s.assignTurns()
-	return s, nil
+	assignTurns(s.Parts)
+	return s, s.planTuning(ctx)
 }
 
 func variationDir(v scenariofile.Variation) string { return path.Join(results.RobustnessDir, v.Label) }
@@ -89,9 +98,9 @@ func (p *Part) blame(err error) error {
 }
 
 // assignTurns gives a run the same turn in every part that plans it, so that one shard does it.
-func (s *Suite) assignTurns() {
+func assignTurns(parts []*Part) {
 	turns := map[string]int{}
-	for _, part := range s.Parts {
+	for _, part := range parts {
 		for i, j := range part.jobs {
 			if _, dealt := turns[j.Run]; !dealt {
 				turns[j.Run] = len(turns)
@@ -119,10 +128,23 @@ func (s *Suite) WritePlans(ctx context.Context) error {
 	return nil
 }
 
-// Run does the runs that the folders lack, and then calls report unless that is nil. An error in one part does not
-// stop the others: it is printed, and the summary names the part.
+// Run does the runs that the folders lack, and then calls report unless that is nil. A shard does only its share of
+// the next stage.
 func (s *Suite) Run(ctx context.Context, report func() error) (Summary, error) {
+	trialRuns, err := s.tune(ctx)
+	if err != nil || s.round != nil {
+		return Summary{Done: trialRuns}, err
+	}
+	s.warnOfOutcomes()
+	summary, err := s.runParts(ctx, trialRuns, report)
+	summary.Done += trialRuns
+	return summary, err
+}
+
+// runParts goes on after an error in one part: it is printed, and the summary names the part.
+func (s *Suite) runParts(ctx context.Context, trialRuns int, report func() error) (Summary, error) {
 	if len(s.Parts) == 1 && s.scenario.Studies == nil {
+		s.Parts[0].Progress = s.progressOf(0, trialRuns)
 		return s.Parts[0].Run(ctx, report)
 	}
 	var total Summary
@@ -134,7 +156,7 @@ func (s *Suite) Run(ctx context.Context, report func() error) (Summary, error) {
 		if part.variation && stopped[part.study] != nil {
 			continue
 		}
-		part.Progress = s.progressOf(index)
+		part.Progress = s.progressOf(index, trialRuns)
 		summary, err := part.Run(ctx, nil)
 		total.Done += summary.Done
 		total.Failures = append(total.Failures, summary.Failures...)
@@ -154,11 +176,11 @@ func (s *Suite) Run(ctx context.Context, report func() error) (Summary, error) {
 }
 
 // progressOf shows a part's progress as that of the whole suite.
-func (s *Suite) progressOf(index int) func(done, total int) {
+func (s *Suite) progressOf(index, trialRuns int) func(done, total int) {
 	if s.Progress == nil {
 		return nil
 	}
-	before, after := 0, 0
+	before, after := trialRuns, 0
 	for other, part := range s.Parts {
 		if other < index {
 			before += len(part.share())
@@ -189,10 +211,13 @@ func (s *Suite) finish(ctx context.Context, stopped map[int]error, report func()
 	return s.Parts[0].writeTables(ctx, report)
 }
 
-// Gaps counts the runs that are still to be done, and lists the shards that have work if there are count shards.
+// Gaps counts the runs that the next stage lacks, and lists the shards that have work in it if there are count shards.
 func (s *Suite) Gaps(count int) (runs int, shards []int, err error) {
-	turns := map[int]bool{}
-	for _, part := range s.Parts {
+	turns, parts := map[int]bool{}, s.Parts
+	if s.round != nil {
+		parts = []*Part{&s.round.Part}
+	}
+	for _, part := range parts {
 		missing, _, err := part.missingRuns()
 		if err != nil {
 			return 0, nil, part.blame(err)

@@ -16,19 +16,22 @@ import (
 
 // printPlan is `run --dry-run`.
 func printPlan(ctx context.Context, a *app, suite *campaign.Suite) error {
-	byPart, err := suite.Estimate(ctx)
+	byPart, trials, err := suite.Estimate(ctx)
 	if err != nil {
 		return err
 	}
 	var text strings.Builder
-	total := sumOf(slices.Concat(byPart...))
+	total := sumOf(append(slices.Concat(byPart...), trials...))
+	if trials != nil {
+		text.WriteString(trialTable(trials) + "\n")
+	}
 	if len(byPart) == 1 {
 		text.WriteString(groupTable(suite.Parts[0].SweptKeys(), byPart[0]))
 	} else {
 		text.WriteString(partTable(suite.Parts, byPart))
 	}
 	jobs := max(min(suite.Parts[0].Jobs, total.Missing), 1)
-	var elapsed time.Duration
+	elapsed := elapsedTime(trials, jobs)
 	for i, groups := range byPart {
 		elapsed += elapsedTime(groups, min(suite.Parts[i].Jobs, jobs))
 	}
@@ -36,6 +39,10 @@ func printPlan(ctx context.Context, a *app, suite *campaign.Suite) error {
 		total.Runs, total.Missing, suite.Out, roughTime(elapsed), jobs, roughSize(total.Bytes))
 	if len(byPart) > 1 {
 		text.WriteString("A run that several folders share is done once, for the first.\n")
+	}
+	if stages := suite.Stages(); stages > 1 {
+		fmt.Fprintf(&text, "They come in %d stages. Until tuning has chosen, each algorithm counts at every budget, "+
+			"and is timed with its defaults.\n", stages)
 	}
 	if suite.Adaptive() {
 		text.WriteString("That is for the fewest repetitions; `until` may add more, up to its `max`.\n")
@@ -80,6 +87,14 @@ func groupTable(sweptKeys []string, groups []campaign.Group) string {
 		rows = append(rows, slices.Concat(group.Labels, []string{group.Algorithm}, costCells(group)))
 	}
 	return table.OfWords(slices.Concat(sweptKeys, []string{"algorithm"}, costHeadings), rows).Text()
+}
+
+func trialTable(groups []campaign.Group) string {
+	var rows [][]string
+	for _, group := range groups {
+		rows = append(rows, append([]string{group.Algorithm}, costCells(group)...))
+	}
+	return table.OfWords(append([]string{"trials of"}, costHeadings...), rows).Text()
 }
 
 func partTable(parts []*campaign.Part, groups [][]campaign.Group) string {

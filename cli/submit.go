@@ -70,6 +70,9 @@ func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchO
 	}
 	jobs.LargestIndex, jobs.AtOnce = slurm.LargestIndex(ctx), f.atOnce
 	a.notef("%d runs to do, in %d of %d tasks", missing, len(jobs.Shards), f.tasks)
+	if jobs.LaterStages > 0 {
+		a.notef("those are trials; %d more stages follow, each an array of %d tasks", jobs.LaterStages, f.tasks)
+	}
 	if f.dryRun {
 		_, err := fmt.Fprint(a.stdout, jobs.Script())
 		return err
@@ -95,7 +98,7 @@ func (f *submitFlags) describe(c *campaign.Suite, source string, sbatchOptions [
 	if err != nil {
 		return jobs, 0, err
 	}
-	jobs = slurm.Campaign{Tasks: f.tasks, Options: sbatchOptions}
+	jobs = slurm.Campaign{Tasks: f.tasks, LaterStages: c.Stages() - 1, Options: sbatchOptions}
 	if jobs.Out, err = filepath.Abs(c.Out); err != nil {
 		return jobs, 0, err
 	}

@@ -30,6 +30,8 @@ type Campaign struct {
 	// Shards are those of the Tasks shares that still have runs to do, ascending.
 	Tasks  int
 	Shards []int
+	// LaterStages is how often all the shards are run again, each time once the stage before has ended.
+	LaterStages int
 	// LargestIndex is the largest index that the cluster lets an array have. Shards beyond it go in further arrays.
 	LargestIndex int
 	// AtOnce bounds the tasks that run at the same time; 0 leaves that to the cluster.
@@ -64,19 +66,19 @@ func (c Campaign) job(name, logName, command string, options ...string) job {
 	return job{slices.Concat([]string{"--parsable", "--job-name=" + name, "--output=" + log}, c.Options, options), command}
 }
 
-// arrayJob does the shards offset+1 to offset+LargestIndex that have runs left, given as indexes from 1.
+// arrayJob does the shards offset+1 to offset+LargestIndex that have runs left, given as indexes from 1. It waits
+// for the earlier arrays.
 func (c Campaign) arrayJob(offset int, indexes []int, earlier []string) job {
 	shard := "$SLURM_ARRAY_TASK_ID"
 	if offset > 0 {
 		shard = fmt.Sprintf("$((SLURM_ARRAY_TASK_ID + %d))", offset)
 	}
 	command := fmt.Sprintf(`%s --shard="%s/%d" --jobs="${SLURM_CPUS_PER_TASK:-1}"`, quoted(c.Run), shard, c.Tasks)
-	options := []string{"--array=" + ranges(indexes)}
+	array := "--array=" + ranges(indexes)
 	if c.AtOnce > 0 {
-		// A throttle holds within one array, so the arrays take turns.
-		options = append([]string{fmt.Sprintf("%s%%%d", options[0], c.AtOnce)}, after(earlier)...)
+		array += fmt.Sprintf("%%%d", c.AtOnce)
 	}
-	return c.job("electsim", "task-%A-%a.log", command, options...)
+	return c.job("electsim", "task-%A-%a.log", command, append([]string{array}, after(earlier)...)...)
 }
 
 // after makes a job wait for others however they end. The report then lists the gaps.
@@ -89,17 +91,30 @@ func after(ids []string) []string {
 
 // send hands over each array and then the report job, and returns the ids that they were given.
 func (c Campaign) send(submit func(job) (id string, err error)) (arrays []string, report string, err error) {
-	for shards := c.Shards; len(shards) > 0; {
-		offset := (shards[0] - 1) / c.LargestIndex * c.LargestIndex
-		var indexes []int
-		for len(shards) > 0 && shards[0] <= offset+c.LargestIndex {
-			indexes, shards = append(indexes, shards[0]-offset), shards[1:]
+	shards := c.Shards
+	for range 1 + c.LaterStages {
+		earlier := arrays
+		for len(shards) > 0 {
+			offset := (shards[0] - 1) / c.LargestIndex * c.LargestIndex
+			var indexes []int
+			for len(shards) > 0 && shards[0] <= offset+c.LargestIndex {
+				indexes, shards = append(indexes, shards[0]-offset), shards[1:]
+			}
+			if c.AtOnce > 0 {
+				// A throttle holds within one array, so the arrays take turns.
+				earlier = arrays
+			}
+			id, err := submit(c.arrayJob(offset, indexes, earlier))
+			if err != nil {
+				return arrays, "", err
+			}
+			arrays = append(arrays, id)
 		}
-		id, err := submit(c.arrayJob(offset, indexes, arrays))
-		if err != nil {
-			return arrays, "", err
+		// Which shards have work in a later stage depends on the results of this one.
+		shards = nil
+		for shard := range c.Tasks {
+			shards = append(shards, shard+1)
 		}
-		arrays = append(arrays, id)
 	}
 	report, err = submit(c.job("electsim-report", "report-%j.log", quoted(c.Report), after(arrays)...))
 	return arrays, report, err

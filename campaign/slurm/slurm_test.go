@@ -43,3 +43,16 @@ func TestShardsPastTheClustersLimitGoInFurtherArrays(t *testing.T) {
 		}
 	}
 }
+
+func TestEachStageWaitsForTheOneBefore(t *testing.T) {
+	script := Campaign{Out: "/out", Tasks: 3, Shards: []int{2}, LaterStages: 2, LargestIndex: 1000}.Script()
+	for _, want := range []string{
+		"--array=2 <<", "--array=1-3 --dependency=afterany:ARRAY_JOB_ID <<",
+		"--array=1-3 --dependency=afterany:ARRAY_JOB_ID:ARRAY_JOB_ID_2 <<",
+		"report-%j.log --dependency=afterany:ARRAY_JOB_ID:ARRAY_JOB_ID_2:ARRAY_JOB_ID_3 <<",
+	} {
+		if strings.Count(script, want) != 1 {
+			t.Errorf("the script lacks %q:\n%s", want, script)
+		}
+	}
+}

@@ -46,7 +46,7 @@ func byPosition(path keyPath, tree *value) (keyPath, error) {
 	} else if entries.child(position) == nil {
 		return nil, fmt.Errorf("no algorithm has the label %q; %s", position, badinput.Suggest(position, labels))
 	}
-	if !slices.Contains([]string{"use", "label", "name", "params", "link"}, canonical(path[2])) {
+	if !slices.Contains([]string{"use", "label", "name", "params", "link", "tune"}, canonical(path[2])) {
 		return slices.Concat(keyPath{"algorithms", position, "params"}, path[2:]), nil
 	}
 	return slices.Concat(keyPath{"algorithms", position}, path[2:]), nil
@@ -151,6 +151,7 @@ func (c *chooser) choose(entry *value, key string) (scenario.Choice, election.Ne
 		Name   string `json:"name"`
 		Params *value `json:"params"`
 		Link   *value `json:"link"`
+		Tune   *value `json:"tune"`
 	}
 	if entry.form == mapping && !entry.has("use") {
 		return scenario.Choice{}, election.Needs{}, entry.errorf("%s: write a name, or {use: NAME, params: {...}}", key)

@@ -87,7 +87,7 @@ func (r *reader) addDefaultVariations(base *Scenario, e *experiment, at place) e
 		}
 		v := Variation{Label: other.label, Title: other.title.Format}
 		set := (&value{place: at}).withField(assumption.key, &value{place: at, form: scalar, text: fmt.Sprint(other.value)})
-		if variesIn(base, assumption.key) {
+		if variesIn(base, assumption.key) || base.tunes(assumption.key) {
 			v.Skipped = alreadyVaried(assumption.key)
 		} else if err := r.tryVariation(&v, base, e, set); err != nil {
 			return err

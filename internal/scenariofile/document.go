@@ -21,10 +21,11 @@ type document struct {
 	scenario.Settings
 	Report         scenario.Report          `json:"report"`
 	Counterexample *scenario.Counterexample `json:"counterexample"`
-	// These three are read elsewhere, and are here to be suggested.
+	// These are read elsewhere, and are here to be suggested.
 	Sweep      *value `json:"sweep"`
 	Robustness *value `json:"robustness"`
 	Studies    *value `json:"studies"`
+	Tune       *value `json:"tune"`
 }
 
 // loader reads the points of one experiment.
@@ -33,6 +34,15 @@ type loader struct {
 	experiment *experiment
 	scenario   *Scenario
 	review     review
+
+	// Under `tune`, budgets are those at which the algorithms are compared. at is `tune.at`, and apart has the axes
+	// that it leaves alone, each of whose values is tuned for itself.
+	budgets []float64
+	at      []assignment
+	apart   []axis
+	// trainings are by the labels of those axes. sharesTrace means that one has a trace which is also reported.
+	trainings   map[string]*Training
+	sharesTrace bool
 }
 
 func (r *reader) readPoints(written *experiment) (*Scenario, error) {
@@ -46,13 +56,16 @@ func (r *reader) readPoints(written *experiment) (*Scenario, error) {
 			sc.link(a.path.String(), e.axes[e.leader(i)].path.String())
 		}
 	}
-	l := loader{reader: r, experiment: e, scenario: sc, review: newReview(sc)}
+	l := loader{reader: r, experiment: e, scenario: sc, review: newReview(sc), trainings: map[string]*Training{}}
 	e.resolveBlocks(&l.review)
 	points, values, err := e.measure()
 	if err != nil {
 		return nil, err
 	}
-	r.size.points += points
+	if err := l.readTune(); err != nil {
+		return nil, locate(err, e.tree)
+	}
+	r.size.points += points * max(len(l.budgets), 1)
 	r.size.values += points * values
 	for index := range points {
 		tree, labels, err := e.combination(index)
@@ -63,7 +76,13 @@ func (r *reader) readPoints(written *experiment) (*Scenario, error) {
 			return nil, locate(err, tree)
 		}
 	}
-	return sc, l.review.finish(e)
+	if err := l.review.finish(e); err != nil {
+		return nil, err
+	}
+	if sc.Tune != nil {
+		l.spreadOverBudgets()
+	}
+	return sc, nil
 }
 
 func (l *loader) addPoint(tree *value, labels []string, points int) error {
@@ -72,7 +91,7 @@ func (l *loader) addPoint(tree *value, labels []string, points int) error {
 		return err
 	}
 	if sc.Points == nil {
-		if err := l.takeCommonKeys(&doc, tree, points); err != nil {
+		if err := l.takeCommonKeys(&doc, tree, points*max(len(l.budgets), 1)); err != nil {
 			return err
 		}
 	}
@@ -86,7 +105,11 @@ func (l *loader) addPoint(tree *value, labels []string, points int) error {
 	}
 	sc.Points = append(sc.Points, p)
 	l.review.point(p, tree, dropped)
-	return cmp.Or(p.digestInputs(), l.chooseBaseline(doc.Baseline, p.Algorithms, tree))
+	err = cmp.Or(p.digestInputs(), l.chooseBaseline(doc.Baseline, p.Algorithms, tree), l.readRanges(p, tree))
+	if err != nil || sc.Tune == nil {
+		return err
+	}
+	return l.train(p, tree)
 }
 
 // takeCommonKeys reads the keys that no sweep changes.

@@ -115,7 +115,7 @@ func (r *reader) readExperiment(e *experiment) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sc, r.readRobustness(sc, e)
+	return sc, cmp.Or(r.countTrials(sc), r.readRobustness(sc, e))
 }
 
 func (r *reader) newScenario() *Scenario {

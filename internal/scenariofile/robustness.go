@@ -27,7 +27,7 @@ type Variation struct {
 // readRobustness adds to an experiment the variations that its `robustness` asks for.
 func (r *reader) readRobustness(base *Scenario, e *experiment) error {
 	written := e.tree.child("robustness")
-	if written == nil || written.form == scalar && slices.Contains([]string{"none", "off", "false"}, strings.ToLower(written.text)) {
+	if written == nil || isOff(written) {
 		return nil
 	}
 	for _, entry := range written.asList() {
@@ -115,13 +115,17 @@ func (r *reader) vary(v *Variation, base *Scenario, original *experiment, set *v
 	if !slices.EqualFunc(base.Points, varied.Points, sameLabels) {
 		return set.errorf("robustness: a variation must keep the sweep's values and the algorithms' labels")
 	}
-	if slices.EqualFunc(base.Points, varied.Points, func(a, b *Point) bool { return slices.Equal(a.runInputs, b.runInputs) }) {
+	sameRuns := func(a, b *Point) bool { return slices.Equal(a.runInputs, b.runInputs) }
+	if slices.EqualFunc(base.Points, varied.Points, sameRuns) && sameTuning(base, varied) {
 		v.Skipped = changesNothing
 		return nil
 	}
 	varied.Name += "-" + v.Label
+	varied.Held = base.Tune != nil && !slices.ContainsFunc(set.fields, func(f field) bool {
+		return slices.ContainsFunc(splitKey(f.key), func(name string) bool { return sameKey(name, "tune") })
+	})
 	v.Scenario = varied
-	return nil
+	return r.countTrials(varied)
 }
 
 var changesNothing = lang.Text("it would change nothing in this experiment")

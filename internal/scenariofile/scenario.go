@@ -5,6 +5,7 @@ import (
 	"electsim/internal/lang"
 	"electsim/internal/scenario"
 	"electsim/internal/trace"
+	"electsim/internal/tuning"
 )
 
 // Scenario is a checked file with its overrides applied and its sweep expanded.
@@ -17,6 +18,11 @@ type Scenario struct {
 	// Repetitions are those of every point. Until, unless it is nil, may add more.
 	Repetitions int
 	Until       *scenario.Until
+	// Tune is nil unless the algorithms are tuned. The last swept key is then the budget, and the points have the
+	// algorithms' defaults in place of the settings that tuning will choose.
+	Tune *scenario.Tune
+	// Held marks a variation that keeps the settings chosen for the experiment that it varies.
+	Held bool
 	// Baseline is an algorithm's label, or empty.
 	Baseline string
 	Report   scenario.Report
@@ -48,6 +54,10 @@ type Point struct {
 	Traces []*trace.Trace
 	// Caveats say what a reader of the results should know of the point, such as what is odd in its trace.
 	Caveats []lang.Message
+	// Ranges has those in which each algorithm would be tuned. Budget and Training are set under `tune`.
+	Ranges   [][]tuning.Range
+	Budget   float64
+	Training *Training
 
 	// extremes are the traces at the earliest offset and at the latest, where they have the fewest nodes and least time.
 	extremes []*trace.Trace

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"electsim/internal/results"
 )
 
 // readStudies reads each entry of `studies` as an experiment of its own: the file's other keys, then the study's,
@@ -40,7 +42,18 @@ func (r *reader) readStudies(shared, studies *value, flags fileFlags) (*Scenario
 	if whole.Studies == nil {
 		return nil, studies.errorf("studies: the flags leave none")
 	}
-	return whole, nil
+	return whole, checkRoomForTrials(whole)
+}
+
+// checkRoomForTrials refuses a study whose folder would be that of the trials.
+func checkRoomForTrials(whole *Scenario) error {
+	tuned := slices.ContainsFunc(whole.Studies, func(study *Scenario) bool { return study.Tune != nil })
+	for _, study := range whole.Studies {
+		if tuned && strings.EqualFold(study.Name, results.TrialsDir) {
+			return study.KeyError("name", fmt.Errorf("under `tune` the results folder has another use for %q", study.Name))
+		}
+	}
+	return nil
 }
 
 // readHeading reads the keys that belong to the chapter as a whole.

@@ -23,7 +23,7 @@ type axis struct {
 
 // unsweepable are the keys that belong to the whole experiment.
 var unsweepable = []string{
-	"name", "title", "repetitions", "baseline", "report", "counterexample", "sweep", "studies", "robustness",
+	"name", "title", "repetitions", "baseline", "report", "counterexample", "sweep", "studies", "robustness", "tune",
 }
 
 // readAxes takes `radio: {range: [...]}` as it takes `radio.range: [...]`.
@@ -66,7 +66,9 @@ func readAxis(path keyPath, at place, written *value) ([]axis, error) {
 	if written.form == empty || len(a.values) == 0 {
 		return nil, at.errorf("sweep: %v has no values", path)
 	}
-	if slices.Contains(unsweepable, a.path[0]) || a.path[0] == "algorithms" && (len(path) < 3 || slices.Contains([]string{"use", "label", "name"}, canonical(path[2]))) {
+	names := []string{"use", "label", "name"}
+	namesAlgorithm := a.path[0] == "algorithms" && (len(path) < 3 || slices.Contains(names, canonical(path[2])))
+	if slices.Contains(unsweepable, a.path[0]) || namesAlgorithm {
 		return nil, at.errorf("sweep: %v is the same for the whole experiment and cannot be swept", path)
 	}
 	seen := map[string]bool{}

@@ -93,6 +93,16 @@ func (t Trial) beats(other Trial) bool {
 	) < 0
 }
 
+// Edges lists the keys of the ranges that a trial is at the edge of.
+func (s *Search) Edges(trial int) (keys []string) {
+	for i, r := range s.Ranges {
+		if r.AtEdge(s.Trials[trial].Values[i]) {
+			keys = append(keys, r.Key)
+		}
+	}
+	return keys
+}
+
 // AtEdge reports whether a value is at an end of the range beyond which the setting could go on, so that a wider
 // range might hold a better one.
 func (r Range) AtEdge(value float64) bool {
@@ -107,14 +117,14 @@ func (r Range) place(value float64) float64 {
 	if r.Low <= 0 {
 		return (value - r.Low) / (r.High - r.Low)
 	}
-	return math.Log(value/r.Low) / math.Log(r.High/r.Low)
+	return (math.Log(value) - math.Log(r.Low)) / (math.Log(r.High) - math.Log(r.Low))
 }
 
 // value is the inverse of place, rounded to three significant digits so that a reader can copy it.
 func (r Range) value(place float64) float64 {
 	value := r.Low + place*(r.High-r.Low)
 	if r.Low > 0 {
-		value = r.Low * math.Pow(r.High/r.Low, place)
+		value = math.Pow(r.Low, 1-place) * math.Pow(r.High, place)
 	}
 	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64) // It reads what it has just written.
 	if r.Whole {
