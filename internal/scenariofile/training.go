@@ -2,11 +2,12 @@ package scenariofile
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"electsim/internal/lang"
+	"electsim/internal/scenario"
 	"electsim/internal/seed"
+	"electsim/internal/units"
 )
 
 // Training is where the algorithms of one or more points are tuned.
@@ -115,12 +116,21 @@ func (l *loader) train(p *Point, tree *value) error {
 		return tree.placeOf("tune.at").errorf("tune.at: it must leave the algorithms, and what is tuned in them, as they " +
 			"are in the experiment; to fix a value, set it outside `tune`")
 	}
-	if p.Trace != nil && reflect.DeepEqual(p.Settings.Mobility, p.Training.Settings.Mobility) && !l.sharesTrace {
+	if !l.sharesTrace && shareMotion(&p.Settings, &p.Training.Settings) {
 		l.sharesTrace = true
 		l.review.caveat(tree.placeOf("tune"), lang.Warning("tuned-on-reported-trace",
 			"The algorithms are tuned on the trace on which they are compared, so their settings may suit it alone."))
 	}
 	return nil
+}
+
+// shareMotion reports whether runs under two settings can follow the same stretch of one trace.
+func shareMotion(a, b *scenario.Settings) bool {
+	inBoth := func(files units.List) bool {
+		return slices.ContainsFunc(b.Mobility.Recordings(), func(other units.List) bool { return slices.Equal(files, other) })
+	}
+	return slices.ContainsFunc(a.Mobility.Recordings(), inBoth) &&
+		a.Mobility.Offset[0] < b.Mobility.Offset[1]+b.Duration && b.Mobility.Offset[0] < a.Mobility.Offset[1]+a.Duration
 }
 
 // underAt returns a copy of a point with the values of `at`.
