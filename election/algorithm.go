@@ -53,6 +53,8 @@ const (
 	Agreement Promise = "agreement"
 	// Best: and that node is the best by the algorithm's criterion.
 	Best Promise = "best"
+	// Majority: Agreement, but only in a component with over half of all the nodes, live or not.
+	Majority Promise = "majority"
 	// WithinHops: every member names a node that names itself and is at most Declaration.Hops links
 	// away. A component may have several such leaders, as in clustering.
 	WithinHops Promise = "within-hops"
@@ -124,7 +126,12 @@ const (
 	FirstLeaderStays Invariant = "first-leader-stays"
 	// CountsAddUp: the nodes' latest notes of "count" never sum to more than n, and sum to n in the end.
 	CountsAddUp Invariant = "counts-add-up"
+	// OneLeaderPerTerm: two nodes never name themselves, even at different times, with the same latest TermNote.
+	OneLeaderPerTerm Invariant = "one-leader-per-term"
 )
+
+// TermNote is the key under which a node notes its term, for OneLeaderPerTerm.
+const TermNote = "term"
 
 // About is the prose that `electsim algorithms` prints.
 type About struct {

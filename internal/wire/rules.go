@@ -55,7 +55,8 @@ var hazards = []election.Hazard{
 func checkDeclaration(d election.Declaration) error {
 	criteria := []election.Criterion{election.ByValue, election.ByID, election.BySmallestID, election.ByCloseness}
 	promises := []election.Promise{
-		election.Uniqueness, election.Agreement, election.Best, election.WithinHops, election.Nothing,
+		election.Uniqueness, election.Agreement, election.Best, election.Majority, election.WithinHops,
+		election.Nothing,
 	}
 	topologies := []election.Topology{"", election.Static, election.Ring, election.Complete}
 	switch {

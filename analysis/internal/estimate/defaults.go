@@ -6,6 +6,7 @@ import (
 
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/runs"
+	"electsim/election"
 )
 
 // Converged is the metric that a table of several metrics starts with.
@@ -17,9 +18,12 @@ const CostMetric = "message_rate"
 // mostMain is how many metrics with intervals fit across a page or a terminal.
 const mostMain = 3
 
-// defaultMetrics chooses the main metrics by what the study does: lifetime for batteries, recovery for crashes,
-// instability and cost for motion and loss, and else the first election.
+// defaultMetrics chooses the main metrics by what the study does: lifetime for batteries, the cluster metrics for
+// clustering, recovery for crashes, instability and cost for motion and loss, and else the first election.
 func (s *Study) defaultMetrics() []metrics.Metric {
+	if s.ofClustering() && !s.applies("first_death_s") {
+		return metrics.Named("head_tenure_s", "member_tenure_s", "load_balance", "heads")
+	}
 	finishLine := s.commonFinishLine()
 	var names []string
 	if s.applies("first_death_s") {
@@ -50,6 +54,12 @@ func (s *Study) defaultMetrics() []metrics.Metric {
 		}
 	}
 	return suited
+}
+
+// ofClustering reports whether every algorithm promises a leader within some hops.
+func (s *Study) ofClustering() bool {
+	elects := func(group *Group) bool { return group.Declared.Promise != election.WithinHops }
+	return s.applies("heads") && !slices.ContainsFunc(s.Groups, elects)
 }
 
 func (s *Study) applies(metric string) bool {

@@ -10,7 +10,7 @@ var Terms = lang.Text(
 		"whichever is later, to the end of the run, and time averages cover it.")
 
 // catalogue is the one definition of each metric; docs/metrics.md is generated from it.
-var catalogue = []Metric{
+var catalogue = append([]Metric{
 	{
 		Name: "converged", Flag: true, Better: Higher, Share: true, TrueGraph: true,
 		Title:      lang.Text("Converged"),
@@ -406,4 +406,4 @@ var catalogue = []Metric{
 		Title:      lang.Text("Byte rate per node"),
 		Definition: lang.Text("The bytes of the frames that the frame rate counts, per live node and second of the measured period."),
 	},
-}
+}, clusterMetrics...)

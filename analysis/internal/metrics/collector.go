@@ -31,6 +31,7 @@ type Collector struct {
 	batteries batteries
 	notes     notes
 	chains    chains
+	clusters  clusters
 	// steady is nil until the steady period begins.
 	steady *steadyStart
 
@@ -83,6 +84,7 @@ func (c *Collector) Record(event *eventlog.Event) {
 	case eventlog.Drawn:
 		c.batteries.draw(event)
 	}
+	c.clusters.record(event)
 	c.elections.before(c.world, event, measured)
 	if c.world.Apply(event) {
 		c.changed = true
@@ -96,6 +98,8 @@ func (c *Collector) begin(header *eventlog.Header) {
 		chains: newChains(len(header.Names)),
 	}
 	c.notes.from = c.from
+	c.clusters = newClusters(len(header.Names), c.from)
+	c.finish.needsMajority = header.Promise == election.Majority
 	c.finish.lasting = LastingSpan(header.Duration - header.Start)
 	c.batteries.drain = header.Battery || header.Drain
 	if header.Warmup > header.Start {
@@ -123,6 +127,7 @@ func (c *Collector) judge() {
 	c.census = c.world.Census()
 	c.finish.judge(c.now, &c.census, c.world.Kept(c.census), &c.traffic)
 	c.recovery.judge(c.world, c.now)
+	c.clusters.judge(c.world, c.now)
 	if c.presentAtStart == nil {
 		c.presentAtStart = new(c.census.Live)
 	}
@@ -158,6 +163,7 @@ func (c *Collector) Result() (map[string]float64, Details) {
 	c.traffic.report(values, c.averages.nodeTime/second)
 	c.elections.report(values, c.world, &c.averages, &c.traffic)
 	c.recovery.report(values)
+	c.clusters.report(values, c.now, &c.averages)
 	if seeksOneLeaderForAll(Aim(c.world.Promise(), c.header.Params)) {
 		c.averages.reportOutage(values)
 	}

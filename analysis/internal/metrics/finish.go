@@ -16,6 +16,8 @@ func LastingSpan(length time.Duration) time.Duration { return min(10*time.Second
 type finishLines struct {
 	framesAtStart int64
 	lasting       time.Duration
+	// needsMajority means that the promise says nothing while no component has a majority. That is no convergence.
+	needsMajority bool
 	// These are first crossings, and nil until then.
 	unique, agreed, agreedForLong, converged *crossing
 	// These are nil while agreement or the promise does not hold.
@@ -44,7 +46,9 @@ func (f *finishLines) judge(now time.Duration, census *truth.Census, kept bool, 
 	f.keptSince = since(f.keptSince, kept)
 	f.unique = cmp.Or(f.unique, since(f.unique, census.NotUnique == 0))
 	f.agreed = cmp.Or(f.agreed, f.agreedSince)
-	f.converged = cmp.Or(f.converged, f.keptSince)
+	if !f.needsMajority || census.Majorities > 0 {
+		f.converged = cmp.Or(f.converged, since(nil, kept && f.converged == nil))
+	}
 }
 
 // noteLasting looks at the agreement that has held until now.

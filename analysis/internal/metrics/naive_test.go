@@ -1,6 +1,7 @@
 package metrics_test
 
 import (
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -20,6 +21,7 @@ func TestAgainstNaiveReference(t *testing.T) {
 		collector := collect(events)
 		got, _ := collector.Result()
 		want := reference(events)
+		maps.Copy(want, clusterReference(events))
 		for _, name := range []string{
 			"frames", "hello_frames", "routing_frames", "bytes", "background_frames", "agreed_frames", "frame_rate", "byte_rate",
 		} {

@@ -19,6 +19,7 @@ var empty = math.NaN()
 const line3 = "0 enter 0; enter 1; enter 2; link 0 1 up; link 1 2 up\n"
 
 func agreement(h *eventlog.Header) { h.Promise, h.Criterion = election.Agreement, "" }
+func majority(h *eventlog.Header)  { h.Promise, h.Criterion = election.Majority, "" }
 
 // onPaper holds small logs with their metrics worked out on paper. Unless a case changes the header,
 // the measured period is the 10 s from 10 s to 20 s, and the largest id is the best.
@@ -88,6 +89,41 @@ var onPaper = []struct {
 		header: func(h *eventlog.Header) { h.Promise, h.Criterion, h.Warmup = election.Nothing, "", 12*time.Second },
 		log:    line3 + "11 frames 50 0 500\n15 frames 70 0 700\n20 frames 100 0 900",
 		want:   map[string]float64{"frame_rate": 30.0 / 15},
+	},
+	{
+		// In the 8 s from 12 s the clusters have the sizes 3 and 1 for 2 s, 2 and 1 for 1 s, 2 and 2 for 3 s,
+		// 2 alone for 1 s, and 2 and 1 for 1 s.
+		name: "clusters", nodes: 4,
+		header: func(h *eventlog.Header) {
+			h.Promise, h.Criterion, h.Hops, h.Warmup = election.WithinHops, "", 1, 12*time.Second
+		},
+		log: line3 + `0 enter 3
+			10 leader 0 0; leader 1 0; leader 2 0; leader 3 3
+			14 leader 2 -
+			15 leader 2 2; leader 2 3   # it is a head for no time
+			18 crash 3
+			19 leader 2 2`,
+		want: map[string]float64{
+			"heads": (2*7 + 1) / 8.0, "head_tenure_s": (8 + 6 + 1) / 3.0, "member_tenure_s": (8 + 2 + 4) / 3.0,
+			"head_change_rate": 1 / (8.0 / 60), "reaffiliation_rate": 1 / (30.0 / 60),
+			"load_balance": (2*16/20.0 + 9/10.0 + 3 + 1 + 9/10.0) / 8,
+		},
+	},
+	{
+		name: "half of the nodes are no majority, so nothing is broken and nothing achieved", nodes: 6, header: majority,
+		log:  line3,
+		want: map[string]float64{"promise_at_end": 1, "converged": 0, "converged_s": empty, "instability": 1},
+	},
+	{
+		name: "a majority agrees beside a node without a leader", nodes: 4, header: majority,
+		log:  line3 + "0 enter 3\n13 leader 0 0; leader 1 0\n14 leader 2 0",
+		want: map[string]float64{"promise_at_end": 1, "converged_s": 4, "settled_s": 4, "agreed_s": empty},
+	},
+	{
+		name: "a majority that does not agree", nodes: 4, header: majority,
+		log:    "0 enter 0; enter 1; enter 2; enter 3; link 1 2 up; link 2 3 up\n13 leader 1 1; leader 2 1",
+		want:   map[string]float64{"promise_at_end": 0, "converged": 0},
+		breach: "in the component {1, 2, 3}, node 1 leads, but node 3 names nobody",
 	},
 	{
 		name: "an agreement that is only touched, and by isolation", nodes: 3,

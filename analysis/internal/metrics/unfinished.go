@@ -50,8 +50,10 @@ func Aim(promise election.Promise, params election.Params) election.Promise {
 	return promise
 }
 
+// agreementIsPromised includes Majority, so that a run in which a minority is left without a leader counts as
+// unfinished, and is not left out of a comparison.
 func agreementIsPromised(promise election.Promise) bool {
-	return promise == election.Agreement || promise == election.Best
+	return promise == election.Agreement || promise == election.Best || promise == election.Majority
 }
 
 // seeksOneLeaderForAll is false where nodes need not know the leader, or may have several.

@@ -66,7 +66,8 @@ func (f *Feed) Full() bool {
 func (f *Feed) Settled() (live int, settled bool) {
 	census := f.recorder.world.Census()
 	kept := f.recorder.Promise == election.Nothing || f.recorder.world.Kept(census)
-	return census.Live, kept && (census.Electing == 0 || f.recorder.Untold)
+	// Nodes outside a majority stay electing too.
+	return census.Live, kept && (census.Electing == 0 || f.recorder.Untold || f.recorder.Promise == election.Majority)
 }
 
 func (f *Feed) tables() map[string]*table {

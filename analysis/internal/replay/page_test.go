@@ -42,6 +42,7 @@ func TestPageInChromium(t *testing.T) {
 	}{
 		{"steps", steps}, {"scrubs and plays", scrubsAndPlays}, {"inspects", inspects}, {"saves", saves},
 		{"speaks French", speaksFrench}, {"draws a sequence", drawsASequence}, {"judges", judgesAsTheMetricsDo},
+		{"colours clusters", coloursClusters},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(&browsertest.Tab{T: t, Ctx: shared.Ctx}) })
 	}

@@ -91,6 +91,8 @@ func (c *chapter) promise(run *runs.Run) string {
 		return c.Lang.Say("each node names a leader at most %d hops away", run.Details.Hops)
 	case election.Uniqueness:
 		return c.Lang.Say("exactly one node names itself leader")
+	case election.Majority:
+		return c.Lang.Say("if it holds over half of all nodes, they all name the same member as leader")
 	case election.Agreement:
 		return c.Lang.Say("all nodes name the same member as leader")
 	}

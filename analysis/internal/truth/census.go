@@ -24,6 +24,9 @@ type Census struct {
 	Hops int64
 	// NotUnique and NotAgreed count the components without uniqueness and without agreement.
 	NotUnique, NotAgreed int
+	// Majorities counts the components with over half of all the nodes, live or not, and MajoritiesAgreed those of
+	// them with agreement. Each is 0 or 1.
+	Majorities, MajoritiesAgreed int
 	// MostLeaders is the largest number of leaders that one component has had at any Census so far.
 	MostLeaders int
 }
@@ -103,6 +106,8 @@ func (w *World) Kept(census Census) bool {
 		return false
 	case election.WithinHops:
 		return census.Wrong == 0
+	case election.Majority:
+		return census.MajoritiesAgreed == census.Majorities
 	case election.Uniqueness:
 		return census.NotUnique == 0
 	}
@@ -232,11 +237,19 @@ func (w *World) enrol(c *component, sign int) {
 	if w.supporters(c.only()) != size {
 		census.NotAgreed += sign
 	}
+	if w.isMajority(c) {
+		census.Majorities += sign
+		if w.supporters(c.only()) == size {
+			census.MajoritiesAgreed += sign
+		}
+	}
 	if !c.touched {
 		c.touched = true
 		w.touched = append(w.touched, c)
 	}
 }
+
+func (w *World) isMajority(c *component) bool { return 2*len(c.members) > len(w.nodes) }
 
 func (w *World) supporters(id int) int {
 	if id == Nobody {

@@ -16,7 +16,7 @@ func (w *World) Breach() string {
 	seen := map[*component]bool{nil: true}
 	for id := range w.nodes {
 		c := w.nodes[id].component
-		if seen[c] {
+		if seen[c] || w.promise == election.Majority && !w.isMajority(c) {
 			continue
 		}
 		seen[c] = true

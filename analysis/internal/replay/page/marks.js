@@ -96,15 +96,16 @@ function nodeLegend() {
   ];
 }
 
-function layerLegend(kinds) {
+function layerLegend(film) {
   const stroke = (layer, text, d, style) => ({layer, text, marks: () => [svg("path", {d, ...style})]});
   return [
+    ...clusterLegend(film),
     stroke("links", say("link"), line(LEFT, RIGHT), LINK),
     stroke("tree", say("to its parent"), arrow(LEFT, RIGHT, 1, 1, 7), TREE),
     stroke("former", say("former parent"), arrow(LEFT, RIGHT, 1, 1, 7), FORMER),
     {layer: "names", text: say("name"), marks: () => [label("7", {y: 4})]},
     {layer: "leaders", text: say("its leader"), marks: () => [label("→7", {y: 4, fill: SOFT})]},
-    ...kinds.map(({name}, kind) => stroke(kind, name, arrow(LEFT, RIGHT, 1, 0, 8), kindStyle(kind))),
+    ...film.kinds.map(({name}, kind) => stroke(kind, name, arrow(LEFT, RIGHT, 1, 0, 8), kindStyle(kind))),
   ];
 }
 

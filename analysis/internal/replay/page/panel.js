@@ -23,7 +23,7 @@ class Panel {
   show(view) {
     this.view = view;
     const {shown} = view.stage;
-    $("layers").replaceChildren(...layerLegend(view.film.kinds).map(({layer, text, marks}) => {
+    $("layers").replaceChildren(...layerLegend(view.film).map(({layer, text, marks}) => {
       const box = html("input", {type: "checkbox", checked: shown.has(layer)});
       this.frames.on(box, "change", event => event.target.checked ? shown.add(layer) : shown.delete(layer));
       return html("li", {}, html("label", {}, box, swatch(marks()), text));

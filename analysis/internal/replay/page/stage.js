@@ -7,11 +7,12 @@ class Stage {
     // Names go inside the nodes if all of them can be read there.
     this.innerSize = Math.min(3 * this.radius / film.names.reduce((most, name) => Math.max(most, name.length), 1), 11);
     // shown holds the names of layers and the numbers of kinds.
-    this.shown = new Set(["links", "tree", "former", ...film.kinds.keys()]);
+    this.shown = new Set(["clusters", "links", "tree", "former", ...film.kinds.keys()]);
     if (film.size <= 150) this.shown.add("names");
     if (film.size <= 40) this.shown.add("leaders");
     this.box = this.boundingBox();
     this.halo = svg("path", {fill: "#1f5fa8", "fill-opacity": 0.06, stroke: "#1f5fa8", "stroke-dasharray": "5 4"});
+    this.clusters = svg("g");
     this.links = svg("path", {class: "links", ...LINK});
     this.tree = svg("path", {class: "tree", ...TREE, "stroke-width": TREE["stroke-width"] * this.radius / 11});
     this.former = svg("path", {class: "former", ...FORMER, "stroke-width": FORMER["stroke-width"] * this.radius / 11});
@@ -21,7 +22,7 @@ class Stage {
     this.looks = [];
     this.ruler = svg("g");
     this.captions = svg("g", {"pointer-events": "none"});
-    element.append(this.halo, this.links, this.former, this.tree, ...this.broadcasts, ...this.flights, ...this.nodes, this.captions, this.ruler);
+    element.append(this.halo, this.clusters, this.links, this.former, this.tree, ...this.broadcasts, ...this.flights, ...this.nodes, this.captions, this.ruler);
     this.fit();
   }
 
@@ -71,6 +72,7 @@ class Stage {
       return {x: this.width / 2 + (x - this.centre.x) * this.scale, y: this.height / 2 - (y - this.centre.y) * this.scale};
     });
     if (this.held) this.places[this.held.id] = this.held.place;
+    this.clusters.replaceChildren(...clusterPatches(this, world));
     this.drawEdges(world);
     this.drawMessages(messagesAt(this.film, time, trail));
     this.nodes.forEach((_, id) => this.drawNode(world, id));
@@ -165,7 +167,7 @@ class Stage {
       ? this.flights[layer].getAttribute("d") || this.broadcasts[layer].getAttribute("d")
       : layer !== "names" && this.shown.has(layer) && this[layer]?.getAttribute("d") !== "";
     let x = 12, y = top;
-    const entries = [...nodeLegend(), ...layerLegend(this.film.kinds).filter(({layer}) => drawn(layer))].map(({text, marks}) => {
+    const entries = [...nodeLegend(), ...layerLegend(this.film).filter(({layer}) => drawn(layer))].map(({text, marks}) => {
       const length = 40 + 5.5 * text.length;
       if (x + length > width) [x, y] = [12, y + 22];
       const entry = svg("g", {transform: `translate(${x + 12} ${y})`}, ...marks(), label(text, {x: 15, y: 4, "text-anchor": "start"}));

@@ -63,14 +63,16 @@ declare function point(point: Point): string;
 declare function line(from: Point, to: Point): string;
 declare function arrow(from: Point, to: Point, share: number, margin: number, head: number): string;
 declare function nodeLegend(): LegendEntry[];
-declare function layerLegend(kinds: Film["kinds"]): LegendEntry[];
+declare function leaderColour(id: number): string;
+declare function layerLegend(film: Film): LegendEntry[];
 
 declare class World {
   constructor(film: Film);
-  nodes: {present: boolean, crashed: boolean}[];
+  nodes: {present: boolean, crashed: boolean, leader: number}[];
   adjacent: number[][];
   seek(time: number): void;
   live(id: number): boolean;
+  standing(id: number): "absent" | "crashed" | "none" | "wrong" | "right";
   search(root: number): {members: number[]};
   census(): Census;
 }
