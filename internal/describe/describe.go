@@ -22,6 +22,16 @@ func Current(stored election.Declaration) election.Declaration {
 	return find(stored).Declaration
 }
 
+// Title returns the printed name of a built-in algorithm. Any other name comes back as it is.
+func Title(name string) string {
+	for _, algorithm := range builtin.All() {
+		if algorithm.Name == name {
+			return algorithm.About.Title
+		}
+	}
+	return name
+}
+
 // AsRun is what an algorithm declares today under the parameters that a run stored.
 func AsRun(stored election.Declaration, params election.Params) election.Declaration {
 	algorithm := find(stored)

@@ -100,6 +100,21 @@ func (t *Table) Slice(first, end int) *Table {
 	return &part
 }
 
+// WithRawLabels returns the table with one key's labels as CSV has them.
+func (t *Table) WithRawLabels(key string) *Table {
+	k := slices.IndexFunc(t.Keys, func(other Key) bool { return other.Name == key })
+	if k < 0 {
+		return t
+	}
+	changed := *t
+	changed.Rows = slices.Clone(t.Rows)
+	for i, row := range t.Rows {
+		changed.Rows[i].Labels = slices.Clone(row.Labels)
+		changed.Rows[i].Labels[k].Text = row.Labels[k].Raw
+	}
+	return &changed
+}
+
 // Any reports whether something holds for a cell.
 func (t *Table) Any(holds func(Cell) bool) bool {
 	return slices.ContainsFunc(t.Rows, func(row Row) bool { return slices.ContainsFunc(row.Cells, holds) })

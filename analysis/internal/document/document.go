@@ -29,8 +29,9 @@ type Document struct {
 	// RunLists are where the cells of the page lead. Each is named by its anchor.
 	RunLists []*table.Table
 	Replays  []Replay
-	// Terminal is what the command prints, and MainRecords what it prints as CSV.
-	Terminal    []Block
+	// Terminal is what the command prints as text, Excerpt what it prints for pasting into another document, and
+	// MainRecords what it prints as CSV.
+	Terminal, Excerpt []Block
 	MainRecords [][]string
 	// Data has the records of each CSV file that is no table or figure, by the file's name.
 	Data map[string][][]string

@@ -47,6 +47,10 @@ type Comparison struct {
 	Difference stats.Estimate
 	// RestsOnUnfinished means that those pairs go against the verdict, so that a longer run could overturn it.
 	RestsOnUnfinished bool
+	// CostRatio divides the two groups' medians of the CostMetric. TradeOff means that the one which is better here
+	// sends significantly more frames, by over a tenth.
+	CostRatio float64
+	TradeOff  bool
 }
 
 // Pairs counts the pairs that are tested.
@@ -82,7 +86,7 @@ func compare(group, other *Group, metric metrics.Metric) *Comparison {
 	differences := paired(group, other, metric.Name, stats.Difference)
 	ours, theirs := group.Results[metric.Name], other.Results[metric.Name]
 	c := &Comparison{
-		Test: stats.Wilcoxon(differences), Holm: math.NaN(),
+		Test: stats.Wilcoxon(differences), Holm: math.NaN(), CostRatio: math.NaN(),
 		Ratio: ratio(ours.Value, theirs.Value), MedianRatio: ratio(ours.Median.Value, theirs.Median.Value),
 	}
 	for _, difference := range differences {

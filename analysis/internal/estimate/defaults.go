@@ -12,40 +12,36 @@ import (
 // Converged is the metric that a table of several metrics starts with.
 const Converged = "converged"
 
-// CostMetric is what an algorithm pays for its results.
-const CostMetric = "message_rate"
-
 // mostMain is how many metrics with intervals fit across a page or a terminal.
-const mostMain = 3
+const mostMain = 4
 
 // defaultMetrics chooses the main metrics by what the study does: lifetime for batteries, the cluster metrics for
-// clustering, recovery for crashes, instability and cost for motion and loss, and else the first election.
+// clustering, recovery for crashes, outage and cost for motion and loss, and else the first election. Frames always
+// stand beside messages, which leave out hellos and retries.
 func (s *Study) defaultMetrics() []metrics.Metric {
-	if s.ofClustering() && !s.applies("first_death_s") {
-		return metrics.Named("head_tenure_s", "member_tenure_s", "load_balance", "heads")
-	}
 	finishLine := s.commonFinishLine()
 	var names []string
-	if s.applies("first_death_s") {
-		names = append(names, "first_death_s", "energy_j")
-	}
-	if s.applies("recovery_s") && !s.applies("first_death_s") {
-		names = append(names, "recovery_s")
-	}
-	if finishLine == "" {
-		names = append(names, "messages")
+	switch {
+	case s.Tuned != nil:
+		return s.tunedMetrics()
+	case s.applies("first_death_s"):
+		names = []string{"first_death_s", "energy_j", s.yardstick(), CostMetric}
+	case s.ofClustering():
+		names = []string{"head_tenure_s", "member_tenure_s", "load_balance", "heads"}
+	case s.applies("recovery_s"):
+		names = []string{"recovery_s", s.yardstick(), "message_rate", CostMetric}
+	case finishLine == "":
+		names = []string{"messages", "frames"}
 		for _, metric := range s.Table.Metrics {
 			if _, isNote := metrics.NoteOf(metric.Name); isNote && strings.HasSuffix(metric.Name, "_last") {
 				names = append(names, metric.Name)
 			}
 		}
-		names = append(names, "message_rate", "frames")
+	case s.disturbed():
+		names = []string{s.yardstick(), "message_rate", CostMetric, finishLine + "_s"}
+	default:
+		names = []string{finishLine + "_s", finishLine + "_messages", "messages", "frames"}
 	}
-	if names != nil || s.disturbed() {
-		names = append(names, s.instability(), "message_rate")
-	}
-	names = append(names, finishLine+"_s", finishLine+"_messages", "messages")
-
 	var suited []metrics.Metric
 	for _, metric := range metrics.Named(names...) {
 		// Where every run failed nothing applies, and the table still needs its columns.
@@ -86,17 +82,12 @@ func (s *Study) commonFinishLine() string {
 	return Converged
 }
 
-// instability prefers the steady state, unless some run never reaches one.
-func (s *Study) instability() string {
-	const steady = "steady_instability"
-	lacks := func(group *Group) bool {
-		result := group.Results[steady]
-		return result.Median.N < group.Results["instability"].Median.N || result.Unfinished > 0
+// yardstick is the outage, unless no algorithm has all nodes name one leader.
+func (s *Study) yardstick() string {
+	if s.applies(Outage) || !s.applies("instability") {
+		return Outage
 	}
-	if slices.ContainsFunc(s.Groups, lacks) {
-		return "instability"
-	}
-	return steady
+	return "instability"
 }
 
 // disturbed reports whether the study is about what happens after the first election.

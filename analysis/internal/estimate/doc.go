@@ -6,6 +6,7 @@
 //  2. Caveats about the settings say which results must not be ranked.
 //  3. The groups that ran under the same settings are a [Contest]. Each pair of them gets a [Comparison], and each
 //     contest a [Ranking]. What a caveat voids is void from here on, so no later stage can name a winner there.
+//     A win that takes more frames is marked as a trade-off.
 //  4. Trends follow a result along a swept key, and the [Front] sets one metric against another.
 //  5. The remaining caveats say why a result may mislead.
 //  6. Each variation is a study of its own, in which the comparisons are made again.

@@ -24,21 +24,25 @@ type Front struct {
 // setsAlgorithms reports whether a swept key is the algorithms' own choice, such as a time-out or the hello period.
 func setsAlgorithms(key string) bool {
 	block, _, _ := strings.Cut(key, ".")
-	return slices.Contains([]string{"algorithms", "params", "link"}, block)
+	return slices.Contains([]string{"algorithms", "params", "link", scenario.BudgetKey}, block)
 }
 
 // findFront takes the metrics that the user asked for. Without those, a study that sweeps the algorithms' settings
 // gets its first main metric against the cost.
 func (s *Study) findFront() *Front {
 	f := &Front{Keys: lists.Filter(s.Table.Dimensions(), setsAlgorithms), Undominated: map[*Group]bool{}}
+	cost := CostMetric
+	if s.Tuned != nil {
+		cost = s.Table.Tuning.Cost
+	}
 	benefit := slices.IndexFunc(s.Main, func(metric metrics.Metric) bool {
-		return metric.Name != CostMetric && metric.Better != metrics.Neither && !metric.Flag
+		return metric.Name != cost && metric.Better != metrics.Neither && !metric.Flag
 	})
 	switch {
 	case s.Tradeoff != nil:
 		f.X, f.Y = s.Tradeoff[0], s.Tradeoff[1]
 	case benefit >= 0 && slices.ContainsFunc(s.Axes, func(axis *Axis) bool { return setsAlgorithms(axis.Key) }):
-		f.X, f.Y = metrics.Named(CostMetric)[0], s.Main[benefit]
+		f.X, f.Y = metrics.Named(cost)[0], s.Main[benefit]
 	default:
 		return nil
 	}

@@ -112,15 +112,17 @@ func rank(contest *Contest, metric metrics.Metric) *Ranking {
 	return r
 }
 
-// isBest also asks that no rival finished a larger share of its runs, which a median does not show.
+// isBest also asks that no rival finished a larger share of its runs, which a median does not show, and that the win
+// is not bought with more frames.
 func isBest(leader *Group, ranking *Ranking, metric metrics.Metric) bool {
 	own := leader.Results[metric.Name]
+	costsLess := func(rival *Group) bool { return leader.PaysToBeat(rival, metric) }
 	finishesMore := func(rival *Group) bool {
 		theirs := rival.Results[metric.Name]
 		return metric.Better == metrics.Lower && own.Unfinished*theirs.Median.N > theirs.Unfinished*own.Median.N
 	}
 	return !metric.Flag && len(ranking.Behind) == len(ranking.Order)-1 &&
-		!slices.ContainsFunc(ranking.Behind, finishesMore)
+		!slices.ContainsFunc(ranking.Behind, finishesMore) && !slices.ContainsFunc(ranking.Behind, costsLess)
 }
 
 // chooseFocus takes the outcome that most contests have on the first metric, and of those contests the last, which

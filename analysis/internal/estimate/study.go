@@ -34,6 +34,8 @@ type Study struct {
 	Front    *Front
 	Caveats  []Caveat
 	Variants []Variant
+	// Tuned has the outcomes of the tuning, if there was one. Those that are not feasible have no group.
+	Tuned []*Tuned
 }
 
 // Point is one combination of the sweep.
@@ -54,8 +56,11 @@ type Group struct {
 	Runs    []*runs.Run
 	Missing int
 	Contest *Contest
+	// Tuned is nil unless tuning chose the group's settings.
+	Tuned *Tuned
 	// Results has an entry for every metric of the table.
 	Results map[string]*Result
+	name string
 }
 
 // Result is what a group's runs say of one metric.
@@ -88,15 +93,17 @@ func New(table *runs.Table, selection options.Selection) *Study {
 			group.Results[metric.Name] = s.summarise(group, metric)
 		}
 	}
+	s.findTuned()
 	s.findAxes()
 	if s.Main = s.Chosen; len(s.Main) == 0 {
 		s.Main = s.defaultMetrics()
 	}
 	s.Caveats = s.caveatsOnSettings()
 	s.compareAll()
+	s.weighCosts()
 	s.rankAll()
 	s.Trends, s.Front = s.findTrends(), s.findFront()
-	s.Caveats = append(s.Caveats, s.caveatsOnRuns()...)
+	s.Caveats = slices.Concat(s.Caveats, s.tuningCaveats(), s.caveatsOnRuns())
 	for _, variation := range table.Variations {
 		variant := Variant{Variation: variation.Variation}
 		if variation.Table != nil {
@@ -121,6 +128,7 @@ func (s *Study) groupRuns() {
 					Point: point, Choice: choice, Labels: labels, Declared: s.Table.Declaration(choice.Use),
 					Results: map[string]*Result{},
 				}
+				group.name = printedName(choice, group.Declared)
 				groups[place{index, choice.Label}], point.Groups = group, append(point.Groups, group)
 			}
 		}
@@ -209,7 +217,15 @@ func (g *Group) Values(metric string) []float64 {
 }
 
 // Name is what readers see of the algorithm.
-func (g *Group) Name() string { return g.Label }
+func (g *Group) Name() string { return g.name }
+
+// printedName prefers the user's name and then the user's label to the algorithm's own title.
+func printedName(choice scenario.Choice, declared election.Declaration) string {
+	if choice.Label != choice.Use {
+		return cmp.Or(choice.Name, choice.Label)
+	}
+	return cmp.Or(choice.Name, describe.Current(declared).About.Title, choice.Label)
+}
 
 // Planned counts the runs that the group should have.
 func (g *Group) Planned() int { return len(g.Runs) + g.Missing }

@@ -46,7 +46,7 @@ func (a axis) clamp(value float64) float64 { return min(max(value, a.min), a.max
 
 // yAxis covers all the panels of a quantity.
 func (f *Figure) yAxis(quantity Quantity) axis {
-	if f.Kind == Steps {
+	if f.Kind == Steps || f.Kind == Stacked {
 		return linearAxis(f.Lang, 0, quantity.Ceiling)
 	}
 	var points []Point

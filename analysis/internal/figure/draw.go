@@ -26,6 +26,7 @@ type layout struct {
 	plots         [][]*plot.Plot
 	legend        []legendEntry
 	legendHeight  vg.Length
+	stacked bool
 }
 
 type legendEntry struct {
@@ -35,7 +36,7 @@ type legendEntry struct {
 }
 
 func (f *Figure) layOut() *layout {
-	l := &layout{width: singleWidth}
+	l := &layout{width: singleWidth, stacked: f.Kind == Stacked}
 	columns, panelHeight := 1, vg.Length(200)
 	if len(f.Panels) > 1 {
 		l.width, columns, panelHeight = fullWidth, 2, 165
@@ -50,6 +51,9 @@ func (f *Figure) layOut() *layout {
 			rows = max(rows, len(panel.rows()))
 		}
 		perRow := max(rowHeight, rowHeight*0.5*vg.Length(len(f.Panels[0].Series)))
+		if f.Kind == Stacked {
+			perRow = 1.3 * rowHeight
+		}
 		panelHeight = aroundRows + perRow*vg.Length(rows)
 		isLong := func(p Point) bool { return lettering.Width(legible(p.rowLabel())) > longLabel }
 		if slices.ContainsFunc(f.Points(), isLong) {
@@ -145,11 +149,16 @@ func (l *layout) draw(canvas vg.CanvasSizer) {
 	}
 	for _, entry := range l.legend {
 		at := entry.at.Add(vg.Point{X: (l.width - right) / 2, Y: l.legendHeight})
-		if !entry.Unjoined {
-			c.StrokeLine2(entry.line(), at.X, at.Y, at.X+sampleWidth, at.Y)
+		end := at.Add(vg.Point{X: sampleWidth})
+		if l.stacked {
+			entry.drawSegment(c, at.Add(vg.Point{X: sampleWidth / 2}), end, rowHeight*0.6)
+		} else {
+			if !entry.Unjoined {
+				c.StrokeLines(entry.line(), []vg.Point{at, end})
+			}
+			entry.drawMarker(c, at.Add(vg.Point{X: sampleWidth / 2}))
 		}
-		entry.drawMarker(c, at.Add(vg.Point{X: sampleWidth / 2}))
-		writeAfter(c, at.Add(vg.Point{X: sampleWidth}), entry.Name)
+		writeAfter(c, end, entry.Name)
 	}
 }
 

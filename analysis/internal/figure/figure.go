@@ -30,10 +30,12 @@ const (
 	Scatter
 	// Ratios is like Rows, with a marker of each series in each row, on a logarithmic axis that marks 1.
 	Ratios
+	// Stacked is like Rows, with each bar divided among the series. Their Style is below Fills.
+	Stacked
 )
 
 // inRows reports whether the points of a kind stand in labelled rows.
-func (k Kind) inRows() bool { return k == Rows || k == Ratios }
+func (k Kind) inRows() bool { return k == Rows || k == Ratios || k == Stacked }
 
 // Figure holds text that is worded but not escaped. Its panels share their horizontal axis and one legend.
 type Figure struct {
@@ -65,7 +67,8 @@ type Panel struct {
 
 // Series is one line.
 type Series struct {
-	Name string
+	// Raw, if set, stands for the Name in CSV.
+	Name, Raw string
 	// Style, below Styles, picks the marker, the dashes and the colour.
 	Style int
 	// Reference marks a line that the others are judged by, such as a formula's.
@@ -77,7 +80,8 @@ type Series struct {
 
 // Point is a value with its interval. What the runs did not give is NaN, and a moment that never came +Inf.
 type Point struct {
-	Label           string
+	// Raw, if set, stands for the Label of a row in CSV.
+	Label, Raw string
 	X, Y, Low, High float64
 	// N counts the values behind Y, and Runs the runs that could have given one.
 	N, Runs int
@@ -113,7 +117,7 @@ func (f *Figure) Records() [][]string {
 		}
 		for _, series := range panel.Series {
 			for _, p := range series.Points {
-				records = append(records, slices.Concat([]string{name, series.Name}, p.record(f.Kind)))
+				records = append(records, slices.Concat([]string{name, cmp.Or(series.Raw, series.Name)}, p.record(f.Kind)))
 			}
 		}
 	}
@@ -126,7 +130,7 @@ func (p Point) record(kind Kind) []string {
 	record := append(spreadsheet.Numbers(p.X, p.Y, p.Low, p.High, float64(p.N), float64(p.Runs)), median...)
 	switch {
 	case kind.inRows():
-		record[0] = p.Label
+		record[0] = cmp.Or(p.Raw, p.Label)
 	case kind == Scatter:
 		record = append(record, p.Label, map[bool]string{false: "0", true: "1"}[p.Marked])
 	}

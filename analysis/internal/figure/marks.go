@@ -27,6 +27,10 @@ type marks struct {
 }
 
 func (m marks) Plot(c draw.Canvas, _ *plot.Plot) {
+	if m.kind == Stacked {
+		m.plotStacks(c)
+		return
+	}
 	if m.kind.inRows() {
 		m.plotRows(c)
 		return

@@ -75,8 +75,10 @@ var Formats = []string{"text", "markdown", "csv", "latex"}
 
 // Terminal returns what the command prints, in one of the Formats.
 func Terminal(d *document.Document, format string) string {
-	writeTable, writeProse := (*table.Table).Text, table.Wrap
+	content, writeTable, writeProse := d.Excerpt, (*table.Table).Text, table.Wrap
 	switch format {
+	case "text":
+		content = d.Terminal
 	case "csv":
 		return string(spreadsheet.CSV(d.MainRecords))
 	case "markdown":
@@ -87,7 +89,7 @@ func Terminal(d *document.Document, format string) string {
 		writeProse = func(text string) string { return "% " + markup.LaTeX(text) + "\n" }
 	}
 	var blocks []string
-	for _, block := range d.Terminal {
+	for _, block := range content {
 		if block.Table != nil {
 			blocks = append(blocks, writeTable(block.Table))
 		} else {

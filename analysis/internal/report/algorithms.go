@@ -49,7 +49,7 @@ func (c *chapter) description(declared election.Declaration) []document.Span {
 	}
 	text := []document.Span{c.citing(what, about.BibTeX), stop}
 	if about.VariantOf != "" {
-		text = append(text, c.citing(l.Say("It is derived from %s", about.VariantOf), about.OriginBibTeX), stop)
+		text = append(text, c.citing(l.Say("It is derived from %s", describe.Title(about.VariantOf)), about.OriginBibTeX), stop)
 	}
 	if origin := c.origin(about); origin != "" {
 		text = append(text, document.Span{Text: origin + " "})

@@ -13,25 +13,28 @@ import (
 // mostSentences is the length of an answer, which a reader should take in within half a minute.
 const mostSentences = 5
 
-// answer gives the outcome of one contest with its size, says how far it holds, and then gives its limit. What room
-// is left goes to the other main metrics and to the trend.
+// answer gives the outcome of one contest with its size, says how far it holds, and then gives its cause and its
+// limit. What room is left goes to the other main metrics and to the trend.
 func (s *study) answer() string {
 	first := s.Main[0]
-	needed := lists.Filter([]string{s.outcome(first) + ".", s.elsewhere(first)}, nonEmpty)
+	needed := lists.Filter([]string{s.outcome(first) + ".", s.elsewhere(first), s.cause(first)}, nonEmpty)
 	closing := lists.Filter([]string{s.limit()}, nonEmpty)
-	var further []string
+	further := []string{s.trend(first)}
 	for _, metric := range s.statedMetrics()[1:] {
-		further = append(further, s.outcome(metric)+s.reversalElsewhere(metric)+".")
+		further = slices.Insert(further, len(further)-1, s.outcome(metric)+s.reversalElsewhere(metric)+".")
 	}
-	further = lists.Filter(append(further, s.trend(first)), nonEmpty)
+	further = lists.Filter(further, nonEmpty)
 	room := mostSentences - len(needed) - len(closing)
 	return words(slices.Concat(needed, further[:min(room, len(further))], closing)...)
 }
 
-// statedMetrics are the first metric, and the next on which the quoted contest has a leader.
+// statedMetrics are the first metric, and the next on which the quoted contest has a leader. A cost that tuning has
+// made equal is none of them.
 func (s *study) statedMetrics() []metrics.Metric {
 	const most = 3
-	decided := lists.Filter(s.Main[1:], func(m metrics.Metric) bool { return s.Focus.Rankings[m.Name].Leader() != nil })
+	decided := lists.Filter(s.Main[1:], func(m metrics.Metric) bool {
+		return s.Focus.Rankings[m.Name].Leader() != nil && (s.Tuned == nil || m.Name != s.Table.Tuning.Cost)
+	})
 	return append([]metrics.Metric{s.Main[0]}, decided[:min(len(decided), most-1)]...)
 }
 
@@ -104,6 +107,7 @@ func (s *study) lead(ranking *estimate.Ranking, metric metrics.Metric, place str
 	l, leaders := s.Lang, ranking.Leaders
 	text := l.Say("%s: %s against %s", s.beats(leaders, ranking.Behind, metric),
 		s.amounts(leaders, metric), words(s.amounts(ranking.Behind, metric), place))
+	text += s.trade(leaders, ranking.Behind, metric)
 	if ranking.Close != nil {
 		text += l.Say("; the test does not tell %s from %s (%s)",
 			s.contenders(leaders[0]), s.contenders(ranking.Close...), s.amounts(ranking.Close, metric))
@@ -111,6 +115,34 @@ func (s *study) lead(ranking *estimate.Ranking, metric metrics.Metric, place str
 		text += l.Say("; the test does not tell %s from %s", s.contenders(leaders[0]), s.contenders(leaders[1:]...))
 	}
 	return text
+}
+
+// trade is a clause on the frames that some leaders pay for their win. It is empty if they pay none.
+func (s *study) trade(leaders, rivals []*estimate.Group, metric metrics.Metric) string {
+	var payers, cheaper []*estimate.Group
+	var ratios []float64
+	for _, leader := range leaders {
+		for _, rival := range lists.Filter(rivals, func(g *estimate.Group) bool { return leader.PaysToBeat(g, metric) }) {
+			payers, cheaper = lists.AppendNew(payers, leader), lists.AppendNew(cheaper, rival)
+			ratios = append(ratios, leader.Results[metric.Name].Against[rival].CostRatio)
+		}
+	}
+	if payers == nil {
+		return ""
+	}
+	l := s.Lang
+	// A rival that sends nothing gives no ratio.
+	frames := l.Say("more frames than %s", s.contenders(cheaper...))
+	if !slices.ContainsFunc(ratios, math.IsNaN) {
+		times := span(l, l.Digits(slices.Min(ratios), leastDigits), l.Digits(slices.Max(ratios), leastDigits))
+		if frames = l.Say("%s times the frames", times); len(rivals) > 1 {
+			frames = l.Say("%s times the frames of %s", times, s.contenders(cheaper...))
+		}
+	}
+	if len(payers) < len(leaders) {
+		return l.Say(", though for %s at %s", s.contenders(payers...), frames)
+	}
+	return l.Say(", but at %s", frames)
 }
 
 // beats says that some groups of a contest do better than others.
@@ -167,7 +199,8 @@ func (s *study) reversalElsewhere(metric metrics.Metric) string {
 	}
 	last := reversed[len(reversed)-1]
 	winner, loser := s.Upsetter(last, metric), s.InContest(last, s.Focus.Rankings[metric.Name].Leader())
-	return s.Lang.Say("; %s, however, %s", place, s.beats([]*estimate.Group{winner}, []*estimate.Group{loser}, metric))
+	winning, losing := []*estimate.Group{winner}, []*estimate.Group{loser}
+	return s.Lang.Say("; %s, however, %s", place, s.beats(winning, losing, metric)) + s.trade(winning, losing, metric)
 }
 
 // trend follows the first group of the quoted contest along the main axis.

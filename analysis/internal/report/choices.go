@@ -16,12 +16,12 @@ func (c *chapter) choices() document.Section {
 	t := &table.Table{
 		Lang: l, Name: "choices", Title: l.Say("Which algorithm to choose"),
 		Caption: l.Say("Each row is the outcome of a study on its first metric. The result, the settings and the cost " +
-			"are those of the algorithm that is named first, in the last of the settings listed."),
-		Keys: []table.Key{{Name: "need", Heading: l.Say("Need"), Share: 0.27}},
+			"are those of the algorithm that is named first."),
+		Keys: []table.Key{{Name: "need", Heading: l.Say("Need"), Share: 0.25}},
 		Columns: []table.Column{
-			{Heading: l.Say("Choose"), Fields: []string{"choose"}, Prose: true, Share: 0.22},
+			{Heading: l.Say("Choose"), Fields: []string{"choose"}, Prose: true, Share: 0.21},
 			{Heading: l.Say("Settings"), Fields: []string{"settings"}, Prose: true, Share: 0.28},
-			{Heading: l.Say("Result"), Fields: []string{"result"}, Prose: true, Share: 0.12},
+			{Heading: l.Say("Result"), Fields: []string{"result"}, Prose: true, Share: 0.15},
 			{Heading: c.studies[0].heading(cost), Fields: []string{cost.Name}, Prose: true, Share: 0.11},
 		},
 	}
@@ -47,9 +47,12 @@ func (s *study) choiceRows() []table.Row {
 	metric := s.Main[0]
 	decided := lists.Filter(s.Contests, func(c *estimate.Contest) bool { return c.Rankings[metric.Name].Leader() != nil })
 	var rows []table.Row
-	advice := func(contest *estimate.Contest) string { return s.advice(contest.Rankings[metric.Name]) }
+	advice := func(contest *estimate.Contest) string { return s.advice(contest, metric) }
 	for _, alike := range lists.GroupBy(decided, advice) {
-		ranking := alike[len(alike)-1].Rankings[metric.Name]
+		quoted := alike[len(alike)-1]
+		if slices.Contains(alike, s.Focus) {
+			quoted = s.Focus
+		}
 		need := s.need(metric)
 		if s.name != "" {
 			need = s.title
@@ -57,21 +60,36 @@ func (s *study) choiceRows() []table.Row {
 		if place := s.place(alike...); place != "" {
 			need += ", " + place
 		}
-		leader := ranking.Leader()
+		leader := quoted.Rankings[metric.Name].Leader()
 		costValue, _ := s.written(leader, cost)
 		row := proseRow(table.Label{Raw: plainSpaces(need), Text: need},
-			s.advice(ranking), cmp.Or(s.ownSettings(leader), s.Lang.Say("defaults")), s.amount(leader, metric), costValue)
+			advice(quoted), cmp.Or(s.ownSettings(leader), s.Lang.Say("defaults")),
+			words(s.amount(leader, metric), s.placeAmong(quoted, alike)), costValue)
 		row.Cells[2].Data, row.Cells[3].Data = data(leader.Results[metric.Name].Value), data(leader.Results[cost.Name].Value)
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-// advice names the leaders of a ranking, and those that the test does not rule out.
-func (s *study) advice(ranking *estimate.Ranking) string {
-	text := s.Lang.Alternatives(lists.Map(ranking.Leaders, func(g *estimate.Group) string { return s.contenders(g) }))
+// placeAmong says where a contest is, if it stands for several.
+func (s *study) placeAmong(quoted *estimate.Contest, alike []*estimate.Contest) string {
+	if len(alike) == 1 {
+		return ""
+	}
+	return s.place(quoted)
+}
+
+// advice names the leaders of a contest, those that the test does not rule out, and those that lose but cost less.
+func (s *study) advice(contest *estimate.Contest, metric metrics.Metric) string {
+	l, ranking := s.Lang, contest.Rankings[metric.Name]
+	name := func(g *estimate.Group) string { return s.contenders(g) }
+	text := l.Alternatives(lists.Map(ranking.Leaders, name))
 	if ranking.Close != nil {
-		return withUnit(text, s.Lang.Say("not told apart from %s", s.contenders(ranking.Close...)))
+		text = withUnit(text, l.Say("not told apart from %s", s.contenders(ranking.Close...)))
+	}
+	cheaper := lists.Filter(ranking.Behind, func(g *estimate.Group) bool { return ranking.Leader().PaysToBeat(g, metric) })
+	if cheaper != nil {
+		text += l.Say("; for fewer frames, %s", l.Alternatives(lists.Map(cheaper, name)))
 	}
 	return text
 }
@@ -92,6 +110,10 @@ func (c *chapter) threats() document.Section {
 	}
 	model = append(model,
 		l.Say("Each algorithm is one implementation, with the parameters listed; other choices may rank them otherwise."))
+	if slices.ContainsFunc(c.studies, func(s *study) bool { return s.Tuned != nil }) {
+		model = append(model, l.Say("Tuning finds good settings, not surely the best, and the intervals leave out "+
+			"the chance in that search."))
+	}
 	paragraph := func(term string, sentences ...string) document.Block {
 		return document.Headed(term, document.Span{Text: words(sentences...)})
 	}

@@ -11,19 +11,26 @@ import (
 	"electsim/analysis/internal/options"
 )
 
-// mainFigures stand beside a study's answer: the main metrics, any trade-off, and the effect of other assumptions.
+// mainFigures stand beside a study's answer: the main metrics or any trade-off, their causes, and the effect of other
+// assumptions. A study among others keeps to the first of these.
 func (s *study) mainFigures() []*figure.Figure {
-	first := s.overview()
+	first := s.budgetFigures()
+	if first == nil {
+		first = s.overview()
+	}
 	if first == nil {
 		first = s.metricFigures(s.Main[0], s.MainAxis)
 	}
-	return slices.Concat(first, s.frontFigures(), s.robustnessFigures())
+	if s.name != "" {
+		return slices.Concat(first, s.frontFigures())
+	}
+	return slices.Concat(first, s.frontFigures(), s.causeFigures(), s.robustnessFigures())
 }
 
-// furtherFigures are those of the appendix. A study among others has them in its own report.
+// furtherFigures are those of the appendix. A study among others has most of them in its own report.
 func (s *study) furtherFigures() []*figure.Figure {
 	if s.name != "" {
-		return nil
+		return slices.Concat(s.causeFigures(), s.robustnessFigures())
 	}
 	var all []*figure.Figure
 	for _, axis := range lists.AppendNew(slices.Clip(s.Axes), s.MainAxis) {
@@ -88,9 +95,9 @@ func (s *study) metricPanels(metric metrics.Metric, axis *estimate.Axis, withFor
 	}
 	if kindAlong(axis) == figure.Curves {
 		return withY(s.quantity(metric), s.curvePanels(sets, []string{key}, func(groups []*estimate.Group) []figure.Series {
-			all := []figure.Series{{Name: groups[0].Name(), Points: lists.Map(groups, func(g *estimate.Group) figure.Point {
+			all := []figure.Series{seriesOf(groups[0], lists.Map(groups, func(g *estimate.Group) figure.Point {
 				return s.point(axis.X[g.Point], g, metric)
-			})}}
+			}))}
 			if withFormulas {
 				all = append(all, s.predicted(groups, axis)...)
 			}
@@ -101,8 +108,8 @@ func (s *study) metricPanels(metric metrics.Metric, axis *estimate.Axis, withFor
 	for _, groups := range sets {
 		panels = append(panels, rowPanels(s.where(groups[0], key), lists.Map(groups, func(g *estimate.Group) figure.Point {
 			row := s.point(0, g, metric)
-			if row.Label = g.Name(); key != "" {
-				row.Label = s.label(g, key) + ", " + g.Name()
+			if row.Label, row.Raw = g.Name(), g.Label; key != "" {
+				row.Label, row.Raw = s.label(g, key)+", "+row.Label, s.label(g, key)+", "+row.Raw
 			}
 			return row
 		}), groups)...)
@@ -117,11 +124,11 @@ func (s *study) frontFigures() []*figure.Figure {
 		return nil
 	}
 	panels := s.curvePanels(front.Worlds, front.Keys, func(groups []*estimate.Group) []figure.Series {
-		series := figure.Series{Name: groups[0].Name(), Unjoined: len(front.Keys) > 1}
+		series := seriesOf(groups[0], nil)
+		series.Unjoined = len(front.Keys) > 1
 		for _, group := range groups {
-			x := s.point(0, group, front.X)
-			point := s.point(x.Y, group, front.Y)
-			point.XLow, point.XHigh, point.Marked = x.Low, x.High, front.Undominated[group]
+			point := s.frontPoint(group)
+			point.Marked = front.Undominated[group]
 			for _, key := range front.Keys {
 				point.Label = joined(", ", point.Label, s.values([]*estimate.Group{group}, key))
 			}
@@ -140,6 +147,13 @@ func (s *study) frontFigures() []*figure.Figure {
 	}, []metrics.Metric{front.X, front.Y}, withY(s.quantity(front.Y), panels))
 }
 
+func (s *study) frontPoint(group *estimate.Group) figure.Point {
+	x := s.point(0, group, s.Front.X)
+	point := s.point(x.Y, group, s.Front.Y)
+	point.XLow, point.XHigh = x.Low, x.High
+	return point
+}
+
 // robustnessFigures draw the size of each difference that the answer states, under each variation.
 func (s *study) robustnessFigures() []*figure.Figure {
 	l := s.Lang
@@ -153,7 +167,9 @@ func (s *study) robustnessFigures() []*figure.Figure {
 		p := panel{groups: s.Focus.Groups}
 		p.Title, p.Y.Title = metric.Title.In(l), l.Say("Ratio to %s", s.contenders(leader))
 		for place, rival := range ranking.Order[1:min(len(ranking.Order), figure.MostSeries)] {
-			series := figure.Series{Name: s.contenders(rival), Style: slices.Index(s.styles, rival.Label), Unjoined: true}
+			series := figure.Series{
+Name: s.contenders(rival), Raw: rival.Labels[s.Compare], Style: slices.Index(s.styles, rival.Label), Unjoined: true,
+}
 			if s.Compare != options.AlgorithmKey || len(s.styles) > figure.Styles {
 				series.Style = place
 			}

@@ -53,7 +53,7 @@ func (s *study) stepPanels(title string, steps func(*estimate.Group) []estimate.
 		if points == nil {
 			return nil
 		}
-		return []figure.Series{{Name: groups[0].Name(), Points: points}}
+		return []figure.Series{seriesOf(groups[0], points)}
 	})
 	return withY(figure.Quantity{Title: title, Ceiling: 100}, panels)
 }
@@ -67,7 +67,7 @@ func (s *study) kindFigures() []*figure.Figure {
 			for _, metric := range s.Table.Metrics {
 				if kind, ok := metrics.KindOf(metric.Name); ok && group.Results[metric.Name].Mean.Value > 0 {
 					row := s.point(0, group, metric)
-					row.Label = group.Name() + ", " + kind
+					row.Label, row.Raw = group.Name()+", "+kind, group.Label+", "+kind
 					rows = append(rows, row)
 				}
 			}
@@ -83,8 +83,10 @@ func (s *study) leaderFigures() []*figure.Figure {
 	l := s.Lang
 	panels := s.curvePanels(s.focusPoints(), nil, func(groups []*estimate.Group) []figure.Series {
 		group := groups[0]
-		leaders := figure.Series{Name: group.Name()}
-		components := figure.Series{Name: l.Say("components (%s)", group.Name()), Reference: true}
+		leaders := seriesOf(group, nil)
+		components := figure.Series{
+Name: l.Say("components (%s)", group.Name()), Raw: l.Say("components (%s)", group.Label), Reference: true,
+}
 		for _, sample := range s.Timeline(group) {
 			leaders.Points = append(leaders.Points, estimated(sample.Time, sample.Leaders, 1, group))
 			components.Points = append(components.Points, estimated(sample.Time, sample.Components, 1, group))
@@ -118,7 +120,10 @@ func (s *study) predicted(groups []*estimate.Group, axis *estimate.Axis) []figur
 	if formulas == nil {
 		return nil
 	}
-	line.Name = s.Lang.Say("%s, formula: %s", groups[0].Name(), strings.Join(formulas, s.Lang.Semicolon()))
+	named := func(name string) string {
+		return s.Lang.Say("%s, formula: %s", name, strings.Join(formulas, s.Lang.Semicolon()))
+	}
+	line.Name, line.Raw = named(groups[0].Name()), named(groups[0].Label)
 	return []figure.Series{line}
 }
 
@@ -139,7 +144,7 @@ func (s *study) formulaFigures() []*figure.Figure {
 			counted := lists.Map(groups, func(group *estimate.Group) figure.Point {
 				return estimated(axis.X[group.Point], s.Formula(group).Counted, 1, group)
 			})
-			return append([]figure.Series{{Name: groups[0].Name(), Points: counted}}, predicted...)
+			return append([]figure.Series{seriesOf(groups[0], counted)}, predicted...)
 		})
 		model := s.model("formula", s.Lang.Say("Messages that the formulas count"), axis)
 		all = append(all, s.figures(model, nil, withY(figure.Quantity{Title: s.Lang.Say("Messages")}, panels))...)

@@ -31,6 +31,7 @@ func (c *chapter) method() document.Section {
 		document.Plain(words(l.Say("Results are worked out from each run's log; no algorithm is taken at its word."),
 			metrics.Terms.In(l))),
 	}
+	blocks = slices.Insert(blocks, len(blocks)-1, c.tuningMethod()...)
 	var defined []metrics.Metric
 	for _, s := range c.studies {
 		if defined = metrics.Union(defined, s.Main...); s.Front != nil {

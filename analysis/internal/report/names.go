@@ -28,6 +28,11 @@ func (s *study) keyTitle(key string) (title, unit string) {
 		return s.Lang.Say("Algorithm"), ""
 	case options.MetricKey:
 		return s.Lang.Say("Metric"), ""
+	case scenario.BudgetKey:
+		if s.Table.Tuning != nil && s.Table.Tuning.Cost == estimate.CostMetric {
+			return s.Lang.Say("Budget"), s.Lang.Say("frames/s")
+		}
+		return s.Lang.Say("Budget"), ""
 	}
 	if title, unit, found := scenario.Title(s.Lang, key); found {
 		return title, unit
@@ -164,6 +169,7 @@ func (s *study) at(groups []*estimate.Group, aside string) string {
 var placePhrases = map[string]lang.Message{
 	options.AlgorithmKey: lang.Text("for %s"),
 	estimate.NodesKey:    lang.Text("at %s nodes"),
+	scenario.BudgetKey: lang.Text("at a budget of %s"),
 	"mobility.speed":     lang.Text("at %s"),
 	"mobility.area":      lang.Text("on %s"),
 	"radio.loss":         lang.Text("at %s loss"),

@@ -55,6 +55,11 @@ func (s *study) curvePanels(sets [][]*estimate.Group, except []string,
 	return panels
 }
 
+// seriesOf makes the line of a group's algorithm.
+func seriesOf(group *estimate.Group, points []figure.Point) figure.Series {
+	return figure.Series{Name: group.Name(), Raw: group.Label, Points: points}
+}
+
 // rowPanels puts rows into as many panels as they need.
 func rowPanels(title string, rows []figure.Point, groups []*estimate.Group) []panel {
 	return lists.Map(lists.EvenChunks(rows, figure.MostRows), func(chunk []figure.Point) panel {

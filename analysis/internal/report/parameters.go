@@ -57,7 +57,12 @@ func (c *chapter) algorithmTable() *table.Table {
 	for _, own := range estimate.ByAlgorithm(c.groups) {
 		values := map[string][]string{}
 		for _, group := range own {
-			for name, value := range settingsOf(l, group) {
+			settings := settingsOf(l, group)
+			for i := 0; group.Tuned != nil && i < len(group.Tuned.Search.Ranges); i++ {
+				r := group.Tuned.Search.Ranges[i]
+				settings[settingName(r)] = l.Say("tuned from %s to %s", spellTuned(l, r, r.Low), spellTuned(l, r, r.High))
+			}
+			for name, value := range settings {
 				values[name] = lists.AppendNew(values[name], value)
 			}
 		}
@@ -89,8 +94,11 @@ func settingsOf(l lang.Lang, group *estimate.Group) map[string]string {
 	return own
 }
 
-// ownSettings spells those of settingsOf that are not the algorithm's defaults.
+// ownSettings spells what tuning chose, or else those of settingsOf that are not the algorithm's defaults.
 func (s *study) ownSettings(group *estimate.Group) string {
+	if group.Tuned != nil {
+		return tunedSettings(s.Lang, group.Tuned, "")
+	}
 	own := settingsOf(s.Lang, group)
 	for _, param := range group.Declared.Params {
 		if group.Params[param.Name] == param.Default {

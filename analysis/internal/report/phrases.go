@@ -30,7 +30,11 @@ var (
 
 var phrases = map[string]phrase{
 	"instability": stable, "steady_instability": stable,
-	"messages": fewMessages, "message_rate": fewMessages, "frames": fewFrames,
+	"messages": fewMessages, "message_rate": fewMessages, "frames": fewFrames, "frame_rate": fewFrames,
+	"outage": {
+		lang.Text("Which keeps its nodes agreed on a leader for the largest share of the time?"),
+		lang.Text("A leader at all times"), lang.Text("%[2]s have less outage than %[3]s"),
+	},
 	"agreed_s": {
 		lang.Text("Which agrees on a leader soonest?"), lang.Text("A quick first election"),
 		lang.Text("%[2]s agree sooner than %[3]s"),

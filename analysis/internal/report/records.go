@@ -22,10 +22,14 @@ func (c *chapter) addRecords() {
 		"summary.csv":     (*study).summaryRecords,
 		"comparisons.csv": func(s *study) [][]string { return s.comparisonRecords(true) },
 		"pairs.csv":       func(s *study) [][]string { return s.comparisonRecords(false) },
+		"causes.csv": (*study).causeRecords,
 		"trends.csv":      (*study).trendRecords,
 	}
 	if slices.ContainsFunc(c.studies, func(s *study) bool { return s.Variants != nil }) {
 		files["robustness.csv"] = (*study).robustnessRecords
+	}
+	if slices.ContainsFunc(c.studies, func(s *study) bool { return s.Tuned != nil }) {
+		files["tuned.csv"], files["trials.csv"] = (*study).tunedRecords, (*study).trialRecords
 	}
 	warnings := [][]string{{"code", "text"}}
 	for _, warning := range c.Warnings {
@@ -112,7 +116,7 @@ func rivals(group *estimate.Group, baseline bool) []*estimate.Group {
 // comparisonRecords has the comparisons with the baseline, or else those among the other contenders.
 func (s *study) comparisonRecords(withBaseline bool) [][]string {
 	records := s.head("algorithm", "baseline", "metric", "pairs", "difference", "ci_low", "ci_high", "p", "p_holm",
-		"wins", "losses", "ties", "verdict", "median", "baseline_median", "median_ratio")
+		"wins", "losses", "ties", "verdict", "median", "baseline_median", "median_ratio", "cost_ratio", "trade_off")
 	for _, group := range s.Groups {
 		for _, rival := range rivals(group, withBaseline) {
 			for _, metric := range s.Table.Metrics {
@@ -123,7 +127,8 @@ func (s *study) comparisonRecords(withBaseline bool) [][]string {
 					placed(group, rival.Labels[s.Compare], metric.Name),
 					data(float64(d.N), d.Value, d.Low, d.High, c.P, c.Holm),
 					data(float64(c.Wins), float64(c.Losses), float64(c.Ties)), []string{string(c.Verdict)},
-					data(result.Median.Value, rival.Results[metric.Name].Median.Value, c.MedianRatio)))
+					data(result.Median.Value, rival.Results[metric.Name].Median.Value, c.MedianRatio, c.CostRatio),
+[]string{flag(c.TradeOff)}))
 			}
 		}
 	}

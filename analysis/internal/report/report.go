@@ -69,7 +69,8 @@ func Compose(in Input) *document.Document {
 		if !part.Failure.IsZero() {
 			text := l.Say("The study “%s” is not complete: %s", section.Title, part.Failure)
 			c.Warnings = append(c.Warnings, document.Warning{Code: "study-failed", Text: text})
-			section.Blocks, c.Terminal = append(section.Blocks, document.Plain(text)), append(c.Terminal, document.Plain(text))
+			section.Blocks = append(section.Blocks, document.Plain(text))
+			c.print(nil, text)
 		}
 		if part.Study != nil {
 			section.Blocks, studies = append(section.Blocks, c.results(studies[0])...), studies[1:]
@@ -114,12 +115,22 @@ func (c *chapter) results(s *study) []document.Block {
 		tables[0].Caption = words(design, tables[0].Caption)
 	}
 	answer := s.answer()
+	if c.lone() {
+		tables = append(tables, s.tunedTables()...)
+	}
 	blocks := []document.Block{
 		document.Prose(document.Span{Text: s.question(), Italic: true}),
 		document.Prose(document.Referring(strings.TrimSuffix(answer, "."), figures, tables...)...),
 	}
-	c.Terminal = append(slices.Concat(c.Terminal, document.Floats(nil, tables)), document.Plain(answer))
+	c.print(tables, answer)
 	return append(blocks, document.Floats(figures, tables)...)
+}
+
+// print adds to what the command prints. Its tables of text show the algorithms' labels, which are what flags take.
+func (c *chapter) print(tables []*table.Table, text string) {
+	labelled := lists.Map(tables, func(t *table.Table) *table.Table { return t.WithRawLabels(options.AlgorithmKey) })
+	c.Terminal = append(slices.Concat(c.Terminal, document.Floats(nil, labelled)), document.Plain(text))
+	c.Excerpt = append(slices.Concat(c.Excerpt, document.Floats(nil, tables)), document.Plain(text))
 }
 
 // appendix has a study's tests and its further figures. A study among others leaves most of those to its own report.
@@ -131,6 +142,10 @@ func (c *chapter) appendix(s *study) []document.Section {
 	if tables != nil {
 		text := document.Referring(l.Say("Each comparison in the text rests on a paired test"), nil, tables...)
 		section.Blocks = append([]document.Block{document.Prose(text...)}, document.Floats(nil, tables)...)
+	}
+	if tuned := s.tunedTables(); tuned != nil && !c.lone() && !c.listsTuned(tuned[0]) {
+		text := document.Referring(l.Say("Tuning chose the settings for each budget"), nil, tuned...)
+		section.Blocks = append(section.Blocks, document.Prose(text...), document.Block{Table: tuned[0]})
 	}
 	if figures != nil {
 		text := document.Referring(l.Say("The further figures show the same runs"), figures)
