@@ -21,7 +21,10 @@ import (
 
 // planned returns the table that a scenario will give, without its runs.
 func planned(sc *scenariofile.Scenario, kinds []string) *runs.Table {
-	table := &runs.Table{Baseline: sc.Baseline, SweptKeys: sc.SweptKeys, Linked: sc.Linked, Metrics: metrics.All(kinds...)}
+	table := &runs.Table{
+		Baseline: sc.Baseline, Report: sc.Report, SweptKeys: sc.SweptKeys, Linked: sc.Linked,
+		Metrics: metrics.All(kinds...),
+	}
 	for _, point := range sc.Points {
 		table.Points = append(table.Points, runs.Point{
 			Point:       results.Point{Labels: point.Labels, Settings: point.Settings, Algorithms: point.Algorithms},
@@ -55,8 +58,13 @@ func CheckReport(sc *scenariofile.Scenario, algorithms []election.Algorithm) err
 			return err
 		}
 	}
-	_, err := options.Resolve(planned(sc, kinds), sc.Report)
-	if fault, ok := errors.AsType[*options.Error](err); ok {
+	table := planned(sc, kinds)
+	table.Argument = sc.Argument
+	_, err := options.Resolve(table, sc.Report)
+	switch fault, ok := errors.AsType[*options.Error](err); {
+	case ok && fault.InClaim():
+		return sc.KeyError(fault.Key, errors.New(fault.Problem))
+	case ok:
 		return sc.ReportError(fault.Key, err)
 	}
 	return err

@@ -50,6 +50,12 @@ type ReportOptions struct {
 	Bind bool
 	// Title heads the chapter.
 	Title string
+	// Layout is one-column or two-column.
+	Layout string
+	// Discussion is a Markdown file of the author's.
+	Discussion string
+	// Docx also writes the report for Word.
+	Docx bool
 }
 
 // Report prints the main table and the answer of these results folders, and writes their report.
@@ -57,6 +63,11 @@ func Report(dirs []string, flags ReportOptions, stdout, stderr io.Writer) error 
 	format := strings.ToLower(cmp.Or(flags.Format, "text"))
 	if !slices.Contains(render.Formats, format) {
 		return badinput.Errorf("--format: there is no %q; %s", format, badinput.Suggest(format, render.Formats))
+	}
+	if flags.Docx {
+		if err := render.FindPandoc(); err != nil {
+			return err
+		}
 	}
 	sources, err := findStudies(dirs, flags.Bind)
 	if err != nil {
@@ -67,6 +78,10 @@ func Report(dirs []string, flags ReportOptions, stdout, stderr io.Writer) error 
 		return err
 	}
 	chapter := report.Compose(input)
+	chapter.ForWord = flags.Docx
+	if err := sources.discuss(chapter, input, dirs[0], flags); err != nil {
+		return err
+	}
 	if err := printReport(chapter, format, stdout, stderr); err != nil {
 		return err
 	}
@@ -93,7 +108,7 @@ func Report(dirs []string, flags ReportOptions, stdout, stderr io.Writer) error 
 
 // urgent are the codes of the caveats about the folders and the report themselves, which go to standard error too.
 var urgent = []string{"damaged-run", "missing-runs", "versions-differ", "logs-differ", "study-failed",
-	"figures-left-out"}
+	"figures-left-out", report.UnsupportedClaim, noDiscussion}
 
 func printReport(d *document.Document, format string, stdout, stderr io.Writer) error {
 	for _, warning := range d.Warnings {
@@ -116,8 +131,10 @@ func (o ReportOptions) resolve(table *runs.Table) (options.Options, error) {
 		"lang": o.Lang != "", "baseline": o.Baseline != "", "statistic": o.Statistic != "",
 		"metrics": len(o.Metrics) > 0, "rows": len(o.Rows) > 0, "columns": o.Columns != "", "filter": len(o.Filter) > 0,
 		"compare": o.Compare != "", "against": o.Against != "", "tradeoff": len(o.Tradeoff) > 0,
+		"layout": o.Layout != "",
 	}
 	block.Lang, block.Against = cmp.Or(o.Lang, block.Lang), cmp.Or(o.Against, block.Against)
+	block.Layout = cmp.Or(o.Layout, block.Layout)
 	if given["compare"] && o.Compare != block.Compare {
 		// The block's baseline is a value of another dimension.
 		block.Compare, block.Baseline = o.Compare, ""

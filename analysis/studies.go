@@ -21,7 +21,9 @@ import (
 // sources says where the studies of one chapter are stored.
 type sources struct {
 	name, title, lang string
-	studies           []storedStudy
+	// question and discussion are those of a scenario with studies.
+	question, discussion string
+	studies              []storedStudy
 }
 
 // storedStudy is a study and its results folders, which are several if it ran in shards. A lone experiment has no name.
@@ -45,6 +47,7 @@ func findStudies(dirs []string, bind bool) (*sources, error) {
 		case index != nil:
 			if i == 0 {
 				found.name, found.title, found.lang = cmp.Or(index.Report.Name, index.Name), index.Title, index.Report.Lang
+				found.question, found.discussion = index.Question, index.Report.Discussion
 			}
 			for _, listed := range index.Studies {
 				found.add(listed, filepath.Join(dir, listed.Name), bind)
@@ -88,7 +91,7 @@ func (s *sources) add(listed results.Study, dir string, apart bool) {
 // estimate reads the studies and works out their values. One of several that cannot be read is named in the chapter,
 // and leaves the others whole.
 func (s *sources) estimate(flags ReportOptions) (report.Input, error) {
-	input := report.Input{Name: cmp.Or(flags.Name, s.name), Title: cmp.Or(flags.Title, s.title)}
+	input := report.Input{Name: cmp.Or(flags.Name, s.name), Title: cmp.Or(flags.Title, s.title), Question: s.question}
 	if s.studies[0].Name != "" {
 		flags.Lang = cmp.Or(flags.Lang, s.lang, string(lang.English))
 	}

@@ -40,7 +40,8 @@ func (c *Campaign) makePlan() error {
 	sc := c.scenario
 	c.jobs = nil
 	c.plan = &results.Plan{
-		Format: results.Format, Name: sc.Name, Title: sc.Title, Baseline: sc.Baseline, Report: sc.Report,
+		Format: results.Format, Name: sc.Name, Title: sc.Title, Baseline: sc.Baseline,
+		Report: sc.Report.StoredIn(c.Out), Argument: sc.Argument,
 		SweptKeys: sc.SweptKeys, Linked: sc.Linked, Until: sc.Until, Caveats: sc.Caveats,
 	}
 	for _, v := range sc.Variations {

@@ -49,6 +49,9 @@ func reportCommand(a *app) *cobra.Command {
 	flags.StringVar(&options.Compare, "compare", "", "test the values of this swept `KEY` against each other, in place of the algorithms")
 	flags.StringVar(&options.Against, "against", "", "draw the main curves against `X`: a swept key, degree or density")
 	flags.StringSliceVar(&options.Tradeoff, "tradeoff", nil, "draw the metrics `X,Y` against each other, and mark what nothing beats on both")
+	flags.StringVar(&options.Layout, "layout", "", "set the LaTeX in this `LAYOUT`: one-column, or two-column for a paper")
+	flags.StringVar(&options.Discussion, "discussion", "", "add your own text from this Markdown `FILE`")
+	flags.BoolVar(&options.Docx, "docx", false, "also write report.docx for Word, through pandoc")
 	flags.BoolVar(&options.Bind, "bind", false, "make each folder a study of one chapter")
 	flags.StringVar(&options.Title, "title", "", "head the chapter with this `TEXT` (default the scenario's title)")
 	return cmd

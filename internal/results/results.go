@@ -28,12 +28,13 @@ const (
 // Plan is campaign.json: the runs that the last command asked for, in the order of runs.csv.
 // Every shard holds the whole plan. Runs in the folder that it does not list are left out of reports.
 type Plan struct {
-	Format    int             `json:"format"`
-	Name      string          `json:"name"`
-	Title     string          `json:"title,omitempty"`
-	Baseline  string          `json:"baseline,omitempty"`
-	Report    scenario.Report `json:"report"`
-	SweptKeys []string        `json:"swept_keys"`
+	Format   int             `json:"format"`
+	Name     string          `json:"name"`
+	Title    string          `json:"title,omitempty"`
+	Baseline string          `json:"baseline,omitempty"`
+	Report   scenario.Report `json:"report"`
+	scenario.Argument
+	SweptKeys []string `json:"swept_keys"`
 	// Linked maps a swept key that is no dimension of its own to the key that it moves with.
 	Linked map[string]string `json:"linked,omitempty"`
 	Points []Point           `json:"points"`

@@ -20,11 +20,13 @@ const (
 
 // Studies is studies.json. Each study has a results folder of its own beside it, named after the study.
 type Studies struct {
-	Format  int             `json:"format"`
-	Name    string          `json:"name"`
-	Title   string          `json:"title,omitempty"`
-	Report  scenario.Report `json:"report"`
-	Studies []Study         `json:"studies"`
+	Format int             `json:"format"`
+	Name   string          `json:"name"`
+	Title  string          `json:"title,omitempty"`
+	Report scenario.Report `json:"report"`
+	// Question is that of the chapter as a whole.
+	Question string  `json:"question,omitempty"`
+	Studies  []Study `json:"studies"`
 }
 
 // Study is one experiment among several.

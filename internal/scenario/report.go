@@ -1,6 +1,10 @@
 package scenario
 
-import "electsim/internal/units"
+import (
+	"path/filepath"
+
+	"electsim/internal/units"
+)
 
 // Report is a scenario's `report` block. `electsim report` has a flag for each key.
 type Report struct {
@@ -24,4 +28,33 @@ type Report struct {
 	Columns string     `json:"columns,omitempty"`
 	// Filter keeps the listed values of a swept key, or of algorithm.
 	Filter map[string]units.List `json:"filter,omitempty"`
+	// Layout is one-column or two-column.
+	Layout string `json:"layout,omitempty"`
+	// Discussion is the path of a Markdown file of the author's. A results folder stores it relative to itself.
+	Discussion string `json:"discussion,omitempty"`
+}
+
+// StoredIn returns the block as a results folder stores it, so that the folder and the discussion can move together.
+func (r Report) StoredIn(dir string) Report {
+	if absolute, err := filepath.Abs(dir); err == nil && r.Discussion != "" {
+		if relative, err := filepath.Rel(absolute, r.Discussion); err == nil {
+			r.Discussion = filepath.ToSlash(relative)
+		}
+	}
+	return r
+}
+
+// Argument is what the author asks of an experiment, and says that it shows.
+type Argument struct {
+	Question string  `json:"question,omitempty"`
+	Claims   []Claim `json:"claims,omitempty"`
+}
+
+// Claim says that a metric is significantly lower for one contender than for another.
+type Claim struct {
+	Metric string `json:"metric"`
+	Lower  string `json:"lower"`
+	Than   string `json:"than"`
+	// Where keeps the claim to the listed values of swept keys. Without it, the claim is about every setting.
+	Where map[string]units.List `json:"where,omitempty"`
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"electsim/internal/scenario"
 )
@@ -19,6 +17,7 @@ type document struct {
 	Params      *value `json:"params"`
 	Baseline    string `json:"baseline"`
 	scenario.Settings
+	scenario.Argument
 	Report         scenario.Report          `json:"report"`
 	Counterexample *scenario.Counterexample `json:"counterexample"`
 	// These are read elsewhere, and are here to be suggested.
@@ -123,16 +122,7 @@ func (l *loader) takeCommonKeys(doc *document, tree *value, points int) (err err
 		return err
 	}
 	l.size.runs += float64(points) * float64(len(doc.Algorithms.items)) * float64(sc.mostRepetitions())
-	return cmp.Or(l.size.check(), sc.takeHeading(doc, tree))
-}
-
-func (s *Scenario) takeHeading(doc *document, tree *value) error {
-	s.Name, s.Title, s.Report, s.written = cmp.Or(doc.Name, s.Name), doc.Title, doc.Report, tree
-	s.Counterexample = doc.Counterexample
-	if utf8.RuneCountInString(doc.Title) > maxTitleLength || strings.ContainsFunc(doc.Title, unicode.IsControl) {
-		return tree.placeOf("title").errorf("a title is one line of at most %d characters", maxTitleLength)
-	}
-	return checkLabel(doc.Name, tree.placeOf("name"))
+	return cmp.Or(l.size.check(), l.takeHeading(sc, doc, tree))
 }
 
 func (l *loader) chooseBaseline(baseline string, choices []scenario.Choice, tree *value) error {

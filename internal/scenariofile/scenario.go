@@ -26,6 +26,7 @@ type Scenario struct {
 	// Baseline is an algorithm's label, or empty.
 	Baseline string
 	Report   scenario.Report
+	scenario.Argument
 	// Counterexample is nil unless `electsim check` wrote the file.
 	Counterexample *scenario.Counterexample
 	// SweptKeys are in the file's order.

@@ -74,8 +74,11 @@ func (r *reader) readHeading(shared *value, flags changes) (*Scenario, error) {
 	if err := decode(tree, "", &doc); err != nil {
 		return nil, err
 	}
+	if doc.Claims != nil {
+		return nil, tree.placeOf("claims").errorf("claims: put each claim in the study that it is about")
+	}
 	whole := r.newScenario()
-	return whole, whole.takeHeading(&doc, tree)
+	return whole, r.takeHeading(whole, &doc, tree)
 }
 
 // reservedNames are the other files and folders beside those of the studies.
@@ -122,7 +125,7 @@ func checkFolderName(name *value, list, key string, earlier []string) error {
 }
 
 func (r *reader) readStudy(shared, study *value, flags changes) (*Scenario, error) {
-	e, err := newExperiment(shared.without("name", "title"))
+	e, err := newExperiment(shared.without("name", "title", "question"))
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,10 @@ type Document struct {
 	Sections       []Section
 	// AppendixApart keeps the appendix out of the chapter, for the thesis to place.
 	AppendixApart bool
+	// TwoColumns sets the LaTeX as a section of a paper.
+	TwoColumns bool
+	// ForWord asks for a Word file beside the others.
+	ForWord bool
 	// Sources are the BibTeX entries that the text cites.
 	Sources []Source
 	// KeyPattern says how the keys of the Quotes are made.
@@ -32,7 +36,7 @@ type Document struct {
 	// Terminal is what the command prints as text, Excerpt what it prints for pasting into another document, and
 	// MainRecords what it prints as CSV.
 	Terminal, Excerpt []Block
-	MainRecords [][]string
+	MainRecords       [][]string
 	// Data has the records of each CSV file that is no table or figure, by the file's name.
 	Data map[string][][]string
 	// Warnings are all the caveats.
@@ -66,10 +70,13 @@ type Section struct {
 // Block has one of its fields set.
 type Block struct {
 	Paragraph Paragraph
-	// Items make a list.
-	Items  []Paragraph
-	Figure *figure.Figure
-	Table  *table.Table
+	// Heading is that of a part of a section.
+	Heading Paragraph
+	// Items make a list, which may be Numbered.
+	Items    []Paragraph
+	Numbered bool
+	Figure   *figure.Figure
+	Table    *table.Table
 }
 
 // Paragraph is text in pieces.
@@ -77,8 +84,8 @@ type Paragraph []Span
 
 // Span is plain text in one style. A citation follows it, or references in parentheses.
 type Span struct {
-	Text         string
-	Bold, Italic bool
+	Text               string
+	Bold, Italic, Code bool
 	// Cite is the key of one of the document's Sources.
 	Cite    string
 	Figures []*figure.Figure

@@ -8,6 +8,7 @@ import (
 	"electsim/analysis/internal/lists"
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/options"
+	"electsim/internal/scenario"
 )
 
 // Front sets two metrics against each other, over the algorithms and all their swept settings.

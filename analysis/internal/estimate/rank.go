@@ -179,9 +179,17 @@ func (s *Study) Reach(metric metrics.Metric) Reach {
 
 // InContest returns the group that stands for the same contender in another contest, or nil.
 func (s *Study) InContest(contest *Contest, group *Group) *Group {
-	for _, other := range contest.Groups {
-		if group != nil && other.Labels[s.Compare] == group.Labels[s.Compare] {
-			return other
+	if group == nil {
+		return nil
+	}
+	return s.Labelled(contest, group.Labels[s.Compare])
+}
+
+// Labelled returns the contender of a contest that has this label, or nil.
+func (s *Study) Labelled(contest *Contest, label string) *Group {
+	for _, group := range contest.Groups {
+		if group.Labels[s.Compare] == label {
+			return group
 		}
 	}
 	return nil

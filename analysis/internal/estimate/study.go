@@ -1,6 +1,7 @@
 package estimate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/stats"
 	"electsim/election"
+	"electsim/internal/describe"
 	"electsim/internal/scenario"
 )
 
@@ -36,6 +38,8 @@ type Study struct {
 	Variants []Variant
 	// Tuned has the outcomes of the tuning, if there was one. Those that are not feasible have no group.
 	Tuned []*Tuned
+	// Checked has each of the Claims in each contest that it is about.
+	Checked []CheckedClaim
 }
 
 // Point is one combination of the sweep.
@@ -60,7 +64,7 @@ type Group struct {
 	Tuned *Tuned
 	// Results has an entry for every metric of the table.
 	Results map[string]*Result
-	name string
+	name    string
 }
 
 // Result is what a group's runs say of one metric.
@@ -102,7 +106,7 @@ func New(table *runs.Table, selection options.Selection) *Study {
 	s.compareAll()
 	s.weighCosts()
 	s.rankAll()
-	s.Trends, s.Front = s.findTrends(), s.findFront()
+	s.Trends, s.Front, s.Checked = s.findTrends(), s.findFront(), s.checkClaims()
 	s.Caveats = slices.Concat(s.Caveats, s.tuningCaveats(), s.caveatsOnRuns())
 	for _, variation := range table.Variations {
 		variant := Variant{Variation: variation.Variation}

@@ -14,6 +14,7 @@ import (
 const (
 	fullWidth   vg.Length = 430
 	singleWidth vg.Length = 370
+	columnWidth vg.Length = 240
 	rowHeight   vg.Length = 12
 	margin      vg.Length = 4
 	// sampleWidth is the length of line that the legend shows of a series.
@@ -26,7 +27,7 @@ type layout struct {
 	plots         [][]*plot.Plot
 	legend        []legendEntry
 	legendHeight  vg.Length
-	stacked bool
+	stacked       bool
 }
 
 type legendEntry struct {
@@ -58,6 +59,11 @@ func (f *Figure) layOut() *layout {
 		isLong := func(p Point) bool { return lettering.Width(legible(p.rowLabel())) > longLabel }
 		if slices.ContainsFunc(f.Points(), isLong) {
 			l.width, columns = fullWidth, 1
+		}
+	}
+	if f.FitsColumn() {
+		if l.width = columnWidth; !f.Kind.inRows() {
+			panelHeight = 160
 		}
 	}
 	var titleHeight vg.Length

@@ -2,6 +2,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -49,7 +50,12 @@ type Figure struct {
 	// XScale, unless 0, multiplies the labels of the horizontal axis: by 100 where a share reads as a percentage.
 	XScale float64
 	Panels []Panel
+	// Narrow asks for the width of a paper's column, where the figure can do with that.
+	Narrow bool
 }
+
+// FitsColumn reports whether the figure is drawn at the width of a paper's column.
+func (f *Figure) FitsColumn() bool { return f.Narrow && len(f.Panels) == 1 && f.Kind != Ratios }
 
 // Quantity is what a panel shows. Panels with the same one share their scale.
 type Quantity struct {
@@ -81,7 +87,7 @@ type Series struct {
 // Point is a value with its interval. What the runs did not give is NaN, and a moment that never came +Inf.
 type Point struct {
 	// Raw, if set, stands for the Label of a row in CSV.
-	Label, Raw string
+	Label, Raw      string
 	X, Y, Low, High float64
 	// N counts the values behind Y, and Runs the runs that could have given one.
 	N, Runs int

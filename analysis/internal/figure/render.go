@@ -16,8 +16,8 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// pngDPI suits slides and word processors; print takes the PDF.
-const pngDPI = 150
+// PNGDPI suits slides and word processors; print takes the PDF.
+const PNGDPI = 150
 
 // The same results then give the same bytes, which keeps a thesis under version control quiet.
 func init() {
@@ -44,7 +44,7 @@ func (f *Figure) Render() (Pictures, error) {
 	_, svgErr := svgCanvas.WriteTo(&svg)
 
 	pngCanvas := vgimg.NewWith(
-		vgimg.UseWH(l.width, l.height), vgimg.UseDPI(pngDPI), vgimg.UseBackgroundColor(color.White))
+		vgimg.UseWH(l.width, l.height), vgimg.UseDPI(PNGDPI), vgimg.UseBackgroundColor(color.White))
 	l.draw(pngCanvas)
 	pngErr := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&raster, pngCanvas.Image())
 

@@ -16,11 +16,17 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	if e.Flag {
+	switch {
+	case e.Flag:
 		return "--" + e.Key + ": " + e.Problem
+	case e.InClaim():
+		return e.Key + ": " + e.Problem
 	}
 	return "report." + e.Key + ": " + e.Problem
 }
+
+// InClaim reports whether the key is that of a claim, which stands outside the report block.
+func (e *Error) InClaim() bool { return strings.HasPrefix(e.Key, claimsKey) }
 
 func refuse(key, problem string) error { return badinput.Mark(&Error{Key: key, Problem: problem}) }
 
@@ -55,13 +61,13 @@ func splitLists(entries []string) []string {
 }
 
 // matchLabels reads wanted as one label, which may hold commas, or else as a list of them.
-func matchLabels(wanted string, labels []string) ([]string, error) {
-	if label, err := matchLabel("filter", wanted, labels); err == nil {
+func matchLabels(key, wanted string, labels []string) ([]string, error) {
+	if label, err := matchLabel(key, wanted, labels); err == nil {
 		return []string{label}, nil
 	}
 	var matched []string
 	for word := range strings.SplitSeq(wanted, ",") {
-		label, err := matchLabel("filter", word, labels)
+		label, err := matchLabel(key, word, labels)
 		if err != nil {
 			return nil, err
 		}

@@ -12,6 +12,7 @@ import (
 	"electsim/analysis/internal/runs"
 	"electsim/internal/lang"
 	"electsim/internal/scenario"
+	"electsim/internal/units"
 )
 
 // The two dimensions of a table beside the swept keys.
@@ -53,6 +54,7 @@ type Selection struct {
 	Tradeoff []metrics.Metric
 	// Filter holds the labels that are kept, for each dimension that is filtered.
 	Filter map[string][]string
+	Claims []Claim
 }
 
 // Presentation says how it is shown.
@@ -62,13 +64,15 @@ type Presentation struct {
 	// Rows and Columns name dimensions. Rows is empty when the user left it open.
 	Rows    []string
 	Columns string
+	// TwoColumns sets the LaTeX for a paper.
+	TwoColumns bool
 }
 
 // Resolve checks a report block against a table of runs. A fault in the block is an *Error.
 func Resolve(table *runs.Table, block scenario.Report) (Options, error) {
 	var o Options
 	for _, resolve := range []func(*runs.Table, scenario.Report) error{
-		o.resolvePresentation, o.resolveKeys, o.resolveMetrics, o.resolveFilter, o.resolveBaseline,
+		o.resolvePresentation, o.resolveKeys, o.resolveMetrics, o.resolveFilter, o.resolveBaseline, o.resolveClaims,
 	} {
 		if err := resolve(table, block); err != nil {
 			return o, err
@@ -83,6 +87,12 @@ func (p *Presentation) resolvePresentation(table *runs.Table, block scenario.Rep
 		return err
 	}
 	p.Lang, p.Name = lang.Lang(language), cmp.Or(block.Name, table.Name)
+	const oneColumn, twoColumns = "one-column", "two-column"
+	layout, err := choose("layout", cmp.Or(block.Layout, oneColumn), []string{oneColumn, twoColumns})
+	if err != nil {
+		return err
+	}
+	p.TwoColumns = layout == twoColumns
 	dimensions := append(table.Dimensions(), AlgorithmKey, MetricKey)
 	if p.Rows, err = chooseAll("rows", block.Rows, dimensions); err != nil {
 		return err
@@ -123,16 +133,19 @@ func (s *Selection) resolveKeys(table *runs.Table, block scenario.Report) (err e
 	return err
 }
 
-func (s *Selection) resolveMetrics(table *runs.Table, block scenario.Report) error {
+// knownMetrics names those of a table. Only runs tell what an algorithm notes, so without any a wanted note is trusted.
+func knownMetrics(table *runs.Table, wanted []string) []string {
 	known := lists.Map(table.Metrics, func(metric metrics.Metric) string { return metric.Name })
-	if len(table.Runs) == 0 {
-		// Only runs tell what an algorithm notes.
-		for _, word := range splitLists(slices.Concat(block.Metrics, block.Tradeoff)) {
-			if _, isNote := metrics.NoteOf(word); isNote {
-				known = append(known, word)
-			}
+	for _, word := range splitLists(wanted) {
+		if _, isNote := metrics.NoteOf(word); isNote && len(table.Runs) == 0 {
+			known = append(known, word)
 		}
 	}
+	return known
+}
+
+func (s *Selection) resolveMetrics(table *runs.Table, block scenario.Report) error {
+	known := knownMetrics(table, slices.Concat(block.Metrics, block.Tradeoff))
 	names, err := chooseAll("metrics", block.Metrics, known)
 	if err != nil {
 		return err
@@ -149,25 +162,41 @@ func (s *Selection) resolveMetrics(table *runs.Table, block scenario.Report) err
 	return nil
 }
 
-func (s *Selection) resolveFilter(table *runs.Table, block scenario.Report) error {
-	filter := map[string][]string{}
-	for _, word := range slices.Sorted(maps.Keys(block.Filter)) {
-		key, err := choose("filter", word, slices.Concat(table.SweptKeys, []string{AlgorithmKey}))
-		if err != nil {
-			return err
-		}
-		for _, wanted := range block.Filter[word] {
-			labels, err := matchLabels(wanted, s.labels(table, key))
-			if err != nil {
-				return err
-			}
-			filter[key] = append(filter[key], labels...)
-		}
-	}
-	if s.Filter = filter; s.labels(table, AlgorithmKey) == nil {
+func (s *Selection) resolveFilter(table *runs.Table, block scenario.Report) (err error) {
+	if s.Filter, err = matchFilter("filter", table, block.Filter); err == nil && s.labels(table, AlgorithmKey) == nil {
 		return refuse("filter", "no run has all of these values")
 	}
-	return nil
+	return err
+}
+
+// matchFilter spells a filter's dimensions and labels as the table does.
+func matchFilter(key string, table *runs.Table, written map[string]units.List) (map[string][]string, error) {
+	filter := map[string][]string{}
+	for _, word := range slices.Sorted(maps.Keys(written)) {
+		dimension, err := choose(key, word, slices.Concat(table.SweptKeys, []string{AlgorithmKey}))
+		if err != nil {
+			return nil, err
+		}
+		for _, wanted := range written[word] {
+			labels, err := matchLabels(key, wanted, allLabels(table, dimension))
+			if err != nil {
+				return nil, err
+			}
+			filter[dimension] = append(filter[dimension], labels...)
+		}
+	}
+	return filter, nil
+}
+
+// allLabels lists the values of a dimension, with the algorithms that tuning has left without runs.
+func allLabels(table *runs.Table, dimension string) []string {
+	labels := new(Selection).labels(table, dimension)
+	for _, point := range table.Points {
+		for _, tuned := range point.Tuned {
+			labels = lists.AppendNew(labels, Labels(table, point, scenario.Choice{Label: tuned.Algorithm})[dimension])
+		}
+	}
+	return labels
 }
 
 // resolveBaseline falls back on the first value when none is named or the filter drops it.

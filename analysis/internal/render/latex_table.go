@@ -17,20 +17,20 @@ import (
 const (
 	mostColumns = 5
 	mostLines   = 40
+	// mostInColumn is how many columns, keys included, fit one column of a paper.
+	mostInColumn = 2
 	// lineLetters is how many letters a line of a table holds, and headingLetters one of a column's heading.
 	lineLetters, headingLetters = 85, 15
 )
 
-const latexFloat = `\begin{table}[!htbp]
-\centering
+const latexFloat = `\centering
 \caption[{%s}]{%s}
 \label{%s}
 \medskip
 \footnotesize\setlength{\tabcolsep}{0.45em}%%
 \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
 %s}
-%s\end{table}
-`
+%s`
 
 // latexTable returns a table's file. The labels of the floats after the first end in their number.
 func latexTable(d *document.Document, t *table.Table) string {
@@ -46,8 +46,8 @@ func latexTable(d *document.Document, t *table.Table) string {
 		if i > 0 {
 			caption, name = t.Title+t.Lang.Say(" (continued)."), fmt.Sprintf("%s:%d", name, i+1)
 		}
-		floats = append(floats, fmt.Sprintf(latexFloat,
-			markup.LaTeX(t.Title), markup.LaTeX(caption), name, tabular(part), latexNotes(part)))
+		floats = append(floats, float(d, "table", len(part.Headings()) > mostInColumn, fmt.Sprintf(latexFloat,
+			markup.LaTeX(t.Title), markup.LaTeX(caption), name, tabular(part), latexNotes(part))))
 	}
 	if len(floats) > 2 {
 		// Or a few tables of several pages each would all be waiting for a page at once.

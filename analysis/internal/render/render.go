@@ -22,6 +22,8 @@ import (
 // PageFile is the report as one web page.
 const PageFile = "report.html"
 
+const bibliographyFile = "references.bib"
+
 // Files returns the document's files by their paths. A table that only the page shows gets no file but its CSV.
 func Files(d *document.Document) (map[string][]byte, error) {
 	files := map[string][]byte{
@@ -30,7 +32,7 @@ func Files(d *document.Document) (map[string][]byte, error) {
 		"appendix.tex":   []byte(appendix(d)),
 		"main.tex":       []byte(mainDocument(d)),
 		"macros.tex":     []byte(macros(d)),
-		"references.bib": []byte(bibTeX(d)),
+		bibliographyFile: []byte(bibTeX(d)),
 	}
 	for name, records := range d.Data {
 		files[name] = spreadsheet.CSV(records)
@@ -52,6 +54,11 @@ func Files(d *document.Document) (map[string][]byte, error) {
 		name := "figures/" + f.Name
 		files[name+".pdf"], files[name+".png"], files[name+".svg"] = pictures[i].PDF, pictures[i].PNG, pictures[i].SVG
 		files[name+".csv"] = spreadsheet.CSV(f.Records())
+	}
+	if d.ForWord {
+		if files[wordFile], err = word(d, files); err != nil {
+			return nil, err
+		}
 	}
 	files[PageFile], err = webPage(d, files)
 	return files, err

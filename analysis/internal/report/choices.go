@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 
 	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/estimate"
@@ -117,7 +118,7 @@ func (c *chapter) threats() document.Section {
 	paragraph := func(term string, sentences ...string) document.Block {
 		return document.Headed(term, document.Span{Text: words(sentences...)})
 	}
-	return document.Section{Title: l.Say("Threats to validity"), Name: "chapter:threats", Blocks: []document.Block{
+	return document.Section{Title: l.Say("Threats to validity"), Name: threatsSection, Blocks: []document.Block{
 		paragraph(l.Say("The model"), model...),
 		paragraph(l.Say("Other assumptions"), c.assumptions()...),
 		paragraph(l.Say("Statistics"), l.Say("Holm's correction holds for each metric of each study, not across them. "+

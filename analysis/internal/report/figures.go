@@ -168,8 +168,8 @@ func (s *study) robustnessFigures() []*figure.Figure {
 		p.Title, p.Y.Title = metric.Title.In(l), l.Say("Ratio to %s", s.contenders(leader))
 		for place, rival := range ranking.Order[1:min(len(ranking.Order), figure.MostSeries)] {
 			series := figure.Series{
-Name: s.contenders(rival), Raw: rival.Labels[s.Compare], Style: slices.Index(s.styles, rival.Label), Unjoined: true,
-}
+				Name: s.contenders(rival), Raw: rival.Labels[s.Compare], Style: slices.Index(s.styles, rival.Label), Unjoined: true,
+			}
 			if s.Compare != options.AlgorithmKey || len(s.styles) > figure.Styles {
 				series.Style = place
 			}

@@ -85,8 +85,8 @@ func (s *study) leaderFigures() []*figure.Figure {
 		group := groups[0]
 		leaders := seriesOf(group, nil)
 		components := figure.Series{
-Name: l.Say("components (%s)", group.Name()), Raw: l.Say("components (%s)", group.Label), Reference: true,
-}
+			Name: l.Say("components (%s)", group.Name()), Raw: l.Say("components (%s)", group.Label), Reference: true,
+		}
 		for _, sample := range s.Timeline(group) {
 			leaders.Points = append(leaders.Points, estimated(sample.Time, sample.Leaders, 1, group))
 			components.Points = append(components.Points, estimated(sample.Time, sample.Components, 1, group))

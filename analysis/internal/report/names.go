@@ -169,7 +169,7 @@ func (s *study) at(groups []*estimate.Group, aside string) string {
 var placePhrases = map[string]lang.Message{
 	options.AlgorithmKey: lang.Text("for %s"),
 	estimate.NodesKey:    lang.Text("at %s nodes"),
-	scenario.BudgetKey: lang.Text("at a budget of %s"),
+	scenario.BudgetKey:   lang.Text("at a budget of %s"),
 	"mobility.speed":     lang.Text("at %s"),
 	"mobility.area":      lang.Text("on %s"),
 	"radio.loss":         lang.Text("at %s loss"),

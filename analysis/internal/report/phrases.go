@@ -65,6 +65,8 @@ var phrases = map[string]phrase{
 func (s *study) question() string {
 	metric := s.Main[0]
 	switch known, found := phrases[metric.Name]; {
+	case s.Table.Question != "":
+		return s.Lang.Translate(s.Table.Question)
 	case s.Baseline == "" || metric.Better == metrics.Neither:
 		return s.Lang.Say("What do the runs give for “%s”?", metric.Title)
 	case found:

@@ -22,7 +22,7 @@ func (c *chapter) addRecords() {
 		"summary.csv":     (*study).summaryRecords,
 		"comparisons.csv": func(s *study) [][]string { return s.comparisonRecords(true) },
 		"pairs.csv":       func(s *study) [][]string { return s.comparisonRecords(false) },
-		"causes.csv": (*study).causeRecords,
+		"causes.csv":      (*study).causeRecords,
 		"trends.csv":      (*study).trendRecords,
 	}
 	if slices.ContainsFunc(c.studies, func(s *study) bool { return s.Variants != nil }) {
@@ -30,6 +30,9 @@ func (c *chapter) addRecords() {
 	}
 	if slices.ContainsFunc(c.studies, func(s *study) bool { return s.Tuned != nil }) {
 		files["tuned.csv"], files["trials.csv"] = (*study).tunedRecords, (*study).trialRecords
+	}
+	if slices.ContainsFunc(c.studies, func(s *study) bool { return s.Claims != nil }) {
+		files["claims.csv"] = (*study).claimRecords
 	}
 	warnings := [][]string{{"code", "text"}}
 	for _, warning := range c.Warnings {
@@ -128,7 +131,7 @@ func (s *study) comparisonRecords(withBaseline bool) [][]string {
 					data(float64(d.N), d.Value, d.Low, d.High, c.P, c.Holm),
 					data(float64(c.Wins), float64(c.Losses), float64(c.Ties)), []string{string(c.Verdict)},
 					data(result.Median.Value, rival.Results[metric.Name].Median.Value, c.MedianRatio, c.CostRatio),
-[]string{flag(c.TradeOff)}))
+					[]string{flag(c.TradeOff)}))
 			}
 		}
 	}

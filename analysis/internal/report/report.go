@@ -16,13 +16,16 @@ import (
 	"electsim/analysis/internal/options"
 	"electsim/internal/lang"
 	"electsim/internal/markup"
+	"electsim/internal/table"
 )
 
 // Input is what a chapter is made of. At least one part has a Study.
 type Input struct {
 	Lang        lang.Lang
 	Name, Title string
-	Parts       []Part
+	// Question is that of a chapter of several studies, or empty.
+	Question string
+	Parts    []Part
 }
 
 // Part is one study of a chapter.
@@ -61,7 +64,8 @@ func Compose(in Input) *document.Document {
 		s.styles = lists.Distinct(c.groups, func(group *estimate.Group) string { return group.Label })
 	}
 	c.AppendixApart, c.common = !c.lone(), commonSettings(c.studies)
-	c.add(c.introduction(), c.algorithms(), c.method())
+	c.TwoColumns = c.studies[0].TwoColumns
+	c.add(c.introduction(l.Translate(in.Question)), c.algorithms(), c.method())
 	studies := c.studies
 	for _, part := range in.Parts {
 		section := document.Section{Title: cmp.Or(l.Translate(part.Title), part.Name, l.Say("Results"))}
@@ -95,10 +99,10 @@ func (c *chapter) add(sections ...document.Section) {
 }
 
 // introduction states the questions, each with the section that answers it.
-func (c *chapter) introduction() document.Section {
+func (c *chapter) introduction(question string) document.Section {
 	l := c.Lang
 	names := lists.Distinct(c.groups, (*estimate.Group).Name)
-	text := l.Say("This chapter evaluates %s.", l.List(names)) + " " + l.Say("It asks:")
+	text := words(question, l.Say("This evaluation covers %s.", l.List(names)), l.Say("It asks:"))
 	questions := lists.Map(c.studies, func(s *study) document.Paragraph {
 		return document.Paragraph{{Text: s.question(), Section: markup.Slug(cmp.Or(s.name, "results"))}}
 	})
@@ -123,7 +127,7 @@ func (c *chapter) results(s *study) []document.Block {
 		document.Prose(document.Referring(strings.TrimSuffix(answer, "."), figures, tables...)...),
 	}
 	c.print(tables, answer)
-	return append(blocks, document.Floats(figures, tables)...)
+	return slices.Concat(blocks, c.claimBlocks(s), document.Floats(figures, tables))
 }
 
 // print adds to what the command prints. Its tables of text show the algorithms' labels, which are what flags take.
@@ -163,20 +167,22 @@ func (c *chapter) addNumbers(s *study) {
 	c.Quotes = append(c.Quotes, s.quotes(c.Prefix)...)
 	c.RunLists = append(c.RunLists, s.runLists()...)
 	for _, caveat := range s.Caveats {
-		if !caveat.Concerns(s.Groups, s.shownMetrics()) {
-			continue
+		if caveat.Concerns(s.Groups, s.shownMetrics()) {
+			c.warn(s, cmp.Or(caveat.Code, "warning"), s.caveatText(caveat))
 		}
-		text := s.caveatText(caveat)
-		if !c.lone() {
-			text = c.Lang.Say("%s: %s", s.title, text)
-		}
-		c.Warnings = append(c.Warnings, document.Warning{Code: cmp.Or(caveat.Code, "warning"), Text: text})
 	}
 	if s.figuresLeftOut > 0 {
 		c.Warnings = append(c.Warnings, document.Warning{Code: "figures-left-out", Text: c.Lang.Say(
 			"The sweep is too large to draw whole: %d figures are left out. Choose among them with --metrics and --filter.",
 			s.figuresLeftOut)})
 	}
+}
+
+func (c *chapter) warn(s *study, code, text string) {
+	if !c.lone() {
+		text = c.Lang.Say("%s: %s", s.title, text)
+	}
+	c.Warnings = append(c.Warnings, document.Warning{Code: code, Text: text})
 }
 
 // makeNamesUnique makes the names of tables and figures fit for files and labels.
@@ -187,6 +193,6 @@ func (c *chapter) makeNamesUnique() {
 		t.Name = tableNames.New(t.Name)
 	}
 	for _, f := range figures {
-		f.Name = figureNames.New(f.Name)
+		f.Name, f.Narrow = figureNames.New(f.Name), c.TwoColumns
 	}
 }

@@ -1,11 +1,15 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/estimate"
 	"electsim/analysis/internal/figure"
 	"electsim/analysis/internal/lists"

@@ -38,7 +38,8 @@ func merge(folders []folder) (*Table, []*slot, error) {
 	first := folders[0].plan
 	m := merger{
 		table: &Table{
-			Name: first.Name, Title: first.Title, Baseline: first.Baseline, Report: first.Report, Until: first.Until,
+			Name: first.Name, Title: first.Title, Baseline: first.Baseline, Report: first.Report,
+			Argument: first.Argument, Until: first.Until,
 			SweptKeys: first.SweptKeys, Linked: first.Linked,
 		},
 		points: map[string]int{}, slots: map[row]*slot{},

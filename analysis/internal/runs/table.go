@@ -17,6 +17,8 @@ type Table struct {
 	Name, Title, Baseline string
 	Report                scenario.Report
 	Until                 *scenario.Until
+	// So do the question and the claims.
+	scenario.Argument
 	// Tuning is nil unless the algorithms were tuned. Each point's Tuned indexes its searches.
 	Tuning *results.Tuning
 	// SweptKeys name the entries of each point's Labels.
