@@ -7,7 +7,7 @@ NEED = bash scripts/need.sh
 RUN_PACKAGES = g++ $(if $(ELECTSIM_NS3_PREFIX),,libns3-dev libgsl-dev)
 TEST_PACKAGES = $(RUN_PACKAGES) mosquitto python3-paho-mqtt python3-scipy chromium tshark iproute2 \
 	poppler-utils lmodern texlive-latex-recommended texlive-fonts-recommended texlive-lang-french \
-	texlive-luatex texlive-xetex
+	texlive-luatex texlive-xetex pandoc
 GOLANGCI_LINT = bin/golangci-lint-v2.15.0
 # These three are older than the checks on Python, and stay out of them.
 UNCHECKED_PYTHON = ':!agent/python/electsim_agent.py' ':!agent/python/flooding.py' ':!analysis/testdata/check_with_scipy.py'

@@ -218,7 +218,7 @@ func checkPage(t *testing.T, out string) {
 			messages = append(messages, columns["agreed_messages"][i])
 		}
 	}
-	tab.Expect(`[...document.querySelectorAll(":target tbody tr")].map(row => row.cells[4].textContent)`,
+	tab.Expect(`[...document.querySelectorAll(":target tbody tr")].map(row => row.cells[3].textContent)`,
 		strings.Join(messages, ","))
 	tab.Click(":target a")
 	tab.Expect(visible+".length", "0")

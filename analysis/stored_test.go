@@ -26,7 +26,7 @@ func TestTheFoldersOfEachReleaseOpenWhole(t *testing.T) {
 		}
 		var table, warnings strings.Builder
 		logtest.Must(t, analysis.Report([]string{dir}, analysis.ReportOptions{Lang: "fr"}, &table, &warnings))
-		warned := strings.Contains(strings.Join(strings.Fields(table.String()), " "), "aucun nœud ne se désignait")
+		warned := strings.Contains(strings.Join(strings.Fields(table.String()), " "), "aucun nœud ne se disait")
 		if !strings.Contains(table.String(), "hatzis") || warned != (release != "format-1") ||
 			strings.Contains(warnings.String(), "warning") {
 			t.Errorf("the report of %s is\n%s%s", release, &table, &warnings)

@@ -17,7 +17,9 @@ func (s *Suite) writeStudies(ctx context.Context, stopped map[int]error) error {
 	if sc.Studies == nil {
 		return nil
 	}
-	index := &results.Studies{Format: results.Format, Name: sc.Name, Title: sc.Title, Report: sc.Report}
+	index := &results.Studies{
+		Format: results.Format, Name: sc.Name, Title: sc.Title, Question: sc.Question, Report: sc.Report.StoredIn(s.Out),
+	}
 	for i, study := range sc.Studies {
 		index.Studies = append(index.Studies, results.Study{Name: study.Name, Title: study.Title})
 		if stopped[i] != nil {

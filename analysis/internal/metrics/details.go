@@ -28,6 +28,10 @@ type Details struct {
 	// Counted is the run's count of the kinds that the formula is about.
 	Prediction *election.Prediction `json:"prediction,omitempty"`
 	Counted    int64                `json:"counted,omitempty"`
+	// Causes has, for agreed_s and recovery_s, the seconds of each cause, as in Causes["agreed_s"]["timer:child"].
+	// Those of agreed_s add up to it, and those of recovery_s to the mean of the crashes that were recovered from.
+	// A metric is absent if its moment never came.
+	Causes map[string]map[string]float64 `json:"causes,omitempty"`
 }
 
 // Bin counts the times above the previous bound, up to and including UpTo seconds.

@@ -17,14 +17,14 @@ const timerPrefix = "timer:"
 
 // causeWords name each cause but a timer.
 var causeWords = map[string]lang.Message{
-	"air":             lang.Text("time on the air"),
-	"processing":      lang.Text("processing"),
+	"air":             lang.Text("the time on the air"),
+	"processing":      lang.Text("the processing"),
 	"neighbour-table": lang.Text("an outdated neighbour table"),
-	"motion":          lang.Text("waiting for nodes to meet"),
-	"outage_none":     lang.Text("naming no leader"),
-	"outage_gone":     lang.Text("still naming a leader that has gone"),
-	"outage_rival":    lang.Text("following a rival leader"),
-	"outage_stale":    lang.Text("naming a former leader"),
+	"motion":          lang.Text("the wait for nodes to meet"),
+	"outage_none":     lang.Text("the lack of any leader"),
+	"outage_gone":     lang.Text("a leader that has gone but is still named"),
+	"outage_rival":    lang.Text("a rival leader"),
+	"outage_stale":    lang.Text("a former leader that is still named"),
 }
 
 func (s *study) causeName(cause string) string {
@@ -62,9 +62,9 @@ func (s *study) cause(metric metrics.Metric) string {
 		}
 		return withUnit(l.Say("%s for %s", name(alike[0]), s.contenders(alike...)), size)
 	})
-	text := l.Say("The largest part of that time is due to %s", strings.Join(clauses, l.Say(", and to ")))
+	text := l.Say("The main cause of that time is %s", strings.Join(clauses, l.Say(", and ")))
 	if metric.Name == estimate.Outage {
-		text = l.Say("The largest part of the outage is due to %s", strings.Join(clauses, l.Say(", and to ")))
+		text = l.Say("The main cause of outage is %s", strings.Join(clauses, l.Say(", and ")))
 	}
 	timed := func(g *estimate.Group) bool { return strings.HasPrefix(largest(g).Name, timerPrefix) }
 	if s.Tuned == nil && len(explained) > 1 && slices.ContainsFunc(explained, timed) {
