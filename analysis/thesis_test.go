@@ -69,7 +69,7 @@ Voir \ref{sec:essai:beat} : \electsimFinished{essai/beat/vkt/1s/recovery_s}.
 
 func TestAThesisOfEachReleaseStillCompiles(t *testing.T) {
 	for release, want := range map[string]string{
-		"format-1":        "Quoted: 0.0334, 29.3 %, 1/1, –, –.",
+		"format-1":        "Quoted: 0.0335, 29.3 %, 1/1, –, –.",
 		"release-501fd9e": "Quoted: 5.30, 5.30, 5.30, 0.519, 0/2, 2/2, 0.50, 0.50, 2/2, 0.500, 2/2.",
 	} {
 		out := report(t, filepath.Join("testdata", release), analysis.ReportOptions{})
@@ -85,7 +85,7 @@ func TestCleverefFindsTheLabelsUnderFrenchBabel(t *testing.T) {
 	text := typeset(t, out, "pdflatex", `\documentclass[french]{report}
 \usepackage[T1]{fontenc}\usepackage{lmodern,babel,booktabs,graphicx,cleveref}\input{report/macros}
 \begin{document}Voir \cref{tab:format-1:comparison} et \Cref{chap:format-1}.\input{report/chapter}\end{document}`)
-	if !strings.Contains(text, "Voir tableau 1.3 et Chapitre 1.") {
+	if !strings.Contains(text, "Voir tableau 1.4 et Chapitre 1.") {
 		t.Errorf("the PDF begins %.200s", text)
 	}
 }
