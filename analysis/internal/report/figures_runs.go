@@ -88,8 +88,8 @@ func (s *study) leaderFigures() []*figure.Figure {
 			Name: l.Say("components (%s)", group.Name()), Raw: l.Say("components (%s)", group.Label), Reference: true,
 		}
 		for _, sample := range s.Timeline(group) {
-			leaders.Points = append(leaders.Points, estimated(sample.Time, sample.Leaders, 1, group))
-			components.Points = append(components.Points, estimated(sample.Time, sample.Components, 1, group))
+			leaders.Points = append(leaders.Points, s.countPoint(sample.Time, sample.Leaders, group))
+			components.Points = append(components.Points, s.countPoint(sample.Time, sample.Components, group))
 		}
 		return []figure.Series{leaders, components}
 	})
@@ -108,7 +108,7 @@ func (s *study) predicted(groups []*estimate.Group, axis *estimate.Axis) []figur
 	var formulas []string
 	for _, group := range groups {
 		formula := s.Formula(group)
-		line.Points = append(line.Points, estimated(axis.X[group.Point], formula.Predicted, 1, group))
+		line.Points = append(line.Points, s.countPoint(axis.X[group.Point], formula.Predicted, group))
 		if p := formula.Prediction; p != nil {
 			text := relationSigns[p.Relation] + p.Text
 			if len(p.Kinds) > 0 {
@@ -142,7 +142,7 @@ func (s *study) formulaFigures() []*figure.Figure {
 				return nil
 			}
 			counted := lists.Map(groups, func(group *estimate.Group) figure.Point {
-				return estimated(axis.X[group.Point], s.Formula(group).Counted, 1, group)
+				return s.countPoint(axis.X[group.Point], s.Formula(group).Counted, group)
 			})
 			return append([]figure.Series{seriesOf(groups[0], counted)}, predicted...)
 		})

@@ -9,6 +9,7 @@ import (
 	"electsim/analysis/internal/figure"
 	"electsim/analysis/internal/lists"
 	"electsim/analysis/internal/metrics"
+	"electsim/analysis/internal/options"
 	"electsim/analysis/internal/stats"
 )
 
@@ -146,6 +147,15 @@ func withY(y figure.Quantity, panels []panel) []panel {
 func estimated(x float64, e stats.Estimate, factor float64, group *estimate.Group) figure.Point {
 	return figure.Point{X: x, Y: e.Value * factor, Low: e.Low * factor, High: e.High * factor, N: e.N,
 		Runs: group.Planned()}
+}
+
+// countPoint is a point of a count that is no metric, and that every run has.
+func (s *study) countPoint(x float64, e stats.Estimate, group *estimate.Group) figure.Point {
+	point := estimated(x, e, 1, group)
+	if s.Statistic == options.Median {
+		point.Median = []float64{e.Value, e.Low, e.High, 0}
+	}
+	return point
 }
 
 // point is a result as a figure has it.

@@ -31,10 +31,17 @@ func columnsOf(shown []metrics.Metric) []entry {
 	return lists.Map(shown, func(metric metrics.Metric) entry { return entry{metric: metric} })
 }
 
-// mainColumns are the main metrics, after a count of the runs that crossed the first of their finish lines.
+// mainColumns are the main metrics, after a count of the runs that crossed the first of their finish lines. Default
+// metrics that have none get the count of those that kept their promise, if some did not.
 func (s *study) mainColumns() []entry {
-	for _, metric := range s.Main {
-		if line, counted := finishLines[metric.Finish]; counted {
+	counted := s.Main
+	if len(s.Chosen) == 0 && slices.ContainsFunc(s.Groups, func(g *estimate.Group) bool {
+		return g.Results["converged_s"].Unfinished > 0
+	}) {
+		counted = metrics.Union(counted, metrics.Named("converged_s")...)
+	}
+	for _, metric := range counted {
+		if line, found := finishLines[metric.Finish]; found {
 			count := entry{metric: metric, finishLine: &table.Label{Raw: line.name, Text: line.heading.In(s.Lang)}}
 			return append([]entry{count}, columnsOf(s.Main)...)
 		}
