@@ -40,6 +40,12 @@ func expectSameValues(t *testing.T, dir string) {
 	for _, run := range stored["run"] {
 		replay := filepath.Join(t.TempDir(), "replay.html")
 		logtest.Must(t, analysis.WriteReplay(results.RunDir(dir, run), replay, analysis.ReplayOptions{}))
+		var chain strings.Builder
+		logtest.Must(t, analysis.Explain(&chain, results.RunDir(dir, run), analysis.RunPick{}, "recovery_s"))
+		if text := chain.String(); strings.HasPrefix(text, "vkt,") && strings.Contains(text, "crashes at") &&
+			!strings.Contains(text, "timer:(unnamed)") {
+			t.Errorf("VKT waited for heartbeats, and the explanation is\n%s", text)
+		}
 	}
 	logtest.Must(t, analysis.WriteRunsTable(dir))
 	now := readColumns(t, dir)

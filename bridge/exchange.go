@@ -14,6 +14,8 @@ type exchange struct {
 	inputs []wire.Input
 	// lives[i] is the state machine that inputs[i] is for.
 	lives []*life
+	// places[i] counts the inputs that the log shows its node getting at the same instant, before inputs[i].
+	places []int
 	// actions[applied:] are in time order, since all follow their causes by the same delay.
 	actions []pendingAction
 	applied int
@@ -22,6 +24,9 @@ type exchange struct {
 type pendingAction struct {
 	at   time.Duration
 	life *life
+	// on and input say in the log which input the action answers.
+	on    string
+	input int
 	wire.Action
 }
 
@@ -48,6 +53,7 @@ func (s *Simulation) tell(n *node, input wire.Input) {
 	input.T, input.Node = s.Now(), election.ID(n.id)
 	s.agents.inputs = append(s.agents.inputs, input)
 	s.agents.lives = append(s.agents.lives, n.life)
+	s.agents.places = append(s.agents.places, n.placeOf(input))
 	if s.config.Unbatched {
 		s.exchange()
 	}
@@ -56,8 +62,8 @@ func (s *Simulation) tell(n *node, input wire.Input) {
 // exchange sends the waiting inputs to the agents and queues their actions.
 func (s *Simulation) exchange() {
 	e := &s.agents
-	inputs, lives := e.inputs, e.lives
-	e.inputs, e.lives = inputs[:0], lives[:0]
+	inputs, lives, places := e.inputs, e.lives, e.places
+	e.inputs, e.lives, e.places = inputs[:0], lives[:0], places[:0]
 	actions, err := s.config.Agents.Step(s.ctx, inputs)
 	if err != nil {
 		s.fail(err)
@@ -84,9 +90,14 @@ func (s *Simulation) exchange() {
 			s.setTimer(life, cause.T, action)
 		case wire.CancelTimer:
 			life.cancelTimer(action.Name)
-		default:
-			e.actions = append(e.actions, pendingAction{cause.T + lookahead, life, *action})
+			continue
 		}
+		// A timer is already running, and waits here only for its line in the log.
+		pending := pendingAction{at: cause.T + lookahead, life: life, input: places[action.Cause], Action: *action}
+		if cause.Type == wire.Timer {
+			pending.on = cause.Name
+		}
+		e.actions = append(e.actions, pending)
 	}
 }
 

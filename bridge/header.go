@@ -29,6 +29,7 @@ func header(config Config, declared election.Declaration) *eventlog.Header {
 		Criterion:  declared.Criterion,
 		Hops:       declared.Hops,
 		Kinds:      declared.Kinds,
+		Causes:     true,
 	}
 	for _, track := range instance.World.Tracks {
 		header.Names = append(header.Names, track.Name)

@@ -51,6 +51,7 @@ func (s listener) LinkChanged(node, peer int, up bool) {
 		input.Type = wire.LinkDown
 	}
 	s.log.record(eventlog.Event{Type: eventlog.Neighbour, Node: node, Peer: peer, Up: up})
+	n.countInput(s.Now())
 	s.tell(n, input)
 }
 
@@ -62,5 +63,6 @@ func (s listener) Deliver(node, from int, m link.Message) {
 	}
 	kind := s.declared.Kinds[m.Kind].Name
 	s.log.record(eventlog.Event{Type: eventlog.Receive, Node: node, Peer: from, Text: kind, Sent: m.Sent})
+	n.countInput(s.Now())
 	s.tell(n, wire.Input{Type: wire.Receive, Peer: election.ID(from), Kind: kind, Data: m.Data})
 }

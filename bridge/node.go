@@ -30,6 +30,9 @@ type node struct {
 	neighbours []election.ID
 	// life is nil unless the algorithm is running here.
 	life *life
+	// logged counts its receive and neighbour lines at the time loggedAt.
+	logged   int
+	loggedAt time.Duration
 }
 
 // life is one state machine, from its start until a crash or a departure.
@@ -41,6 +44,22 @@ type life struct {
 }
 
 func (l *life) over() bool { return l.node.life != l }
+
+// countInput is called for each receive or neighbour line, before the algorithm is told.
+func (n *node) countInput(now time.Duration) {
+	if now != n.loggedAt {
+		n.logged, n.loggedAt = 0, now
+	}
+	n.logged++
+}
+
+// placeOf returns how many such lines of the same instant come before an input's own. It is 0 for an input with none.
+func (n *node) placeOf(input wire.Input) int {
+	if input.Type == wire.Receive || input.Type == wire.LinkUp || input.Type == wire.LinkDown {
+		return n.logged - 1
+	}
+	return 0
+}
 
 func (n *node) timeOn(now time.Duration) time.Duration {
 	if n.on {

@@ -27,8 +27,8 @@ func replayCommand(a *app) *cobra.Command {
 			if _, err := languageFlag(options.Lang); err != nil {
 				return err
 			}
-			if cmd.Flags().Changed("repetition") && options.Pick.Repetition < 1 {
-				return badinput.Errorf("--repetition %d: repetitions count from 1", options.Pick.Repetition)
+			if err := checkPick(cmd, options.Pick); err != nil {
+				return err
 			}
 			if options.From, err = momentFlag("--from", from); err != nil {
 				return err
@@ -58,12 +58,26 @@ func replayCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&from, "from", "", "begin at this simulated `TIME` (default 0s)")
 	cmd.Flags().StringVar(&to, "to", "", "end at this simulated `TIME` (default the run's end)")
 	cmd.Flags().StringVar(&options.Lang, "lang", "", "write in this `LANGUAGE`: en or fr (default that of the scenario's report)")
-	cmd.Flags().StringVar(&options.Pick.Algorithm, "algorithm", "", "pick a run of the algorithm with this `LABEL`")
-	cmd.Flags().IntVar(&options.Pick.Repetition, "repetition", 0, "pick repetition `N` (default 1, once another flag picks)")
-	cmd.Flags().StringArrayVar(&options.Pick.Values, "filter", nil, "pick a run by a swept key, as `KEY=VALUE`; repeat it for several keys")
+	addPickFlags(cmd, &options.Pick)
 	cmd.Flags().BoolVar(&logOnly, "log-only", false, "do not make the run again for its fields, variables and timers")
 	m.addWatchedFlags(cmd)
 	return cmd
+}
+
+// addPickFlags adds the flags that pick one run of a results folder.
+func addPickFlags(cmd *cobra.Command, pick *analysis.RunPick) {
+	flags := cmd.Flags()
+	flags.StringVar(&pick.Algorithm, "algorithm", "", "pick a run of the algorithm with this `LABEL`")
+	flags.IntVar(&pick.Repetition, "repetition", 0, "pick repetition `N` (default 1, once another flag picks)")
+	flags.StringArrayVar(&pick.Values, "filter", nil,
+		"pick a run by a swept key, as `KEY=VALUE`; repeat it for several keys")
+}
+
+func checkPick(cmd *cobra.Command, pick analysis.RunPick) error {
+	if cmd.Flags().Changed("repetition") && pick.Repetition < 1 {
+		return badinput.Errorf("--repetition %d: repetitions count from 1", pick.Repetition)
+	}
+	return nil
 }
 
 // momentFlag reads a simulated time, which is 0 if the flag was left out.

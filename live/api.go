@@ -203,7 +203,7 @@ func (l *lab) state(words lang.Lang) state {
 			caveats = append(caveats, caveat.In(words))
 		}
 		now.Caveats = append(now.Caveats, strings.Join(caveats, " "))
-		now.Pieces = append(now.Pieces, ln.feed.Piece(s.now))
+		now.Pieces = append(now.Pieces, ln.feed.Piece(s.now, words))
 	}
 	if l.unsent.session {
 		now.Setup = s.setup(words, l.machinery.Fleet.Algorithms())

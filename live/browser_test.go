@@ -64,6 +64,9 @@ func open(tab *browsertest.Tab, address string) page {
 const stars = `[...document.querySelectorAll(".lane")].map(lane => [...lane.querySelectorAll(".node:not(.crashed)")]
 	.filter(node => node.querySelector("path")).map(node => node.firstChild.textContent).join(" ")).join(" | ")`
 
+// lit is a script for whether a chain of causes is drawn.
+const lit = `[...document.querySelectorAll(".chain")].some(path => path.getAttribute("d"))`
+
 func (p page) node(id int) browsertest.Point {
 	p.T.Helper()
 	return browsertest.Evaluate[browsertest.Point](p.Tab, fmt.Sprintf(`(({e, f}) => ({x: e, y: f}))(
@@ -143,6 +146,11 @@ func demonstratesTheThesis(tab *browsertest.Tab) {
 	// The tree has shrunk to nothing, and its 11 edges are still on the screen. Each arrow has two strokes.
 	p.Expect(`document.querySelector(".former").getAttribute("d").split("M").length - 1`, "22")
 	p.Expect(`parseInt(document.querySelector(".frames").textContent) > 87`, "true")
+	// The chain of causes begins at the source, and is lit only while it is listed.
+	p.press("label:has(#tab-why)")
+	p.Expect(`[$("why-steps").firstChild.textContent.startsWith("5.0010003 sends election"), `+lit+`]`, "true,true")
+	p.press("label:has(#tab-events)")
+	p.Expect(lit, "false")
 
 	p.Drag(p.node(1), p.onStage(0.02, 0.05))
 	p.idle()
@@ -152,6 +160,8 @@ func demonstratesTheThesis(tab *browsertest.Tab) {
 	p.tool("crash")
 	p.clickAt(p.node(11))
 	p.see("2 10", 11)
+	p.press("label:has(#tab-why)")
+	p.WaitFor(`$("why-shares").querySelector("dd").textContent === "the timer silence"`)
 
 	p.press("#play")
 	saved := p.Download("#save-scenario", "live.yaml")
@@ -353,7 +363,7 @@ type spelt struct {
 func (s *spelt) Record(event *eventlog.Event) {
 	line := fmt.Sprint(event.T.Microseconds(), " ", event.Type, " ", event.Node)
 	switch event.Type {
-	case eventlog.Begin, eventlog.Start, eventlog.End, eventlog.Frames, eventlog.Losses, eventlog.Energy:
+	case eventlog.Begin, eventlog.Start, eventlog.End, eventlog.Frames, eventlog.Losses, eventlog.Energy, eventlog.Timer:
 		return
 	case eventlog.Link, eventlog.Neighbour, eventlog.Leader, eventlog.Parent:
 		line += fmt.Sprint(" ", event.Peer)

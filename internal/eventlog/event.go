@@ -35,7 +35,7 @@ const (
 	Value   Type = "value"   // node, value
 )
 
-// What nodes see and do.
+// What nodes see and do. Send, Leader and Timer also say which input they answer, with the keys on and input.
 const (
 	Neighbour Type = "neighbour" // node, peer, up: what the node's link layer believes
 	Send      Type = "send"      // node, to (Peer; left out for a broadcast), kind (Text), bytes
@@ -43,6 +43,7 @@ const (
 	Leader    Type = "leader"    // node, leader (Peer, or null)
 	Parent    Type = "parent"    // node, parent (Peer, or null)
 	State     Type = "state"     // node, state (Text)
+	Timer     Type = "timer"     // node, name (Text), after: it was set to run out so long after the input that set it
 	Note      Type = "note"      // node, key (Text), value
 )
 
@@ -76,10 +77,16 @@ type Event struct {
 	Up         bool
 	Value      float64
 	Sent       time.Duration
-	Header     *Header
-	Leg        *Leg
-	Frames     *FrameTotals
-	Losses     *LossTotals
+	After      time.Duration
+	// An action answers an input that its node got election.ProcessingDelay earlier. On is the timer that ran out,
+	// if it was one. Otherwise Input counts the node's Receive and Neighbour lines of that instant that come before
+	// the one answered.
+	On     string
+	Input  int
+	Header *Header
+	Leg    *Leg
+	Frames *FrameTotals
+	Losses *LossTotals
 }
 
 // Sink takes a run's events in order. The event and what it points to are reused after the
@@ -117,6 +124,8 @@ type Header struct {
 	Hops       int                  `json:"hops,omitempty"`
 	Kinds      []election.Kind      `json:"kinds"`
 	Prediction *election.Prediction `json:"prediction,omitempty"`
+	// Causes means that the log has Timer lines, and that actions have On and Input. Earlier releases wrote neither.
+	Causes bool `json:"causes,omitempty"`
 }
 
 // Leg is a straight move that begins at the event's time. The node then stays at Toward until its

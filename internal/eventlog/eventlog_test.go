@@ -21,7 +21,8 @@ import (
 	"electsim/internal/results"
 )
 
-// everyEvent spells format 1. A change here needs a new Format.
+// everyEvent spells format 1. Optional keys and new types of line may be added.
+// Any other change needs a new Format.
 const everyEvent = `{"t":0,"ev":"begin","format":1,"names":["a","b"],"values":[0,1.5],"start":5,"warmup":0,"duration":9,"range":250,"nominal":false,"initiators":[0],"algorithm":"vkt","params":{"max_missed":3},"promise":"best","criterion":"value","kinds":[{"name":"ack"}]}
 {"t":0,"ev":"move","node":0,"at":[1,2.5,0],"toward":[-3,4,0.001],"until":7}
 {"t":0,"ev":"enter","node":1}
@@ -33,6 +34,9 @@ const everyEvent = `{"t":0,"ev":"begin","format":1,"names":["a","b"],"values":[0
 {"t":6,"ev":"receive","node":1,"from":0,"kind":"ack","sent":5}
 {"t":6,"ev":"leader","node":0,"leader":1}
 {"t":6,"ev":"leader","node":0,"leader":null}
+{"t":6,"ev":"timer","node":1,"name":"wait","after":3,"input":2}
+{"t":6,"ev":"send","node":0,"kind":"ack","bytes":1,"on":"wait"}
+{"t":6,"ev":"leader","node":0,"leader":0,"on":"wait"}
 {"t":6,"ev":"parent","node":1,"parent":0}
 {"t":6,"ev":"parent","node":1,"parent":null}
 {"t":6,"ev":"state","node":1,"state":"a \"b\"\\"}
@@ -135,7 +139,7 @@ func TestDamageIsNamed(t *testing.T) {
 		"was altered: line 5: its time is after the run's":     edit(`"t":1,`, `"t":10,`),
 		"was altered: line 5: expected a whole number":         edit(`"t":1,`, `"t":9999999999999999999,`),
 		"was altered: line 6: expected the end of the line":    edit(`"start"}`, `"start","x":1}`),
-		"was altered: line 26: it goes on after the run's end": zipped(everyEvent + everyEvent),
+		"was altered: line 29: it goes on after the run's end": zipped(everyEvent + everyEvent),
 	} {
 		if _, err := readBytes(t, file, discard); !badinput.Is(err) || !strings.Contains(err.Error(), "events.jsonl.gz "+want) {
 			t.Errorf("got %v, want %q", err, want)

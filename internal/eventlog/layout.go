@@ -31,15 +31,18 @@ var layouts = map[Type][]field{
 	Neighbour: {node, peer("peer"), up},
 	Send: {
 		node, peer("to").unless(func(e *Event) bool { return e.Peer == Everyone }), text("kind"),
-		integer("bytes", func(e *Event) *int { return &e.Bytes }),
+		integer("bytes", func(e *Event) *int { return &e.Bytes }), on, input,
 	},
 	Receive: {node, peer("from"), text("kind"), integer("sent", func(e *Event) *time.Duration { return &e.Sent })},
-	Leader:  {node, peerOrNull("leader")},
+	Leader:  {node, peerOrNull("leader"), on, input},
 	Parent:  {node, peerOrNull("parent")},
 	State:   {node, text("state")},
-	Note:    {node, text("key"), number("value")},
-	Energy:  {number("joules")},
-	Drawn:   {node, number("joules")},
+	Timer: {
+		node, text("name"), integer("after", func(e *Event) *time.Duration { return &e.After }), on, input,
+	},
+	Note:   {node, text("key"), number("value")},
+	Energy: {number("joules")},
+	Drawn:  {node, number("joules")},
 	Move: {
 		node,
 		position("at", func(e *Event) *[3]float64 { return &e.Leg.At }),
@@ -78,6 +81,16 @@ var up = field{
 		}
 	},
 }
+
+var on = field{
+	prefix: prefix("on"),
+	write:  func(line []byte, e *Event) []byte { return appendText(line, e.On) },
+	read:   func(s *scanner, e *Event) { e.On = s.text() },
+	omit:   func(e *Event) bool { return e.On == "" },
+}
+
+var input = integer("input", func(e *Event) *int { return &e.Input }).
+	unless(func(e *Event) bool { return e.Input == 0 })
 
 func prefix(key string) string { return `,"` + key + `":` }
 

@@ -232,6 +232,7 @@ class Lab {
       lane.world.seek(time);
       lane.stage.draw(lane.world, time, trail, this.held?.id ?? lane.chosen);
       lane.drawOverlay(time, cuts);
+      if (lane !== focused) lane.stage.glow.replaceChildren();
     }
     this.panel?.draw(time);
     $("value-form").hidden = focused.chosen === NOBODY;

@@ -10,7 +10,7 @@ const FIRST_DELAY = 4000;
 function beginFilm(piece) {
   const {head} = piece;
   /** @type {any} */
-  const film = {...head, kinds: head.kinds ?? [], size: head.names.length, texts: [], longestDelay: 0};
+  const film = {...head, kinds: head.kinds ?? [], size: head.names.length, texts: [], chains: [], longestDelay: 0};
   Object.assign(film, {whole: true, insidesUntil: Infinity, tracks: head.names.map(() => [])});
   for (const name of TABLES) film[name] = {rows: 0, ...Object.fromEntries(piece[name].names.map(column => [column, []]))};
   extendFilm(film, piece);
@@ -29,6 +29,7 @@ function extendFilm(film, piece) {
   const {legs, receptions, tracks} = film;
   const firstLeg = legs.rows, firstReception = receptions.rows;
   for (const text of piece.texts) film.texts.push(text);
+  for (const chain of piece.chains) film.chains.push(chain);
   for (const name of TABLES) {
     const {names, rows, packed} = piece[name];
     const table = film[name], added = readColumns(names, rows, fromBase64(packed));

@@ -135,5 +135,7 @@ function drawCounterexample(lab, found) {
   $("breach-rule").textContent = say("This run breaks the rule “%s” at %v s.", rule, breach.time / SECOND);
   $("breach-why").textContent = `${ruleInWords(rule)} ${say("Here: %s.", breach.text)}`;
   $("breach-list").replaceChildren(...[...steps, breach].map(step => timedItem(step, () => lab.goTo(step.time))));
+  // An earlier election's chain would only distract from these steps.
+  $("why").open = false;
   openTab(steps.length > 0 ? "why" : "events");
 }

@@ -82,6 +82,7 @@ function hintFor(lab) {
   if (chosen !== NOBODY && stage.element.matches(":focus-visible") && !clock.playing) {
     return say("Node %s is chosen. Enter: %s. ↑ and ↓ choose another, 1 to 6 another tool, and ? lists all keys.", film.names[chosen], tool);
   }
+  if (lab.setup.counterexample) return say("← and → step through the messages that lead to the failure; Events tells them in words.");
   if (world.census().live === 0) return say("No node is in the network at this time. Press Play to let them enter.");
   if (state.ended && !clock.rewound) return state.ended;
   if (clock.rewound && started) return say("You are looking at the past. Play goes on from here; an action here replaces your later ones.");

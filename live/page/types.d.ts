@@ -9,6 +9,7 @@ interface LiveFilm extends Film {
 
 type Piece = Record<TableName, {names: string[], rows: number, packed: string}> & {
   texts: string[];
+  chains: Chain[];
   /** Only a run's first piece has it. */
   head: Pick<Film, "names" | "kinds">;
 };

@@ -80,7 +80,16 @@ type words struct {
 
 func (w *words) event() eventlog.Event {
 	e := eventlog.Event{Type: eventlog.Type(w.word())}
+	// An action may end in "on TIMER" or "input N".
+	switch last := len(w.rest) - 1; {
+	case last > 1 && w.rest[last-1] == "on":
+		e.On, w.rest = w.rest[last], w.rest[:last-1]
+	case last > 1 && w.rest[last-1] == "input":
+		e.Input, w.rest = int((&words{w.t, w.rest[last:]}).count()), w.rest[:last-1]
+	}
 	switch e.Type {
+	case eventlog.Timer:
+		e.Node, e.Text, e.After = w.node(), w.word(), units.Seconds(w.number())
 	case eventlog.Enter, eventlog.Leave, eventlog.Restart, eventlog.Crash, eventlog.State:
 		e.Node, e.Text = w.node(), w.word()
 	case eventlog.Link, eventlog.Neighbour, eventlog.Leader, eventlog.Parent:

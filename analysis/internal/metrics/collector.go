@@ -3,6 +3,7 @@ package metrics
 import (
 	"time"
 
+	"electsim/analysis/internal/causes"
 	"electsim/analysis/internal/truth"
 	"electsim/election"
 	"electsim/internal/eventlog"
@@ -13,6 +14,9 @@ import (
 // The world is judged only between instants, so the order of the events within one cannot cross
 // a finish line or cost any time.
 type Collector struct {
+	// KeepChains keeps the chains of causes for Explanations, in memory that does grow.
+	KeepChains bool
+
 	header *eventlog.Header
 	world  *truth.World
 	// now is the time of the latest event, and from is where the measured period begins.
@@ -32,6 +36,7 @@ type Collector struct {
 	notes     notes
 	chains    chains
 	clusters  clusters
+	explainer explainer
 	// steady is nil until the steady period begins.
 	steady *steadyStart
 
@@ -46,9 +51,14 @@ func (c *Collector) Record(event *eventlog.Event) {
 		c.advance(event.T)
 	}
 	measured := c.now >= c.from
+	if event.Type != eventlog.Begin {
+		c.explainer.Record(event)
+	}
 	switch event.Type {
 	case eventlog.Receive:
 		c.chains.receive(event)
+		return
+	case eventlog.Timer:
 		return
 	case eventlog.Note:
 		c.notes.record(event)
@@ -61,6 +71,7 @@ func (c *Collector) Record(event *eventlog.Event) {
 		c.begin(event.Header)
 	case eventlog.Start:
 		c.started, c.changed = true, true
+		c.explainer.Watch(event.T)
 		c.finish.framesAtStart = c.traffic.frames.Frames
 		if measured {
 			c.traffic.beginRates(0)
@@ -75,7 +86,9 @@ func (c *Collector) Record(event *eventlog.Event) {
 			c.falseLinkDowns++
 		}
 	case eventlog.Crash:
-		c.recovery.crash(c.world, event)
+		if vacancy := c.recovery.crash(c.world, event); vacancy != nil {
+			c.explainer.crashed(event, vacancy)
+		}
 		c.batteries.crash(event)
 		c.notes.forget(event)
 	case eventlog.Leave:
@@ -95,8 +108,10 @@ func (c *Collector) begin(header *eventlog.Header) {
 	*c = Collector{
 		header: header, world: truth.New(header), from: max(header.Start, header.Warmup),
 		traffic: newTraffic(header.Kinds), elections: newElections(len(header.Names)), timeline: newTimeline(header),
-		chains: newChains(len(header.Names)),
+		chains: newChains(len(header.Names)), KeepChains: c.KeepChains,
 	}
+	c.explainer = newExplainer(causes.New(header, c.world))
+	c.explainer.KeepSteps = c.KeepChains
 	c.notes.from = c.from
 	c.clusters = newClusters(len(header.Names), c.from)
 	c.finish.needsMajority = header.Promise == election.Majority
@@ -125,8 +140,12 @@ func (c *Collector) judge() {
 	c.changed = false
 	c.averages.add(&c.census)
 	c.census = c.world.Census()
+	agreedBefore := c.finish.agreed != nil
 	c.finish.judge(c.now, &c.census, c.world.Kept(c.census), &c.traffic)
-	c.recovery.judge(c.world, c.now)
+	if !agreedBefore && c.finish.agreed != nil {
+		c.explainer.agreed(c.header.Start, c.now)
+	}
+	c.recovery.judge(c.world, c.now, c.explainer.recovered)
 	c.clusters.judge(c.world, c.now)
 	if c.presentAtStart == nil {
 		c.presentAtStart = new(c.census.Live)
@@ -178,7 +197,7 @@ func (c *Collector) Result() (map[string]float64, Details) {
 		Batteries: c.batteries.drain, LinksGiven: c.header.Range == 0, Departures: c.departures,
 		Unrecovered: c.recovery.leastMean(c.now), Notes: c.notes.report(values, c.now),
 		Kinds: c.header.Kinds, ElectionTimes: c.elections.times.bins(), Timeline: c.timeline.Timeline,
-		Prediction: c.header.Prediction, Counted: c.traffic.counted(c.header.Prediction),
+		Prediction: c.header.Prediction, Counted: c.traffic.counted(c.header.Prediction), Causes: c.explainer.report(),
 	}
 }
 

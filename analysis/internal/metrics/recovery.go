@@ -33,14 +33,14 @@ func (v *vacancy) waitUntil(now time.Duration) {
 	v.latest = now
 }
 
-// crash looks at a crash that the world has not taken in yet.
-func (r *recovery) crash(world *truth.World, event *eventlog.Event) {
+// crash looks at a crash that the world has not taken in yet. It returns the vacancy that it belongs to, if any.
+func (r *recovery) crash(world *truth.World, event *eventlog.Event) *vacancy {
 	if world.Leader(event.Node) != event.Node {
-		return
+		return nil
 	}
 	members := world.Members(event.Node)
 	if len(members) == 1 {
-		return
+		return nil
 	}
 	place := slices.IndexFunc(r.open, func(v *vacancy) bool { return slices.Equal(v.members, members) })
 	if place < 0 {
@@ -49,15 +49,18 @@ func (r *recovery) crash(world *truth.World, event *eventlog.Event) {
 	r.open[place].waitUntil(event.T)
 	r.open[place].crashes++
 	r.crashes++
+	return r.open[place]
 }
 
-func (r *recovery) judge(world *truth.World, now time.Duration) {
+// judge ends the vacancies that are over, and tells ended of each.
+func (r *recovery) judge(world *truth.World, now time.Duration, ended func(*vacancy, time.Duration)) {
 	r.open = slices.DeleteFunc(r.open, func(v *vacancy) bool {
 		over := v.over(world)
 		if over {
 			v.waitUntil(now)
 			r.recovered += v.crashes
 			r.recoveredTime += v.waited
+			ended(v, now)
 		}
 		return over
 	})

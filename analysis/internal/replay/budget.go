@@ -53,7 +53,7 @@ func (s *survey) Record(event *eventlog.Event) {
 			c, _ := classify(event, s.header.Kinds)
 			s.messages[c]++
 		}
-	case eventlog.Frames, eventlog.Losses, eventlog.Energy:
+	case eventlog.Frames, eventlog.Losses, eventlog.Energy, eventlog.Timer:
 	default:
 		if event.T <= s.span.To {
 			s.changes++

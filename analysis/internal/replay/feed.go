@@ -4,9 +4,11 @@ import (
 	"math"
 	"time"
 
+	"electsim/analysis/internal/causes"
 	"electsim/election"
 	"electsim/internal/eventlog"
 	"electsim/internal/inspect"
+	"electsim/internal/lang"
 )
 
 // A feed is full at maxFeedRows events or maxFeedText bytes of fields and variables.
@@ -23,9 +25,16 @@ type Feed struct {
 	frames     *table
 	lastFrames int64
 	places     []complex128
-	// begun means that the page has had the first piece, and fedTexts is how many texts it has had.
-	begun    bool
-	fedTexts int
+
+	// tracer follows each election, from disagreedAt until the nodes agree again. chains has those that are over.
+	tracer      *causes.Tracer
+	disagreeing bool
+	disagreedAt time.Duration
+	chains      []causes.Chain
+
+	// begun means that the page has had the first piece. fedTexts and fedChains say how many of those it has had.
+	begun               bool
+	fedTexts, fedChains int
 }
 
 // NewFeed returns the sink for the log of the run that a tap watches. Places, if not nil, say where to draw
@@ -48,8 +57,37 @@ func (f *Feed) Record(event *eventlog.Event) {
 		span := Span{To: event.Header.Duration}
 		f.recorder = newRecorder(&survey{header: event.Header}, span, math.MaxInt)
 		f.recorder.watch(f.tap, math.MaxInt, math.MaxInt)
+		f.tracer = causes.New(event.Header, f.recorder.world)
+		f.tracer.KeepSteps = true
 	}
+	if event.T > f.recorder.now {
+		f.followElection()
+	}
+	f.tracer.Record(event)
 	f.recorder.Record(event)
+}
+
+// followElection looks at the world after the events of an instant. An election lasts while the nodes disagree or,
+// where they are not meant to agree, while the algorithm's promise does not hold.
+func (f *Feed) followElection() {
+	r := f.recorder
+	if r.now < r.header.Start {
+		return
+	}
+	census := r.world.Census()
+	disagreeing := census.NotAgreed > 0
+	if r.Untold || r.Promise == election.WithinHops {
+		disagreeing = !r.world.Kept(census)
+	}
+	switch {
+	case disagreeing && !f.disagreeing:
+		f.disagreedAt = r.now
+		f.tracer.Watch(r.now)
+	case !disagreeing && f.disagreeing:
+		f.chains = append(f.chains, f.tracer.Chain(f.disagreedAt, r.now, nil))
+		f.tracer.Release(f.disagreedAt)
+	}
+	f.disagreeing = disagreeing
 }
 
 // Full reports whether the film is as long as a page can hold.
@@ -80,21 +118,29 @@ func (f *Feed) tables() map[string]*table {
 
 // Rewind makes the next piece begin at time 0 again.
 func (f *Feed) Rewind() {
-	f.begun, f.fedTexts = false, 0
+	f.begun, f.fedTexts, f.fedChains = false, 0, 0
 	for _, t := range f.tables() {
 		t.rewind()
 	}
 }
 
 // Piece returns, ready for JSON, what the page lacks of a run that has reached a time.
-func (f *Feed) Piece(now time.Duration) map[string]any {
+func (f *Feed) Piece(now time.Duration, l lang.Lang) map[string]any {
 	r := f.recorder
 	r.filmInsides()
 	if now > r.now {
+		f.followElection()
 		r.advance(now)
 	}
 	piece := map[string]any{"texts": append([]string{}, r.Texts[f.fedTexts:]...)}
 	f.fedTexts = len(r.Texts)
+	chains := []pageChain{}
+	for _, chain := range f.chains[f.fedChains:] {
+		title := lang.Text("The leaders are unsettled from %.3f s, for %.3f s.",
+			chain.From.Seconds(), (chain.To - chain.From).Seconds())
+		chains = append(chains, chainForPage(l, title, chain, r.Names))
+	}
+	piece["chains"], f.fedChains = chains, len(f.chains)
 	if !f.begun {
 		f.begun = true
 		r.placeNodes(f.places)

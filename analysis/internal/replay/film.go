@@ -59,6 +59,8 @@ type film struct {
 	InsidesUntil int64 `json:"insidesUntil"`
 	// Wrong has a row for each change in the share of nodes, in percent, without their rightful leader.
 	Wrong *table `json:"wrong"`
+	// Chains say why the nodes agreed when they did.
+	Chains []pageChain `json:"chains"`
 }
 
 // recorder is the second pass over a log, which makes the film.

@@ -43,6 +43,7 @@ func TestPageInChromium(t *testing.T) {
 		{"steps", steps}, {"scrubs and plays", scrubsAndPlays}, {"inspects", inspects}, {"saves", saves},
 		{"speaks French", speaksFrench}, {"draws a sequence", drawsASequence}, {"judges", judgesAsTheMetricsDo},
 		{"colours clusters", coloursClusters},
+		{"lights up the chain", lightsUpTheChain},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(&browsertest.Tab{T: t, Ctx: shared.Ctx}) })
 	}
@@ -141,6 +142,28 @@ func drawsASequence(b *browsertest.Tab) {
 	b.Click(`#sequence-nodes [value="2"]`)
 	b.Expect(drawn, "2,2,2,0")
 	b.Expect(`$("diagram").textContent.includes("names 1 leader")`, "true")
+}
+
+func lightsUpTheChain(b *browsertest.Tab) {
+	header := logtest.Header(3)
+	header.Causes = true
+	open(b, logtest.Parse(b.T, header, `
+		0      enter 0; enter 1; enter 2; link 0 1 up; link 1 2 up
+		10.001 leader 2 2; send 2 1 vote
+		10.1   receive 1 2 vote 10.001
+		10.101 leader 1 2; timer 1 <b>relay 0.8
+		10.901 send 1 0 vote on <b>relay
+		10.999 receive 0 1 vote 10.901
+		11     leader 0 2`), "#t=10.5")
+	b.Expect(strokes("chain"), "")
+	b.Click("#why summary")
+	b.WaitFor(`document.querySelector(".chain")`)
+	// One hop lies ahead and one behind.
+	b.Expect(strokes("chain"), "1,1")
+	b.Expect(`[...$("why-shares").children].slice(0, 2).map(part => part.textContent)`, "80 %,the timer <b>relay")
+	b.Click("#why-steps li:last-child button")
+	b.Expect(clock, "11.000000")
+	b.Expect(strokes("chain"), "0,2")
 }
 
 func saves(b *browsertest.Tab) {

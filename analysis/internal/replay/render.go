@@ -19,7 +19,7 @@ var pageFiles, _ = fs.Sub(embedded, "page") // the name is valid
 // sharedScripts draw a run and answer clicks on it. A page gets them as one script, before its own.
 var sharedScripts = []string{
 	"words.js", "data.js", "world.js", "marks.js", "clusters.js", "stage.js", "inspector.js", "player.js",
-	"viewer.js", "messages.js", "gestures.js", "panel.js", "timebar.js", "sequence.js",
+	"viewer.js", "messages.js", "gestures.js", "panel.js", "timebar.js", "sequence.js", "chain.js",
 }
 
 // Parts are the files that a page adds to the shared ones.

@@ -1,6 +1,7 @@
 // Package replay makes the offline page that plays a run. The live page draws with the same scripts.
 //
-//  1. A survey reads the log once, to count its events and decide which messages the page has room for.
+//  1. A survey reads the log once, to count its events and decide which messages the page has room for. The
+//     chains of causes are worked out in the same pass.
 //  2. A recorder reads it again and fills the film: the tables of moves, messages and changes that a page plays.
 //     If the run can be made again, the film also gets the fields of its messages and the "insides" of its nodes,
 //     which are their variables and timers. No log holds those.
@@ -15,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/runs"
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
@@ -58,8 +60,8 @@ func Make(runDir string, options Options) (html []byte, notices []lang.Message, 
 	if span.To == 0 {
 		span.To = mobility.Forever
 	}
-	surveyed := &survey{span: span}
-	if err := runs.ReadLog(runDir, record, surveyed); err != nil {
+	surveyed, measured := &survey{span: span}, &metrics.Collector{KeepChains: true}
+	if err := runs.ReadLog(runDir, record, both{surveyed, measured}); err != nil {
 		return nil, nil, err
 	}
 	if span.To = min(span.To, surveyed.end); span.To-span.From < time.Microsecond {
@@ -76,6 +78,12 @@ func Make(runDir string, options Options) (html []byte, notices []lang.Message, 
 		return nil, nil, err
 	}
 	r.placeNodes(nil)
+	measured.Result() // this judges the last instant
+	for _, chain := range measured.Explanations() {
+		if chain.To >= span.From && chain.From <= span.To && len(r.Chains) < maxChains {
+			r.Chains = append(r.Chains, chainForPage(options.Lang, chain.Title(r.Names), chain.Chain, r.Names))
+		}
+	}
 	html, err = render(options.Lang, record, r)
 	return html, r.notices, err
 }

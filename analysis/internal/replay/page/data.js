@@ -8,6 +8,7 @@ async function loadFilm(element) {
   for (const name of ["changes", "legs", "sends", "receptions", "insides", "wrong"]) film[name] = await unpack(film[name]);
   film.texts ??= [];
   film.kinds ??= [];
+  film.chains ??= [];
   film.size = film.names.length;
   film.longestDelay = film.receptions.delay.reduce((a, b) => Math.max(a, b), 0);
   film.tracks = tracksOf(film);

@@ -16,6 +16,7 @@ class Panel {
     frames.on($("message-close"), "click", () => {
       this.view.message = null;
     });
+    $("why").addEventListener("toggle", () => frames.request());
     this.show(view);
   }
 
@@ -47,6 +48,10 @@ class Panel {
     }));
     this.drawInsides(time);
     this.drawMessage();
+    drawChain(this.view, time, moment => {
+      this.seek(moment);
+      this.frames.request();
+    });
   }
 
   /** @param {number} time */

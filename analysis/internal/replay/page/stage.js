@@ -13,6 +13,7 @@ class Stage {
     this.box = this.boundingBox();
     this.halo = svg("path", {fill: "#1f5fa8", "fill-opacity": 0.06, stroke: "#1f5fa8", "stroke-dasharray": "5 4"});
     this.clusters = svg("g");
+    this.glow = svg("g");
     this.links = svg("path", {class: "links", ...LINK});
     this.tree = svg("path", {class: "tree", ...TREE, "stroke-width": TREE["stroke-width"] * this.radius / 11});
     this.former = svg("path", {class: "former", ...FORMER, "stroke-width": FORMER["stroke-width"] * this.radius / 11});
@@ -22,7 +23,7 @@ class Stage {
     this.looks = [];
     this.ruler = svg("g");
     this.captions = svg("g", {"pointer-events": "none"});
-    element.append(this.halo, this.clusters, this.links, this.former, this.tree, ...this.broadcasts, ...this.flights, ...this.nodes, this.captions, this.ruler);
+    element.append(this.halo, this.clusters, this.glow, this.links, this.former, this.tree, ...this.broadcasts, ...this.flights, ...this.nodes, this.captions, this.ruler);
     this.fit();
   }
 

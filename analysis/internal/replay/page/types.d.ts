@@ -25,6 +25,7 @@ interface Film {
   insides: Table;
   /** The share of nodes without their rightful leader, at each change. */
   wrong: Table;
+  chains: Chain[];
   /** No node is told when the election is over. */
   untold: boolean;
   insidesUntil: number;
@@ -37,6 +38,9 @@ interface Film {
 
 /** A message is known by its sender, its kind and the time that it was sent. It is to NOBODY as it is broadcast. */
 type Message = {from: number, to: number, kind: number, sent: number, progress?: number};
+/** chains.go describes the fields. */
+type ChainStep = {time: number, wait: number, text: string, cause: string, hop: boolean, node: number, peer: number};
+type Chain = {title: string, from: number, to: number, shares: {text: string, wait: number}[], steps: ChainStep[]};
 type Happening = {time: number, text: string, change: boolean, message: Message | null};
 type Census = Record<"live" | "links" | "components" | "leaders" | "electing" | "right" | "wrong" | "none", number>;
 type Box = Record<"left" | "right" | "bottom" | "top", number>;
@@ -82,6 +86,8 @@ declare class Stage {
   element: SVGSVGElement;
   film: Film;
   links: Element;
+  /** What is drawn under the network to light a part of it up. */
+  glow: Element;
   width: number;
   height: number;
   /** Pixels for a metre, and the middle of the stage in metres. */
