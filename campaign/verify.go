@@ -31,6 +31,8 @@ type Check struct {
 	Skipped string
 	// StoredOnly means that the run's radio does not repeat, so that only its stored files were checked.
 	StoredOnly bool
+	// Corrected says why a run of an earlier release no longer repeats. Its stored files and its world were checked.
+	Corrected string
 }
 
 // storedRun is a job of a campaign that was read back from its folder.
@@ -206,13 +208,24 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 	if err != nil {
 		return check, err
 	}
-	logged, err := c.simulateInto(ctx, run, io.Discard)
-	if err != nil {
+	var observers []eventlog.Sink
+	corrected, world := correctedSince(record), newWorldDigest(&j.point.Settings)
+	if corrected != "" {
+		observers = append(observers, world)
+	}
+	logged, err := c.simulateInto(ctx, run, io.Discard, observers...)
+	switch {
+	case err != nil:
 		check.Problem = "the rerun failed: " + err.Error()
-	} else if logged.digest != record.Digest {
-		check.Problem = "the rerun gives another log" + likelyCause(record.Versions, now)
-	} else {
+	case logged.digest == record.Digest:
 		confirmed.Store(claim, true)
+	case corrected == "":
+		check.Problem = "the rerun gives another log" + likelyCause(record.Versions, now)
+	case world.sameAsStored(dir):
+		check.Corrected = corrected
+	default:
+		check.Problem = "the rerun has other nodes or another motion than the stored log; " +
+			"the folder's settings or traces were changed, or it was made on another kind of processor"
 	}
 	return check, nil
 }

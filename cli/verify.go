@@ -42,7 +42,7 @@ func verifyCommand(a *app) *cobra.Command {
 
 func printChecks(a *app, checks []campaign.Check) error {
 	var text strings.Builder
-	matched, differed, intact := 0, 0, 0
+	matched, differed, intact, older := 0, 0, 0, 0
 	for _, check := range checks {
 		switch {
 		case check.Skipped != "":
@@ -50,6 +50,9 @@ func printChecks(a *app, checks []campaign.Check) error {
 		case check.Problem != "":
 			differed++
 			fmt.Fprintf(&text, "MISMATCH  %s  %s: %s\n", check.Run, check.Description, check.Problem)
+		case check.Corrected != "":
+			older++
+			fmt.Fprintf(&text, "older     %s  %s: %s\n", check.Run, check.Description, check.Corrected)
 		case check.StoredOnly:
 			intact++
 			fmt.Fprintf(&text, "intact    %s  %s\n", check.Run, check.Description)
@@ -62,8 +65,12 @@ func printChecks(a *app, checks []campaign.Check) error {
 		fmt.Fprintf(&text, "%d of %d runs are intact, and were not done again: "+
 			"runs on a real network do not repeat byte for byte\n", intact, len(checks))
 	}
-	if intact < len(checks) {
-		fmt.Fprintf(&text, "%d of %d runs match\n", matched, len(checks)-intact)
+	if older > 0 {
+		fmt.Fprintf(&text, "%d of %d runs are of an algorithm that has since been corrected. Their logs, metrics and "+
+			"worlds are intact; only the release that made them can repeat their messages\n", older, len(checks))
+	}
+	if repeated := len(checks) - intact - older; repeated > 0 {
+		fmt.Fprintf(&text, "%d of %d runs match\n", matched, repeated)
 	}
 	if _, err := fmt.Fprint(a.stdout, text.String()); err != nil {
 		return err

@@ -29,6 +29,9 @@ type Declaration struct {
 	Kinds     []Kind    `json:"kinds"`
 	Params    []Param   `json:"params,omitempty"`
 	Needs     Needs     `json:"needs,omitzero"`
+	// NoHellos says that the algorithm works without Env.Neighbours, LinkUp and LinkDown. Its nodes then send no
+	// hellos unless the scenario sets `link.hello`, so that it is not charged for them.
+	NoHellos bool `json:"no_hellos,omitempty"`
 	// Tolerates names the changes after which the promise holds again; `electsim check` tries them.
 	Tolerates Changes `json:"tolerates,omitempty"`
 	// Invariants are what `electsim check` requires during a run, as well as the promise at its end.

@@ -63,7 +63,7 @@ func ExampleNewMessage() {
 	var neighbours []election.ID
 	message.Scan(&id, &value, &neighbours)
 	fmt.Println(id, value, neighbours, "in", len(message.Data), "bytes")
-	// Output: 7 42 [1 2] in 6 bytes
+	// Output: 7 42 [1 2] in 15 bytes
 }
 
 // A message can hold any number of records.

@@ -15,8 +15,8 @@ type Message struct {
 	Data []byte
 }
 
-// NewMessage packs fields compactly. A field is an ID, int, int64, time.Duration, bool,
-// float64 or []ID.
+// NewMessage packs fields. A field is an ID, int, int64, time.Duration, bool, float64 or []ID.
+// A float64 takes 11 bytes whatever it is. The others take fewer bytes the nearer they are to 0.
 func NewMessage(kind string, fields ...any) Message {
 	if len(fields) == 0 {
 		return Message{Kind: kind}
@@ -83,10 +83,10 @@ func ScanFields(data []byte, targets ...any) (rest []byte) {
 		case *bool:
 			*target = next() != 0
 		case *float64:
-			if doubled := next(); doubled != fullFloat {
-				*target = float64(doubled / 2)
-			} else {
+			if first := next(); first == fullFloat {
 				*target = math.Float64frombits(uint64(next()))
+			} else {
+				*target = float64(first / 2)
 			}
 		case *[]ID:
 			count := next()
@@ -102,13 +102,19 @@ func ScanFields(data []byte, targets ...any) (rest []byte) {
 	return data
 }
 
-// Node values are usually small whole numbers, which should take a byte or two. A whole number x is
-// packed as the even integer 2x. Any other is packed as fullFloat, which is odd, and then its 64 bits.
+// fullFloat announces the 64 bits of a float64. Version 1 of the datagram format also allows the even integer 2x in
+// place of both, for a whole number x. That form is read but never written, since a study of node values would then
+// measure their size.
 const fullFloat = 1
 
+// appendFloat pads the varint of the bits to its greatest length, so that every value costs the same.
 func appendFloat(data []byte, value float64) []byte {
-	if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
-		return binary.AppendVarint(data, 2*int64(value))
+	data = binary.AppendVarint(data, fullFloat)
+	end := len(data) + binary.MaxVarintLen64
+	data = binary.AppendVarint(data, int64(math.Float64bits(value)))
+	for len(data) < end {
+		data[len(data)-1] |= 0x80 // another byte follows
+		data = append(data, 0)
 	}
-	return binary.AppendVarint(binary.AppendVarint(data, fullFloat), int64(math.Float64bits(value)))
+	return data
 }

@@ -1,7 +1,10 @@
 package election
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -32,8 +35,40 @@ func TestFieldsComeBackAsTheyWerePacked(t *testing.T) {
 }
 
 func TestSmallFieldsTakeAByteEach(t *testing.T) {
-	if size := len(NewMessage("any", ID(19), 19.0, None, true).Data); size != 4 {
+	if size := len(NewMessage("any", ID(19), 19, None, true).Data); size != 4 {
 		t.Errorf("%d bytes, want 4", size)
+	}
+}
+
+func TestEveryValueTakesTheSameBytes(t *testing.T) {
+	special := rapid.SampledFrom([]float64{0, 1, 19, 19.5, -3, 5e-324, math.Inf(1), math.NaN()})
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.OneOf(special, rapid.Float64()).Draw(t, "value")
+		message := NewMessage("any", value)
+		var got float64
+		message.Scan(&got)
+		if len(message.Data) != 11 || math.Float64bits(got) != math.Float64bits(value) {
+			t.Fatalf("%v takes %d bytes and comes back as %v", value, len(message.Data), got)
+		}
+	})
+}
+
+// Nodes of release 501fd9e share a network with newer ones.
+func TestValuesKeepToVersion1OfTheDatagram(t *testing.T) {
+	for packed, want := range map[string]float64{
+		"\x4c": 19, "\x0b": -3, "\x02\x80\x80\x80\x80\x80\x80\x80\xe0\x7f": 0.5,
+	} {
+		var got float64
+		if rest := ScanFields([]byte(packed), &got); got != want || len(rest) > 0 {
+			t.Errorf("%q is read as %v, want %v", packed, got, want)
+		}
+		// Those nodes read two varints: 1, and then the bits.
+		fresh := bytes.NewReader(NewMessage("any", want).Data)
+		mark, _ := binary.ReadVarint(fresh)
+		bits, err := binary.ReadVarint(fresh)
+		if err != nil || mark != 1 || math.Float64frombits(uint64(bits)) != want || fresh.Len() > 0 {
+			t.Errorf("%v is packed as %d and %x: %v", want, mark, bits, err)
+		}
 	}
 }
 

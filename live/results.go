@@ -187,7 +187,7 @@ func (l *lab) planSweep(thesis bool) error {
 				s := base
 				s.shown, s.repetition, s.setup.Settings.Nodes = []scenario.Choice{choice}, repetition, nodes
 				s.newWorld()
-				if err := s.complete(); err != nil {
+				if err := s.complete(l.machinery.Fleet.Algorithms()); err != nil {
 					return err
 				}
 				l.sweep.todo = append(l.sweep.todo, s)

@@ -85,7 +85,7 @@ func (l *lab) set(key, value string, lane int) error {
 		err = s.setParam(lane, strings.TrimPrefix(key, "params."), value, algorithms)
 	}
 	if err == nil {
-		err = s.complete()
+		err = s.complete(algorithms)
 	}
 	if err == nil {
 		err = l.startAgain(s)
@@ -97,7 +97,7 @@ func (l *lab) set(key, value string, lane int) error {
 }
 
 // complete drops the settings that no longer act, as loading the saved file would.
-func (s *script) complete() error {
+func (s *script) complete(algorithms []election.Algorithm) error {
 	settings := &s.setup.Settings
 	if settings.Nodes > maxNodes {
 		return refuse(lang.Text("The live page holds at most %d nodes, not %d.", maxNodes, settings.Nodes))
@@ -110,13 +110,21 @@ func (s *script) complete() error {
 		}
 	}
 	for i, choice := range s.shown {
-		if choice.Link != nil {
-			own := scenario.Setup{Settings: settings.For(choice), Recorded: s.setup.Recorded}
-			if _, err := own.Complete(func(string) bool { return false }); err != nil {
-				return err
-			}
-			s.shown[i].Link = &own.Settings.Link
+		declared, err := declarationOf(choice, algorithms)
+		if err != nil {
+			return err
 		}
+		own := scenario.Setup{Settings: settings.For(choice), Recorded: s.setup.Recorded}
+		if !choice.HelloGiven && settings.Link.HasUsualHello() {
+			own.Settings.Link.Hello = settings.DefaultHello(declared)
+		}
+		if choice.Link == nil && own.Settings.Link == settings.Link {
+			continue
+		}
+		if _, err := own.Complete(func(string) bool { return false }); err != nil {
+			return err
+		}
+		s.shown[i].Link = &own.Settings.Link
 	}
 	if _, err := s.setup.Complete(func(string) bool { return false }); err != nil {
 		return err

@@ -8,10 +8,10 @@ repetitions: 20
 initiators: all
 algorithms:
   - vkt
-  - vkt-broadcast
-  # No algorithm pays for hellos that it does not use.
+  # These need no hellos, and get none even where a variation below sets their period.
+  - &broadcast {use: vkt-broadcast, link: {hello: off}}
   - &opt {use: vkt-opt, link: {hello: off}}
-  - {use: vkt-lean, params: {overhear: true}, link: {hello: off}}
+  - {use: vkt-lean, link: {hello: off}}
   # Announcing lets every node learn the result, so that all are measured to the same finish line.
   - {use: hatzis, params: {announce: true}}
   - {use: flooding, link: {hello: off}}
@@ -59,7 +59,7 @@ studies:
 
   - name: battery
     title: Election by battery
-    algorithms: [vkt-broadcast, *opt]
+    algorithms: [*broadcast, *opt]
     energy: *batteries
     sweep: {values: [id, battery]}
     report: {compare: values, baseline: id, metrics: [first_death_s, energy_j]}

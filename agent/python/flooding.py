@@ -7,7 +7,7 @@ from typing import NamedTuple
 from electsim_agent import Node, main
 
 PROCESSING_DELAY = 1_000_000
-FULL_FLOAT = 1  # whole values travel doubled, so this odd number can announce any other
+FULL_FLOAT = 1  # announces the 64 bits of a value, which are padded to 10 bytes whatever it is
 
 
 class Claim(NamedTuple):
@@ -18,19 +18,19 @@ class Claim(NamedTuple):
     stamp: int
 
 
-def pack(claim: Claim) -> bytes:
-    if claim.value == int(claim.value) and abs(claim.value) < 2**53:
-        numbers = [2 * int(claim.value)]
-    else:
-        numbers = [FULL_FLOAT, *struct.unpack("q", struct.pack("d", claim.value))]
+def varint(number: int, size: int = 1) -> bytes:
+    """Packs a number into at least size bytes."""
     data = bytearray()
-    for number in [*numbers, claim.id, claim.stamp]:
-        zigzag = (number << 1) ^ (number >> 63)
-        while zigzag >= 0x80:
-            data.append(zigzag & 0x7F | 0x80)
-            zigzag >>= 7
-        data.append(zigzag)
-    return bytes(data)
+    zigzag = (number << 1) ^ (number >> 63)
+    while zigzag >= 0x80 or len(data) < size - 1:
+        data.append(zigzag & 0x7F | 0x80)
+        zigzag >>= 7
+    return bytes([*data, zigzag])
+
+
+def pack(claim: Claim) -> bytes:
+    bits = struct.unpack("q", struct.pack("d", claim.value))[0]
+    return varint(FULL_FLOAT) + varint(bits, 10) + varint(claim.id) + varint(claim.stamp)
 
 
 def varints(data: bytes) -> Iterator[int]:
@@ -44,10 +44,17 @@ def varints(data: bytes) -> Iterator[int]:
 
 
 def unpack(data: bytes) -> Claim:
-    *value, leader, stamp = varints(data)
-    if value[0] == FULL_FLOAT:
-        return Claim(struct.unpack("d", struct.pack("q", value[1]))[0], leader, stamp)
-    return Claim(value[0] // 2, leader, stamp)
+    _, bits, leader, stamp = varints(data)
+    return Claim(struct.unpack("d", struct.pack("q", bits))[0], leader, stamp)
+
+
+def first_draw(seed: int) -> float:
+    """What env.Rand().Float64() first gives in Go (PCG-DXSM). Your own algorithm can use random.Random(seed)."""
+    state = seed << 64 | seed ^ 0x9E3779B97F4A7C15
+    state = (state * 0x2360ED051FC65DA44385DF649FCCF645 + 0x5851F42D4C957F2D14057B7EF767814F) % 2**128
+    high, low = divmod(state, 2**64)
+    high = (high ^ high >> 32) * 0xDA942042E4DD58B5 % 2**64
+    return (high ^ high >> 48) * (low | 1) % 2**53 / 2**53
 
 
 class Flooding(Node):
@@ -57,6 +64,7 @@ class Flooding(Node):
         "name": "flooding-py",
         "promise": "best",
         "criterion": "value",
+        "no_hellos": True,
         "kinds": [{"name": "beacon", "upkeep": True}],
         "params": [
             {"name": "period", "type": "duration", "default": 1, "min": 0.001, "tune": [0.2, 20]},
@@ -69,7 +77,7 @@ class Flooding(Node):
         self.timeout = int(self.params["max_missed"]) * self.period + self.period // 2
         self.newest: dict[int, int] = {}
         self.lead()
-        self.set_timer("beacon", PROCESSING_DELAY + self.period // 1000 * (self.id * 618 % 1000))
+        self.set_timer("beacon", PROCESSING_DELAY + int(first_draw(self.boot["seed"]) * self.period))
 
     def on_receive(self, peer: int, kind: str, data: bytes) -> None:
         heard = unpack(data)

@@ -15,6 +15,7 @@ import (
 // scenarioFile writes a failure so that its one run is the very run that failed.
 func (c *checker) scenarioFile(t trial) []byte {
 	s, usual := c.settings(t.schedule), scenario.DefaultSettings()
+	usual.Link.Hello = s.DefaultHello(c.declared)
 	var file strings.Builder
 	line := func(when bool, key string, value any) {
 		if when {

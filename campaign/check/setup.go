@@ -131,7 +131,8 @@ func (c *checker) readSets() error {
 	if err != nil {
 		return err
 	}
-	c.base, c.params = sc.Points[0].Settings, sc.Points[0].Algorithms[0].Params
+	choice := sc.Points[0].Algorithms[0]
+	c.base, c.params = sc.Points[0].Settings.For(choice), choice.Params
 	if !c.base.Radio.Can().Repeats {
 		return badinput.Errorf("a check needs runs that repeat, and those on the radio %s follow the wall clock", c.base.Radio.Model)
 	}
@@ -171,7 +172,7 @@ func (c *checker) tried() string {
 	case election.Complete:
 		world = "static complete graphs"
 	}
-	if c.hasLinkLayer() && c.class == election.SilentChanges {
+	if c.hasLinkLayer() && c.base.Link.Hello != 0 && c.class == election.SilentChanges {
 		world = Describe(election.Crashes)
 	}
 	if c.lossy {

@@ -35,6 +35,7 @@ func Algorithms() []election.Algorithm {
 				election.IntParam("max_missed", 3,
 					"periods without news of the leader before a node gives it up").AtLeast(1).AtMost(1000).Tuned(1, 10),
 			},
+			NoHellos:  true,
 			Tolerates: election.SilentChanges,
 			About: election.About{
 				Title: "Flooding", Origin: election.Reconstruction,
@@ -89,8 +90,7 @@ func newNode(env election.Env, params election.Params) election.Node {
 
 func (n *node) Start() {
 	n.lead()
-	// Steps of the golden ratio spread any number of nodes evenly over the period.
-	phase := n.period / 1000 * time.Duration(n.env.ID()*618%1000)
+	phase := time.Duration(n.env.Rand().Float64() * float64(n.period))
 	n.env.SetTimer(beaconTimer, election.ProcessingDelay+phase)
 }
 

@@ -45,3 +45,20 @@ func TestASettledNetworkSendsOneBeaconPerNodeAndPeriod(t *testing.T) {
 		t.Errorf("a leader changed at %v, more than a period a hop after the start", changes[len(changes)-1].T)
 	}
 }
+
+// On a complete graph all agree at the best node's first beacon, whose time must not follow from its id.
+func TestEachRepetitionDrawsItsOwnPhases(t *testing.T) {
+	var times []float64
+	for _, run := range simtest.Run(t, `
+algorithms: [flooding]
+duration: 7s
+repetitions: 40
+nodes: 5
+topology: {shape: complete}
+radio: {model: ideal}`) {
+		times = append(times, run.Metrics["agreed_s"])
+	}
+	if first, last := slices.Min(times), slices.Max(times); first > 0.2 || last < 0.8 || last > 1.02 {
+		t.Errorf("the nodes agree after %v to %v s, which is not spread over the period of 1 s", first, last)
+	}
+}

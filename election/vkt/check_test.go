@@ -51,7 +51,7 @@ func TestEachSettingKeepsThePromise(t *testing.T) {
 		{"params.restart=elect", "params.leader_via=tree"},
 		{"params.restart=elect"},
 		{"params.restart=elect"},
-		{"params.restart=elect", "params.overhear=true"},
+		{"params.restart=elect", "params.overhear=false"},
 	} {
 		algorithm := vkt.Algorithms()[i]
 		rules := brokenRules(t, algorithm, check.Options{Runs: 50, Seed: 3, Changes: "lossy", Sets: sets})

@@ -149,8 +149,10 @@ func TestBroadcastVariantsSendFourMessagesPerNodeLessTwo(t *testing.T) {
 	}
 }
 
+const leanByHellos = "{use: vkt-lean, params: {overhear: false}}"
+
 func TestLeanSendsAtMostThreeMessagesPerNodeLessOneAndOnePerLeaf(t *testing.T) {
-	forAnyNetwork(t, "vkt-lean", func(t *rapid.T, run *simtest.Result, n, _ int) {
+	forAnyNetwork(t, leanByHellos, func(t *rapid.T, run *simtest.Result, n, _ int) {
 		parents := map[int]bool{}
 		for _, event := range run.Of(eventlog.Parent) {
 			if event.Peer != eventlog.None {
@@ -173,9 +175,11 @@ func TestCountsOnKnownShapes(t *testing.T) {
 		{"vkt", "complete", 20, 1083},
 		{"vkt", "line", 200, 597}, // long enough for Probes, which must not disturb the count
 		{"vkt-broadcast", "line", 20, 78},
-		{"vkt-lean", "line", 20, 57},     // the far end sends only its Ack
-		{"vkt-lean", "complete", 20, 21}, // one Election, 19 Acks, one Leader
-		{"vkt-lean", "line", 1, 1},
+		{"vkt-lean", "line", 20, 58},       // the far end relays no Leader
+		{"vkt-lean", "complete", 20, 40},   // 20 Elections, 19 Acks, one Leader
+		{leanByHellos, "line", 20, 57},     // the far end sends only its Ack
+		{leanByHellos, "complete", 20, 21}, // one Election, 19 Acks, one Leader
+		{leanByHellos, "line", 1, 1},
 	} {
 		run := runOnce(t, fmt.Sprintf("algorithms: [%s]\nduration: 20s\nnodes: %d\ninitiators: [0]\n"+
 			"topology: {shape: %s}\nradio: {model: ideal, delay: 10ms}", c.algorithm, c.nodes, c.shape))

@@ -13,6 +13,9 @@ var (
 		AtMost(day).Tuned(0.2, 20)
 	maxMissedParam = election.IntParam("max_missed", 3,
 		"heartbeats missed in a row before an election; raise it on a lossy radio").AtLeast(1).AtMost(10_000).Tuned(1, 6)
+	marginParam = election.FloatParam("margin", 0.25,
+		"further wait for the last heartbeat allowed, as a share of the period; it must cover a flood's jitter").
+		AtLeast(0.001).AtMost(1).Tuned(0.02, 0.5).AddedLater()
 	probeIntervalParam = election.DurationParam("probe_interval", time.Second,
 		"period of the Probes to the parent and to the nodes whose Ack is awaited").Tuned(0.05, 5)
 	probeTimeoutParam = election.DurationParam("probe_timeout", 2*time.Second,
@@ -28,8 +31,8 @@ var (
 		"a restarted node listens for a leader first, or elects at once as in the paper").AddedLater()
 	leaderViaParam = election.ChoiceParam("leader_via", []string{"links", "tree"},
 		"an election's result goes over every link, or only down its tree").AddedLater()
-	overhearParam = election.BoolParam("overhear", false,
-		"learn the neighbours from the messages that are heard anyway, so that link.hello can be off").AddedLater()
+	overhearParam = election.BoolParam("overhear", true,
+		"learn the neighbours from the messages that are heard anyway; false takes them from hellos")
 )
 
 // day, in seconds, keeps heartbeat times max_missed from overflowing.
@@ -47,10 +50,11 @@ type settings struct {
 
 func readSettings(params election.Params) settings {
 	heartbeat := params.Duration(heartbeatParam.Name)
+	// Without the margin, the last heartbeat allowed would race the timer.
+	margin := time.Duration(params.Float(marginParam.Name) * float64(heartbeat))
 	return settings{
-		heartbeat: heartbeat,
-		// Without the extra quarter, the last heartbeat allowed would race the timer.
-		leaderTimeout:  time.Duration(params.Int(maxMissedParam.Name))*heartbeat + heartbeat/4,
+		heartbeat:      heartbeat,
+		leaderTimeout:  time.Duration(params.Int(maxMissedParam.Name))*heartbeat + margin,
 		probeInterval:  params.Duration(probeIntervalParam.Name),
 		probeTimeout:   params.Duration(probeTimeoutParam.Name),
 		threshold:      params.Float(thresholdParam.Name),

@@ -39,7 +39,8 @@ type Variant struct {
 }
 
 // Algorithm returns the variant with its base's promise, which the caller may then change. The base's
-// formula and complexity are left out, since they may no longer hold. It panics if Base is unknown.
+// formula and complexity are left out, since they may no longer hold. So is NoHellos: set it if the
+// variant has no use for neighbours either. It panics if Base is unknown.
 func (v Variant) Algorithm() election.Algorithm {
 	members := Algorithms()
 	place := slices.IndexFunc(members, func(a election.Algorithm) bool { return a.Name == cmp.Or(v.Base, "vkt") })
@@ -54,6 +55,7 @@ func (v Variant) Algorithm() election.Algorithm {
 	derived.Kinds = slices.Concat(base.Kinds, v.Kinds)
 	derived.About = election.About{Summary: v.Summary, VariantOf: base.Name, OriginBibTeX: bibTeX}
 	derived.Formula = nil
+	derived.NoHellos = false
 	derived.New = func(env election.Env, params election.Params) election.Node {
 		return v.New(env, params, func(changed election.Env) Node {
 			return base.New(changed, params).(Node)

@@ -33,7 +33,8 @@ func family(name string, about election.About) election.Declaration {
 			{Name: kindProbe, Upkeep: true}, {Name: kindReply, Upkeep: true}, {Name: kindHeartbeat, Upkeep: true},
 		},
 		Params: []election.Param{
-			heartbeatParam, maxMissedParam, probeIntervalParam, probeTimeoutParam, thresholdParam, restartParam,
+			heartbeatParam, maxMissedParam, marginParam, probeIntervalParam, probeTimeoutParam,
+			thresholdParam, restartParam,
 		},
 		About: about,
 
@@ -90,6 +91,7 @@ func withChild(
 		Complexity:  "4n-2 messages with one initiator on a static network.",
 		Source:      source + "; the details are our reconstruction",
 	})
+	declared.NoHellos = true
 	declared.Kinds = append(declared.Kinds, election.Kind{Name: kindChild})
 	declared.Params = append(declared.Params, childTimeoutParam)
 	return election.Algorithm{
@@ -115,19 +117,20 @@ func leanAlgorithm() election.Algorithm {
 	declared.About.VariantOf = "vkt-opt"
 	declared.About.OriginBibTeX = bibTeX
 	declared.About.BibTeX = ""
-	declared.Tolerates = election.Crashes
+	declared.NoHellos = true
 	return election.Algorithm{
 		Declaration: declared,
 		Layouts:     layouts(),
 		New:         newLean,
-		Adjust:      needsNoNoticesIfOverhearing,
+		Adjust:      needsHellosUnlessOverhearing,
 		Formula:     oneSource("3n-1", election.AtMost, func(n, _ int) int { return 3*n - 1 }),
 	}
 }
 
-func needsNoNoticesIfOverhearing(declared election.Declaration, params election.Params) election.Declaration {
-	if params.Bool(overhearParam.Name) {
-		declared.Tolerates = election.SilentChanges
+func needsHellosUnlessOverhearing(declared election.Declaration, params election.Params) election.Declaration {
+	if !params.Bool(overhearParam.Name) {
+		declared.NoHellos = false
+		declared.Tolerates = election.Crashes
 	}
 	return declared
 }

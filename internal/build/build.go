@@ -12,7 +12,7 @@ import (
 )
 
 // Version is the release's number.
-const Version = "0.2.0"
+const Version = "0.3.0"
 
 // Commit returns the commit that the program was built from, or "unknown" where it was built outside a git checkout.
 func Commit() string {

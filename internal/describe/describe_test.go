@@ -68,7 +68,7 @@ func TestCaveatsNameOnlyTheHazardsThatTheRunsMeet(t *testing.T) {
 		"algorithms: [hatzis]" + crash:                                            "node crashes",
 		"algorithms: [hatzis]" + ring + crash:                                     "node crashes and a lack of motion",
 		"algorithms: [hatzis]\ntopology: {shape: complete}":                       "",
-		"algorithms: [vkt-lean]\nlink: {hello: off}":                              "unreported link losses",
+		"algorithms: [vkt-lean]\nparams: {overhear: false}\nlink: {hello: off}":   "unreported link losses",
 		"algorithms: [mwv]":                                                       "links that come and go",
 		"algorithms: [lelann]" + ring:                                             "",
 		"algorithms: [lelann]\nradio: {loss: 0.2}" + ring:                         "links that come and go",

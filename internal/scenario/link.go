@@ -3,6 +3,7 @@ package scenario
 import (
 	"time"
 
+	"electsim/election"
 	"electsim/internal/lang"
 	"electsim/internal/units"
 )
@@ -33,6 +34,20 @@ func (l *Link) Routed() bool { return l.Routing != "" }
 // Period is a time, or off, which is 0.
 type Period units.Duration
 
+const usualHello = time.Second
+
+// DefaultHello is the period of an algorithm's hellos where the scenario gives none. The ideal radio sends no hellos,
+// and keeps the key at its usual value for every algorithm.
+func (s *Settings) DefaultHello(declared election.Declaration) Period {
+	if declared.NoHellos && s.Radio.Can().Frames {
+		return 0
+	}
+	return Period(usualHello)
+}
+
+// HasUsualHello reports whether hellos have the period that a scenario need not write.
+func (l *Link) HasUsualHello() bool { return l.Hello == Period(usualHello) }
+
 var (
 	overFrames = condition{
 		func(d *Description) bool { return d.Settings.Radio.Can().Frames },
@@ -50,10 +65,12 @@ var (
 var linkKeys = block{name: "link", title: lang.Text("Link layer"), sentence: lang.Text("The link layer %s."), keys: []key{
 	{
 		name: "link.hello", title: lang.Text("Hello period"),
-		usual: time.Second, min: 10 * time.Millisecond, max: time.Hour, when: []condition{overFrames},
+		usual: usualHello, min: 10 * time.Millisecond, max: time.Hour, when: []condition{overFrames},
 		clause: lang.Text("sends a hello every %s"),
 		words:  map[string]word{"off": {lang.Text("no hellos"), lang.Text("sends no hellos")}},
 		doc:    "Period of hellos, or `off`",
+
+		docDefault: "`1s`, or `off` for an algorithm that [needs none](link-layer.md#hellos)",
 	},
 	{
 		name: "link.max_missed", title: lang.Text("Hellos missed at most"),

@@ -44,6 +44,8 @@ type Choice struct {
 	Name string `json:"name,omitempty"`
 	// Link replaces the point's link settings. It is nil where they are the same.
 	Link *Link `json:"link,omitempty"`
+	// HelloGiven means that the scenario wrote the period of this algorithm's hellos. It is not stored.
+	HelloGiven bool `json:"-"`
 }
 
 // For returns the settings under which an algorithm runs.

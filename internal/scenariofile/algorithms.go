@@ -61,14 +61,15 @@ type chooser struct {
 	declared, open []string
 }
 
-func (l *loader) chooseAlgorithms(p *Point, doc *document) error {
+func (l *loader) chooseAlgorithms(p *Point, doc *document, tree *value) error {
 	c := chooser{known: l.algorithms}
 	var err error
 	if c.shared, err = paramFields(doc.Params); err != nil {
 		return err
 	}
+	var needNoHellos []scenario.Choice
 	for i, entry := range doc.Algorithms.items {
-		choice, needs, err := c.choose(entry, subkey("algorithms", i))
+		choice, declared, err := c.choose(entry, subkey("algorithms", i))
 		if err != nil {
 			return err
 		}
@@ -81,18 +82,27 @@ func (l *loader) chooseAlgorithms(p *Point, doc *document) error {
 			return entry.errorf("readers would see two algorithms as %q; give each a name of its own",
 				cmp.Or(choice.Name, choice.Label))
 		}
-		own, err := l.ownLink(p.Setup, doc.Link, entry, subkey("algorithms", i))
+		shared := doc.Link
+		choice.HelloGiven = tree.has("link.hello") && !l.experiment.variesHelloOnly || entry.has("link.hello")
+		if !choice.HelloGiven && p.Settings.DefaultHello(declared) == 0 {
+			shared.Hello = 0
+		}
+		own, err := l.ownLink(p.Setup, shared, entry, subkey("algorithms", i))
 		if err != nil {
 			return err
 		}
 		if own.Settings.Link != p.Settings.Link {
 			choice.Link = &own.Settings.Link
 		}
-		if reason := own.UnfitFor(needs); reason != "" {
+		if reason := own.UnfitFor(declared.Needs); reason != "" {
 			return entry.errorf("%s %s", choice.Label, reason)
 		}
 		p.Algorithms = append(p.Algorithms, choice)
+		if declared.NoHellos && !entry.has("link.hello") {
+			needNoHellos = append(needNoHellos, choice)
+		}
 	}
+	l.review.hellos(p, tree, needNoHellos)
 	for _, f := range c.shared {
 		// The file's parameters are for all its studies, and this one may have other algorithms.
 		if l.experiment.inherits(subkey("params", f.key)) && !l.experiment.inherits("algorithms") {
@@ -111,12 +121,14 @@ func (l *loader) chooseAlgorithms(p *Point, doc *document) error {
 // ownLink lays the `link` of an entry of `algorithms` over the scenario's, as that was written.
 func (l *loader) ownLink(setup scenario.Setup, shared scenario.Link, entry *value, key string) (scenario.Setup, error) {
 	written := entry.child("link")
-	if written == nil {
+	if written == nil && (shared.Hello != 0 || setup.Settings.Link.Hello == 0) {
 		return setup, nil
 	}
 	setup.Settings.Link = shared
-	if err := decode(written, subkey(key, "link"), &setup.Settings.Link); err != nil {
-		return setup, err
+	if written != nil {
+		if err := decode(written, subkey(key, "link"), &setup.Settings.Link); err != nil {
+			return setup, err
+		}
 	}
 	dropped, err := setup.Complete(entry.has)
 	for _, u := range dropped {
@@ -144,7 +156,7 @@ func paramAdvice(name string, declared []string) string {
 	return "; " + badinput.Suggest(name, slices.Compact(slices.Sorted(slices.Values(declared))))
 }
 
-func (c *chooser) choose(entry *value, key string) (scenario.Choice, election.Needs, error) {
+func (c *chooser) choose(entry *value, key string) (scenario.Choice, election.Declaration, error) {
 	var written struct {
 		Use    string `json:"use"`
 		Label  string `json:"label"`
@@ -154,24 +166,25 @@ func (c *chooser) choose(entry *value, key string) (scenario.Choice, election.Ne
 		Tune   *value `json:"tune"`
 	}
 	if entry.form == mapping && !entry.has("use") {
-		return scenario.Choice{}, election.Needs{}, entry.errorf("%s: write a name, or {use: NAME, params: {...}}", key)
+		return scenario.Choice{}, election.Declaration{},
+			entry.errorf("%s: write a name, or {use: NAME, params: {...}}", key)
 	}
 	if err := decode(entry, key, &written); err != nil {
-		return scenario.Choice{}, election.Needs{}, err
+		return scenario.Choice{}, election.Declaration{}, err
 	}
 	algorithm, err := scenario.FindAlgorithm(written.Use, c.known)
 	if err != nil {
-		return scenario.Choice{}, election.Needs{}, entry.placeOf("use").errorf("%w", err)
+		return scenario.Choice{}, election.Declaration{}, entry.placeOf("use").errorf("%w", err)
 	}
 	choice := scenario.Choice{Use: algorithm.Name, Label: cmp.Or(written.Label, algorithm.Name), Name: written.Name}
 	err = cmp.Or(checkLabel(choice.Label, entry.placeOf("label")), checkLabel(choice.Name, entry.placeOf("name")))
 	if err != nil {
-		return scenario.Choice{}, election.Needs{}, err
+		return scenario.Choice{}, election.Declaration{}, err
 	}
 	if choice.Params, err = c.params(algorithm.Declaration, written.Params); err != nil {
-		return scenario.Choice{}, election.Needs{}, err
+		return scenario.Choice{}, election.Declaration{}, err
 	}
-	return choice, algorithm.Declared(choice.Params).Needs, nil
+	return choice, algorithm.Declared(choice.Params), nil
 }
 
 func checkLabel(label string, at place) error {

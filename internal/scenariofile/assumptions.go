@@ -80,8 +80,13 @@ var assumptions = []struct {
 func threeDigits(number float64) string { return lang.English.Digits(number, 3) }
 
 func (r *reader) addDefaultVariations(base *Scenario, e *experiment, at place) error {
+	settings := base.Points[0].Settings
+	if !base.Points[0].sendsHellos() && settings.Radio.Can().Frames {
+		settings.Link.Hello = 0
+	}
 	for _, assumption := range assumptions {
-		other := assumption.alternative(&base.Points[0].Settings)
+		other, e := assumption.alternative(&settings), e.clone()
+		e.variesHelloOnly = assumption.key == "link.hello" && settings.Link.Hello != 0 && !e.tree.has("link.hello")
 		if slices.ContainsFunc(base.variationLabels(), func(label string) bool { return strings.EqualFold(label, other.label) }) {
 			return at.errorf("robustness: two have the label %q, which is that of a default variation", other.label)
 		}

@@ -46,6 +46,9 @@ func ReadDevice(algorithm election.Algorithm, id int, sets []string) (scenario.D
 	if !tree.has("initiators") && declared.Needs.OneInitiator {
 		doc.Initiators.Rule = "one"
 	}
+	if !tree.has("link.hello") && declared.NoHellos {
+		doc.Link.Hello = 0
+	}
 	if err := doc.check(tree, id, declared); err != nil {
 		return scenario.Device{}, locate(err, tree)
 	}

@@ -99,7 +99,7 @@ func (l *loader) addPoint(tree *value, labels []string, points int) error {
 	if err != nil {
 		return err
 	}
-	if err := l.chooseAlgorithms(p, &doc); err != nil {
+	if err := l.chooseAlgorithms(p, &doc, tree); err != nil {
 		return err
 	}
 	sc.Points = append(sc.Points, p)

@@ -30,6 +30,7 @@ var testAlgorithms = []election.Algorithm{
 	declare("on-complete", election.Needs{Topology: election.Complete}),
 	declare("on-static", election.Needs{Topology: election.Static}),
 	declare("walking", election.Needs{Mobility: "random-walk"}),
+	{Declaration: election.Declaration{Name: "quiet", NoHellos: true}},
 	declare("rooted", election.Needs{OneInitiator: true}),
 }
 

@@ -11,7 +11,9 @@ func newExperiment(tree *value) (*experiment, error) {
 }
 
 func (e *experiment) clone() *experiment {
-	return &experiment{e.tree, slices.Clone(e.axes), slices.Clone(e.inside), e.inherited}
+	copied := *e
+	copied.axes, copied.inside = slices.Clone(e.axes), slices.Clone(e.inside)
+	return &copied
 }
 
 // change applies the flags.

@@ -19,6 +19,8 @@ type review struct {
 	idle map[string]string
 	// examined keeps a long trace from being examined again for every point, and holds its warnings.
 	examined map[traceUse][]lang.Message
+	// starts does the same for the mobility models that must start connected.
+	starts map[string][]lang.Message
 }
 
 type traceUse struct {
@@ -29,7 +31,7 @@ type traceUse struct {
 }
 
 func newReview(sc *Scenario) review {
-	r := review{sc, map[string]bool{}, map[string]string{}, map[traceUse][]lang.Message{}}
+	r := review{sc, map[string]bool{}, map[string]string{}, map[traceUse][]lang.Message{}, map[string][]lang.Message{}}
 	for _, key := range sc.SweptKeys {
 		r.idle[key] = ""
 	}
@@ -59,11 +61,7 @@ func (r *review) point(p *Point, tree *value, dropped []scenario.Unused) {
 	r.unusedSettings(tree, dropped)
 	r.faults(p, tree)
 	s := &p.Settings
-	// A link is up once a node has heard enough hellos to list its peer, and the peer has heard that list.
-	hello, periods := units.Duration(s.Link.Hello), units.Duration(max(s.Link.UpAfter, 1)+1)
-	if s.Radio.Can().Frames && s.Start < periods*hello {
-		r.warnf("%v: the algorithms start at %v, before hellos every %v have found all neighbours", tree.placeOf("start"), s.Start, hello)
-	}
+	p.Caveats = append(p.Caveats, r.connectedStart(p, tree)...)
 	for _, t := range p.extremes {
 		for _, warning := range r.trace(p, t) {
 			if !slices.ContainsFunc(p.Caveats, func(said lang.Message) bool { return said.String() == warning.String() }) {

@@ -171,6 +171,8 @@ type experiment struct {
 	inside []assignment
 	// inherited is the file's top level, if this is a study.
 	inherited *value
+	// variesHelloOnly means that link.hello changes the period of hellos, and asks for none where there were none.
+	variesHelloOnly bool
 }
 
 // leader returns the index of the axis that decides an axis's position: its own, unless it moves with another.

@@ -21,7 +21,7 @@ func Write(settings scenario.Settings, choices []scenario.Choice, algorithms []e
 		if err != nil {
 			return nil, err
 		}
-		fmt.Fprintf(&file, "  - %s\n", spellChoice(choice, algorithm.Declaration, settings.Link))
+		fmt.Fprintf(&file, "  - %s\n", spellChoice(choice, algorithm.Declared(choice.Params), settings))
 	}
 	file.WriteString("repetitions: 1\n")
 
@@ -58,7 +58,7 @@ func usualBeside(settings scenario.Settings) members {
 	return membersOf(usual.Settings)
 }
 
-func spellChoice(choice scenario.Choice, declaration election.Declaration, shared scenario.Link) string {
+func spellChoice(choice scenario.Choice, declaration election.Declaration, settings scenario.Settings) string {
 	var more, params []string
 	if choice.Label != choice.Use {
 		more = append(more, "label: "+Flow(choice.Label))
@@ -74,8 +74,12 @@ func spellChoice(choice scenario.Choice, declaration election.Declaration, share
 	if params != nil {
 		more = append(more, "params: {"+strings.Join(params, ", ")+"}")
 	}
-	if choice.Link != nil {
-		more = append(more, "link: "+membersOf(choice.Link).without(membersOf(shared)).String())
+	implied := settings.Link
+	if implied.HasUsualHello() { // which Write leaves out
+		implied.Hello = settings.DefaultHello(declaration)
+	}
+	if own := membersOf(settings.For(choice).Link).without(membersOf(implied)); len(own) > 0 {
+		more = append(more, "link: "+own.String())
 	}
 	if more == nil {
 		return choice.Use

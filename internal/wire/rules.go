@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -72,6 +73,8 @@ func checkDeclaration(d election.Declaration) error {
 		return fmt.Errorf("it has hops, which go only with the promise %q", election.WithinHops)
 	case !slices.Contains(topologies, d.Needs.Topology):
 		return fmt.Errorf("it needs the topology %q; choose from %q", d.Needs.Topology, topologies)
+	case d.NoHellos && d.Needs.Neighbours:
+		return errors.New("it needs neighbours, and yet declares that it has no use for hellos")
 	case len(d.Kinds) > maxKinds:
 		return fmt.Errorf("it has %d kinds of message; the limit is %d", len(d.Kinds), maxKinds)
 	}

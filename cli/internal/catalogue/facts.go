@@ -58,6 +58,7 @@ func facts(d election.Declaration) []fact {
 		{"Not meant for", hazards(d)},
 		{"Assumptions", d.About.Assumptions},
 		{"Needs", needs(d.Needs)},
+		{"Hellos", hellos(d)},
 		{"Complexity", d.About.Complexity},
 		{"Messages", strings.Join(kinds, ", ")},
 		{"On demand", onDemand(d)},
@@ -73,6 +74,13 @@ func hazards(d election.Declaration) string {
 		list = append(list, describe.Hazard(hazard).String())
 	}
 	return strings.Join(list, ", ")
+}
+
+func hellos(d election.Declaration) string {
+	if d.NoHellos {
+		return "none, unless the scenario sets link.hello"
+	}
+	return ""
 }
 
 func onDemand(d election.Declaration) string {
