@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/renameio/v2"
+
 	"electsim/analysis/internal/replay"
 	"electsim/internal/badinput"
 	"electsim/internal/lang"
@@ -59,5 +61,5 @@ func WriteReplay(runDir, out string, options ReplayOptions) error {
 			options.Notify(notice.String())
 		}
 	}
-	return results.WriteFile(out, page)
+	return renameio.WriteFile(out, page, 0o644, renameio.WithTempDir(filepath.Dir(out)))
 }

@@ -17,6 +17,7 @@ import (
 	"electsim/internal/badinput"
 	"electsim/internal/markup"
 	"electsim/internal/results"
+	"electsim/internal/store"
 	"electsim/internal/units"
 )
 
@@ -86,9 +87,11 @@ func Report(dirs []string, flags ReportOptions, stdout, stderr io.Writer) error 
 		return err
 	}
 	out := cmp.Or(flags.Out, filepath.Join(dirs[0], results.ReportDir))
-	if err := writeReport(chapter, out); err != nil {
+	files, err := reportFiles(chapter, out)
+	if err != nil {
 		return err
 	}
+	reports := []store.Report{files}
 	for i, part := range input.Parts {
 		if part.Name == "" || part.Study == nil || flags.Bind || flags.Out != "" {
 			continue
@@ -98,9 +101,13 @@ func Report(dirs []string, flags ReportOptions, stdout, stderr io.Writer) error 
 			{Study: part.Study, Presentation: part.Presentation},
 		}}
 		dir := filepath.Join(sources.studies[i].dirs[0], results.ReportDir)
-		if err := writeReport(report.Compose(alone), dir); err != nil {
+		if files, err = reportFiles(report.Compose(alone), dir); err != nil {
 			return err
 		}
+		reports = append(reports, files)
+	}
+	if err := store.WriteReports(reports, func(notice string) { _, _ = fmt.Fprintln(stderr, notice) }); err != nil {
+		return err
 	}
 	_, err = fmt.Fprintf(stderr, "The report is in %s; open %s\n", out, filepath.Join(out, render.PageFile))
 	return err

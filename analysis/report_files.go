@@ -8,32 +8,32 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"electsim/analysis/internal/document"
-	"electsim/analysis/internal/folder"
 	"electsim/analysis/internal/render"
 	"electsim/analysis/internal/replay"
 	"electsim/internal/results"
+	"electsim/internal/store"
 )
-
-// compiled is what pdflatex makes of main.tex. Left beside a new report, the PDF would show old
-// numbers, and the others would stop a compilation in another language.
-var compiled = []string{"main.pdf", "main.aux", "main.bbl", "main.blg", "main.log"}
 
 // replayedLogBytes bounds the zipped logs that one report reads for its replays.
 const replayedLogBytes = 8 << 20
 
-// writeReport makes every file first, so that a failure leaves the earlier report as it was.
-func writeReport(d *document.Document, out string) error {
+// reportFiles makes every file of a report, and writes none.
+func reportFiles(d *document.Document, dir string) (store.Report, error) {
 	pages := replayPages(d)
 	files, err := render.Files(d)
 	if err != nil {
-		return err
+		return store.Report{}, err
 	}
 	for i, r := range d.Replays {
 		if r.Page != "" {
 			files[r.Page] = pages[i]
 		}
 	}
-	return folder.Replace(out, files, compiled...)
+	// pdflatex makes these of main.tex. Its old working files would stop a compilation in another language.
+	return store.Report{
+		Dir: dir, Files: files,
+		Compiled: []string{"main.pdf"}, Auxiliary: []string{"main.aux", "main.bbl", "main.blg", "main.log"},
+	}, nil
 }
 
 // replayPages makes the page of each of the document's replays. One that gets none is told why.

@@ -47,7 +47,9 @@ func expectSameValues(t *testing.T, dir string) {
 			t.Errorf("VKT waited for heartbeats, and the explanation is\n%s", text)
 		}
 	}
-	logtest.Must(t, analysis.WriteRunsTable(dir))
+	table, err := analysis.RunsTable(dir)
+	logtest.Must(t, err)
+	logtest.Must(t, os.WriteFile(filepath.Join(dir, results.TableFile), table, 0o666))
 	now := readColumns(t, dir)
 	for name, want := range stored {
 		// These releases left the cell of an unfinished run empty.

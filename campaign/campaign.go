@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -12,6 +13,7 @@ import (
 	"electsim/internal/build"
 	"electsim/internal/results"
 	"electsim/internal/scenariofile"
+	"electsim/internal/store"
 	ns3glue "electsim/ns3-glue"
 )
 
@@ -49,10 +51,11 @@ type Campaign struct {
 	jobs            []job
 	stuck           stuckRuns
 	failureWatch    failureWatch
-	// workspace is where this command does its runs, while the folder is open.
-	workspace string
-	// otherFolders are the other folders of the suite, which may have some of these runs.
-	otherFolders []string
+	// folder and tally are set while the suite runs.
+	folder *store.Folder
+	tally  *tally
+	// foldersOfRun lists the results folders of the suite that may have a run, by the run's name.
+	foldersOfRun map[string][]string
 	// extents has an entry for each point, and laterRound means that `until` has already run a smaller plan.
 	extents    []extent
 	laterRound bool
@@ -134,7 +137,7 @@ func usesRouting(point *scenariofile.Point) bool {
 func (c *Campaign) tryPoints(ctx context.Context, points []*scenariofile.Point) error {
 	for _, point := range points {
 		instance, err := point.Instance(1)
-		if err != nil {
+		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
 		if len(point.Settings.Radio.Attributes) == 0 || !point.Settings.Radio.Can().NS3 {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"electsim/bridge/fleet"
+	"electsim/election"
 	"electsim/election/builtin"
 	"electsim/internal/badinput"
 	"electsim/internal/results"
@@ -30,7 +31,11 @@ func must(t *testing.T, err error) {
 }
 
 func inProcess(t *testing.T, options Options) Options {
-	agents, err := fleet.Start(t.Context(), fleet.Options{Broker: "none", Agents: "1", Algorithms: builtin.All()})
+	return inProcessWith(t, options, builtin.All())
+}
+
+func inProcessWith(t *testing.T, options Options, algorithms []election.Algorithm) Options {
+	agents, err := fleet.Start(t.Context(), fleet.Options{Broker: "none", Agents: "1", Algorithms: algorithms})
 	must(t, err)
 	t.Cleanup(agents.Close)
 	options.Fleet, options.Jobs = agents, 1
@@ -66,11 +71,11 @@ func files(t *testing.T, out, name string) []string {
 	return found
 }
 
-// breakRadio swaps ns-3 for a program that dies at once, and makes every stored run look like another build's.
+// breakRadio swaps ns-3 for a program that dies at once.
 func breakRadio(t *testing.T, c *Campaign) *Campaign {
 	broken := filepath.Join(t.TempDir(), "radio")
 	must(t, os.WriteFile(broken, []byte("#!/bin/sh\nkill -SEGV $$\n"), 0o755))
-	c.program.Path, c.executable = broken, "another build"
+	c.program.Path = broken
 	return c
 }
 
@@ -106,28 +111,22 @@ func TestARunsNameFollowsOnlyWhatDecidesItsLog(t *testing.T) {
 	}
 }
 
-func TestAFailedRedoKeepsTheWholeRunAndAGoodOneItsCapture(t *testing.T) {
+func TestAFailedRedoForACaptureKeepsTheWholeRun(t *testing.T) {
 	out := t.TempDir()
 	text := strings.Replace(onNS3, "repetitions: 5", "repetitions: 2", 1)
-	finish(t, planned(t, text, Options{Out: out, Capture: true}))
+	finish(t, planned(t, text, Options{Out: out}))
 	table := read(t, out, results.TableFile)
 
-	summary := finish(t, breakRadio(t, planned(t, text, Options{Out: out})))
+	summary := finish(t, breakRadio(t, planned(t, text, Options{Out: out, Capture: true})))
 	if len(summary.Failures) != 2 || !strings.Contains(summary.Failures[0], "stored stays") {
 		t.Errorf("the failures are %q", summary.Failures)
 	}
 	if len(files(t, out, results.LogFile)) != 2 || !bytes.Equal(table, read(t, out, results.TableFile)) {
 		t.Error("a failed run replaced a whole one")
 	}
-
-	redo := planned(t, text, Options{Out: out})
-	redo.executable = "another build"
-	finish(t, redo)
-	for _, record := range files(t, out, results.RecordFile) {
-		if !bytes.Contains(read(t, record), []byte("another build")) ||
-			len(read(t, filepath.Dir(record), results.CaptureFile)) == 0 {
-			t.Errorf("%s was not done again with its capture", record)
-		}
+	finish(t, planned(t, text, Options{Out: out, Capture: true}))
+	if len(files(t, out, results.CaptureFile)) != 2 || exists(filepath.Join(out, results.EarlierDir)) {
+		t.Error("the runs have no captures, or the same logs are kept twice")
 	}
 }
 
@@ -161,18 +160,6 @@ func TestAUsersOwnFilesAreNeverOverwritten(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(out, results.ScenarioFile), []byte(own), 0o666))
 	finish(t, planned(t, own, Options{Out: out}))
 	refused(out, results.ScenarioFile, own)
-}
-
-func TestACommandRemovesOnlyItsOwnMachinesWork(t *testing.T) {
-	out := t.TempDir()
-	killedHere := filepath.Join(out, workDir, workspacePrefix()+"1")
-	busyElsewhere := filepath.Join(out, workDir, "other-machine+1")
-	must(t, os.MkdirAll(killedHere, 0o777))
-	must(t, os.MkdirAll(busyElsewhere, 0o777))
-	finish(t, planned(t, onIdealRadio, Options{Out: out}))
-	if exists(killedHere) || !exists(busyElsewhere) {
-		t.Errorf("this machine's leftovers stay: %v; the other's work stays: %v", exists(killedHere), exists(busyElsewhere))
-	}
 }
 
 func TestVerifyWorksTheMetricsOutAgain(t *testing.T) {

@@ -1,25 +1,44 @@
 package campaign
 
 import (
-	"errors"
-	"io"
-	"os"
 	"path/filepath"
+	"slices"
 
 	"electsim/internal/results"
 )
 
+// findStoredRuns notes, for each run, the folders that have it or are going to. Those of studies that the scenario
+// no longer has count too, and last those in earlier-runs/.
+func (s *Suite) findStoredRuns(parts []*Part) {
+	folders := map[string][]string{}
+	add := func(run, folder string) {
+		if known := folders[run]; len(known) == 0 || known[len(known)-1] != folder {
+			folders[run] = append(known, folder)
+		}
+	}
+	for _, part := range parts {
+		part.foldersOfRun = folders
+		for _, j := range part.jobs {
+			add(j.Run, filepath.Clean(part.Out))
+		}
+	}
+	for _, root := range slices.Concat([]string{s.Out}, results.EarlierFolders(s.Out)) {
+		for _, folder := range results.Folders(root) {
+			for _, run := range results.RunNames(folder) {
+				add(run, filepath.Clean(folder))
+			}
+		}
+	}
+}
+
 // findInOtherFolders looks for a job's run elsewhere in the suite. It returns that run's folder and record, or nil.
 func (c *Campaign) findInOtherFolders(j job) (string, *results.Record) {
-	whole, captured := c.wholeRun(j)
-	for _, folder := range c.otherFolders {
-		dir := results.RunDir(folder, j.Run)
-		verdict, record, err := c.judgeRun(dir, j)
-		if verdict != keep || err != nil {
+	for _, folder := range c.foldersOfRun[j.Run] {
+		if folder == filepath.Clean(c.Out) {
 			continue
 		}
-		// The copy replaces this folder's run, so it must have a whole log and a capture if that one has.
-		if (!whole || record.FileDigest != "") && (!captured || exists(filepath.Join(dir, results.CaptureFile))) {
+		dir := results.RunDir(folder, j.Run)
+		if verdict, record, err := c.judgeRun(dir, j); verdict == keep && err == nil {
 			return dir, record
 		}
 	}
@@ -28,40 +47,15 @@ func (c *Campaign) findInOtherFolders(j job) (string, *results.Record) {
 
 // copyRun copies a run from another folder into this one, so that each folder is complete by itself.
 func (c *Campaign) copyRun(j job, from string, record *results.Record) error {
-	work := filepath.Join(c.workspace, j.Run)
-	if err := emptyDir(work); err != nil {
-		return err
+	draft, err := c.folder.NewDraft(j.Run)
+	if err != nil {
+		return storageError{err}
 	}
-	for _, name := range []string{results.LogFile, results.CaptureFile} {
-		if !exists(filepath.Join(from, name)) {
-			continue
-		}
-		if err := linkOrCopy(filepath.Join(from, name), filepath.Join(work, name)); err != nil {
-			return err
-		}
-	}
+	defer draft.Discard()
 	// Labels and the paths of traces are this folder's own.
 	record.Algorithm, record.Settings = j.choice, c.runSettings(j, record.Settings.Nodes)
-	if err := results.WriteRecord(work, record); err != nil {
-		return err
+	if err = draft.CopyFrom(from); err == nil {
+		err = draft.Install(record)
 	}
-	return c.install(work, j.Run)
-}
-
-// linkOrCopy copies where the file system has no hard links.
-func linkOrCopy(from, to string) error {
-	if os.Link(from, to) == nil {
-		return nil
-	}
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = source.Close() }()
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Sync(), target.Close())
+	return asStorageError(err)
 }

@@ -42,8 +42,11 @@ func (s *Suite) Estimate(ctx context.Context) (byPart [][]Group, trials []Group,
 	byPart = make([][]Group, len(s.Parts))
 	counted := map[string]bool{}
 	var all []*Group
+	if err := s.resume(); err != nil {
+		return nil, nil, err
+	}
 	for i, part := range s.Parts {
-		byPart[i], err = part.groups(counted)
+		byPart[i], err = part.groups(ctx, counted)
 		if err != nil {
 			return nil, nil, part.blame(err)
 		}
@@ -57,8 +60,19 @@ func (s *Suite) Estimate(ctx context.Context) (byPart [][]Group, trials []Group,
 	return byPart, trials, s.Parts[0].estimate(ctx, all)
 }
 
-func (c *Campaign) groups(counted map[string]bool) ([]Group, error) {
-	missing, _, err := c.missingRuns()
+// resume finds what the folders hold, as running would, and writes nothing.
+func (s *Suite) resume() error {
+	for _, part := range s.Parts {
+		if _, err := part.resumeExtents(); err != nil {
+			return part.blame(err)
+		}
+	}
+	s.findStoredRuns(s.Parts)
+	return nil
+}
+
+func (c *Campaign) groups(ctx context.Context, counted map[string]bool) ([]Group, error) {
+	missing, _, err := c.missingRuns(ctx)
 	var groups []Group
 	for _, position := range c.share() {
 		j := c.jobs[position]
@@ -67,11 +81,8 @@ func (c *Campaign) groups(counted map[string]bool) ([]Group, error) {
 		}
 		groups[len(groups)-1].Runs++
 		_, lacking := slices.BinarySearch(missing, position)
-		if c.awaitsTuning() {
-			// The run will have other settings at each budget.
-			j.Run, lacking = fmt.Sprint(j.Run, " at ", j.point.Budget), true
-		}
-		if lacking && !counted[j.Run] {
+		j.Run = c.countedAs(j)
+		if (lacking || c.awaitsTuning()) && !counted[j.Run] {
 			counted[j.Run] = true
 			if _, lent := c.findInOtherFolders(j); lent == nil {
 				groups[len(groups)-1].Missing++
@@ -79,6 +90,14 @@ func (c *Campaign) groups(counted map[string]bool) ([]Group, error) {
 		}
 	}
 	return groups, err
+}
+
+// countedAs is the same for jobs that will be one run. One that awaits tuning will have other settings at each budget.
+func (c *Campaign) countedAs(j job) string {
+	if c.awaitsTuning() {
+		return fmt.Sprint(j.Run, " at ", j.point.Budget)
+	}
+	return j.Run
 }
 
 // estimate fills in the groups' time and bytes. They may be of any campaign that has this one's programs.

@@ -15,6 +15,7 @@ import (
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
 	"electsim/internal/results"
+	"electsim/internal/store"
 	"electsim/internal/wire"
 )
 
@@ -26,24 +27,34 @@ type storageError struct{ error }
 
 func (e storageError) Unwrap() error { return e.error }
 
+func asStorageError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return storageError{err}
+}
+
 // execute does a run in a temporary folder and moves it into place when whole. A run that fails is stored as
-// failed, unless a whole one is there already. An error means that the campaign cannot go on.
+// failed, unless this build's whole one is there already. An error means that the campaign cannot go on.
 func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results.Record, error) {
 	run, err := c.simulation(j)
 	if err != nil {
 		return nil, err
 	}
 	earlier, captured := c.wholeRun(j)
-	work := filepath.Join(c.workspace, j.Run)
-	if c.Capture || captured {
-		run.capture = filepath.Join(work, results.CaptureFile)
+	draft, err := c.folder.NewDraft(j.Run)
+	if err != nil {
+		return nil, storageError{err}
 	}
-	defer func() { _ = os.RemoveAll(work) }()
+	defer draft.Discard()
+	if c.Capture || captured {
+		run.capture = filepath.Join(draft.Dir, results.CaptureFile)
+	}
 
 	var record *results.Record
 	for attempt := 1; ; attempt++ {
 		record = c.newRecord(j, run)
-		err = c.stuck.try(j.choice.Label, func() error { return c.attempt(ctx, run, work, record) })
+		err = c.stuck.try(j.choice.Label, func() error { return c.attempt(ctx, run, draft, record) })
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -57,8 +68,10 @@ func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results
 	}
 	if err != nil {
 		markFailed(record, err)
-		if err := emptyDir(work); err != nil {
-			return nil, err
+	}
+	if record.FileDigest == "" {
+		if err := draft.Empty(); err != nil {
+			return nil, storageError{err}
 		}
 	}
 	keepEarlier := err != nil && earlier
@@ -74,10 +87,7 @@ func (c *Campaign) execute(ctx context.Context, j job, reason verdict) (*results
 	if keepEarlier {
 		return record, stop
 	}
-	if err := results.WriteRecord(work, record); err != nil {
-		return nil, err
-	}
-	return record, errors.Join(stop, c.install(work, j.Run))
+	return record, errors.Join(stop, asStorageError(draft.Install(record)))
 }
 
 // tell passes on a run's failure and warnings. Trials are meant to go to extremes, and what their settings cause
@@ -116,16 +126,13 @@ func markFailed(record *results.Record, err error) {
 	}
 }
 
-func emptyDir(dir string) error {
-	return errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o777))
-}
-
-// attempt writes a run's log into a folder, and completes its record if the run comes to an end.
-func (c *Campaign) attempt(ctx context.Context, run simulation, work string, record *results.Record) error {
-	if err := emptyDir(work); err != nil {
+// attempt writes a run's log into a draft, and completes its record if the run comes to an end. The log of an
+// algorithm that fails is kept as far as it goes.
+func (c *Campaign) attempt(ctx context.Context, run simulation, draft *store.Draft, record *results.Record) error {
+	if err := draft.Empty(); err != nil {
 		return storageError{err}
 	}
-	file, err := os.Create(filepath.Join(work, results.LogFile))
+	file, err := os.Create(filepath.Join(draft.Dir, results.LogFile))
 	if err != nil {
 		return storageError{err}
 	}
@@ -134,6 +141,11 @@ func (c *Campaign) attempt(ctx context.Context, run simulation, work string, rec
 	if closeErr := errors.Join(file.Sync(), file.Close()); closeErr != nil {
 		return storageError{closeErr}
 	}
+	if err != nil && !errors.As(err, new(*wire.AlgorithmError)) {
+		return err
+	}
+	record.Digest, record.FileDigest = logged.digest, logged.fileDigest
+	record.WallSeconds = time.Since(began).Round(time.Millisecond).Seconds()
 	if err != nil {
 		return err
 	}
@@ -146,8 +158,6 @@ func (c *Campaign) attempt(ctx context.Context, run simulation, work string, rec
 			limits.Messages, limits.InFlight)
 	}
 	record.Lag = logged.Lag
-	record.Digest, record.FileDigest = logged.digest, logged.fileDigest
-	record.WallSeconds = time.Since(began).Round(time.Millisecond).Seconds()
 	record.Analysis = collector.Result()
 	record.Analysis.Digest = logged.digest
 	return nil
@@ -169,6 +179,9 @@ func (c *Campaign) simulateInto(
 	defer agents.Close()
 	writer := eventlog.NewWriter(file)
 	result, err := run.do(ctx, agents, append(tee{writer}, observers...))
+	if fault, ok := errors.AsType[*wire.AlgorithmError](err); ok {
+		writer.Record(writer.EndAt(fault.T, results.AlgorithmFailed))
+	}
 	logged := loggedRun{Result: result}
 	var writeErr error
 	if logged.digest, logged.fileDigest, writeErr = writer.Close(); writeErr != nil {

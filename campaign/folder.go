@@ -1,141 +1,161 @@
 package campaign
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
-	"io/fs"
-	"os"
+	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
-	"github.com/gofrs/flock"
-
-	"electsim/internal/badinput"
+	"electsim/internal/digest"
 	"electsim/internal/results"
+	"electsim/internal/store"
 )
 
-const (
-	// lockFile is locked in shared mode by every command that runs the folder's plan, and exclusively to change it.
-	lockFile = ".lock"
-	// ownScenarioFile marks a folder whose scenario.yaml is the user's original, and not our copy.
-	ownScenarioFile = ".own-scenario"
-	lockPoll        = 50 * time.Millisecond
-	// planLockTimeout is how long to wait for another command that is writing the same plan.
-	planLockTimeout = 3 * time.Second
-)
-
-// openFolder makes the folder hold this campaign's plan, and keeps it so until release.
-func (c *Campaign) openFolder(ctx context.Context) (release func(), err error) {
-	if err := refuseToOverwrite(c.Out, c.scenario.Text); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(filepath.Join(c.Out, results.RunsDir), 0o777); err != nil {
-		return nil, badinput.Errorf("cannot use %s as the results folder: %w", c.Out, err)
-	}
-	if err := c.keepTraces(); err != nil {
-		return nil, err
-	}
-	lock := newLock(filepath.Join(c.Out, lockFile))
-	for giveUp := time.Now().Add(planLockTimeout); ; {
-		if _, err := lock.TryRLockContext(ctx, lockPoll); err != nil {
-			return nil, err
-		}
-		stored, err := results.ReadPlan(c.Out)
-		if err == nil && samePlan(stored, c.plan) {
-			return c.openWorkspace(lock)
-		}
-		if unlockErr := lock.Unlock(); unlockErr != nil || errors.Is(err, results.ErrNewerFormat) {
-			return nil, errors.Join(err, unlockErr)
-		}
-		exclusively, err := lock.TryLock()
-		if exclusively {
-			err = errors.Join(c.replacePlan(stored), lock.Unlock())
-		}
-		if err != nil {
-			return nil, err
-		}
-		if exclusively {
-			continue
-		}
-		if time.Now().After(giveUp) {
-			return nil, badinput.Errorf("another command is running other settings in %s; "+
-				"wait for it, or choose another --out", c.Out)
-		}
-		time.Sleep(lockPoll)
-	}
-}
-
-// refuseToOverwrite refuses a folder in which the campaign would overwrite a file that it did not write.
-func refuseToOverwrite(out string, scenarioText []byte) error {
-	var present []string
-	for _, name := range []string{results.PlanFile, results.StudiesFile, results.TableFile, results.ScenarioFile} {
-		if exists(filepath.Join(out, name)) {
-			present = append(present, name)
-		}
-	}
-	_, err := results.ReadPlan(out)
-	ours := err == nil || errors.Is(err, results.ErrNewerFormat) || exists(filepath.Join(out, lockFile))
-	marker := filepath.Join(out, ownScenarioFile)
-	for _, name := range present {
-		path := filepath.Join(out, name)
-		if ours && (name != results.ScenarioFile || !exists(marker)) {
-			continue
-		}
-		// The file may be the very scenario that is being run.
-		text, err := os.ReadFile(path)
-		if err != nil || name != results.ScenarioFile || !bytes.Equal(text, scenarioText) {
-			return badinput.Errorf("the results would overwrite %s, which electsim did not write; choose another --out", path)
-		}
-		return os.WriteFile(marker, nil, 0o666)
-	}
-	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func newLock(path string) *flock.Flock {
-	return flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-}
-
-// WritePlan stores the plan without doing a run, so that a report can list what is still to come.
-func (c *Campaign) WritePlan(ctx context.Context) error {
-	release, err := c.openFolder(ctx)
-	if err == nil {
-		release()
+// open makes the suite's folders hold its plans, and keeps other plans out until the caller closes s.store.
+func (s *Suite) open(ctx context.Context) (err error) {
+	if s.store, err = store.Open(ctx, s.request(ctx)); err == nil {
+		s.attachFolders()
 	}
 	return err
 }
 
-func samePlan(a, b *results.Plan) bool {
-	first, firstErr := json.Marshal(a)
-	second, secondErr := json.Marshal(b)
-	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+// storeNextStage stores the plans that follow from a round of trials.
+func (s *Suite) storeNextStage(ctx context.Context) error {
+	err := s.store.Update(ctx, s.request(ctx))
+	s.attachFolders()
+	return err
 }
 
-func (c *Campaign) replacePlan(earlier *results.Plan) error {
-	// Under `until` the plan begins small again, and grows until it includes the stored runs.
-	if earlier != nil && (earlier.Until == nil || c.plan.Until == nil) {
-		planned := map[string]bool{}
-		for _, run := range c.plan.Runs {
-			planned[run.Run] = true
+// partsAndRound lists the campaigns that have a folder at this stage.
+func (s *Suite) partsAndRound() []*Part {
+	if s.round == nil {
+		return s.Parts
+	}
+	return append(slices.Clone(s.Parts), &s.round.Part)
+}
+
+func (s *Suite) attachFolders() {
+	for _, part := range s.partsAndRound() {
+		part.folder = s.store.Folder(part.Out)
+	}
+	s.findStoredRuns(s.partsAndRound())
+}
+
+// request says what each folder is to hold. That of a study or a variation gets the scenario of that study alone.
+func (s *Suite) request(ctx context.Context) store.Request {
+	copies, sc := s.traceCopies(), s.scenario
+	contents := func(folder string, study int) store.Contents {
+		name := ""
+		if sc.Studies != nil && study != everyStudy {
+			name = sc.Studies[study].Name
 		}
-		dropped := slices.DeleteFunc(earlier.Runs, func(run results.PlannedRun) bool {
-			_, err := os.Stat(results.RunDir(c.Out, run.Run))
-			return planned[run.Run] || errors.Is(err, fs.ErrNotExist)
-		})
-		if len(dropped) > 0 {
-			c.notef("%d runs of earlier settings stay in %s but leave its tables; the earlier command brings them back",
-				len(dropped), c.Out)
+		return store.Contents{Original: sc.Text, Scenario: sc.Stored(results.ScenarioFile, name, copies.from(folder, study))}
+	}
+	var all []store.Contents
+	for _, part := range s.Parts {
+		all = append(all, contents(part.Name, part.study))
+	}
+	if s.round != nil {
+		all = append(all, contents(roundDir(s.round.number), everyStudy))
+	}
+	if sc.Studies != nil {
+		all = slices.Insert(all, 0, contents("", everyStudy))
+		all[0].Dir, all[0].Studies = s.Out, s.studies(nil)
+	}
+	parts := s.partsAndRound()
+	return store.Request{Shard: s.Shard.Count > 0, Notify: s.Notify, Contents: func() ([]store.Contents, error) {
+		for i, part := range parts {
+			if _, err := part.resumeExtents(); err != nil {
+				return nil, part.blame(err)
+			}
+			want := &all[len(all)-len(parts)+i]
+			want.Dir, want.Plan, want.Traces, want.Outdated = part.Out, part.plan, part.traceFiles(), part.outdated()
+		}
+		return all, ctx.Err()
+	}}
+}
+
+// studies is the suite's studies.json, with the errors that stopped some.
+func (s *Suite) studies(stopped map[int]error) *results.Studies {
+	sc := s.scenario
+	index := &results.Studies{
+		Format: results.Format, Name: sc.Name, Title: sc.Title, Question: sc.Question, Report: sc.Report.StoredIn(s.Out),
+	}
+	for i, study := range sc.Studies {
+		index.Studies = append(index.Studies, results.Study{Name: study.Name, Title: study.Title})
+		if stopped[i] != nil {
+			index.Studies[i].Error = stopped[i].Error()
 		}
 	}
-	if err := results.WriteFile(filepath.Join(c.Out, results.ScenarioFile), c.scenario.Text); err != nil {
+	return index
+}
+
+func writeJSON(ctx context.Context, folder *store.Folder, name string, value any) error {
+	data, err := results.Encode(value)
+	if err != nil {
 		return err
 	}
-	return errors.Join(results.WritePlan(c.Out, c.plan), removeIfThere(filepath.Join(c.Out, results.StudiesFile)))
+	return folder.Write(ctx, store.Files{name: data})
+}
+
+// QueuedScenario returns the path and the text of a copy of the scenario for commands that start later, in a
+// folder inside the suite's. It is named by its content, so that no later command changes it.
+func (s *Suite) QueuedScenario(folder string) (name string, text []byte) {
+	text = s.scenario.Stored("", "", s.traceCopies().from(folder, everyStudy))
+	return path.Join(folder, fmt.Sprintf("scenario-%.12s.yaml", digest.Bytes(text))), text
+}
+
+// WritePlans stores every plan without doing a run, so that a report can list what is still to come. It adds some
+// files to the suite's own folder.
+func (s *Suite) WritePlans(ctx context.Context, files store.Files) error {
+	if err := s.open(ctx); err != nil {
+		return err
+	}
+	defer s.store.Close()
+	return s.store.Folder(s.Out).Write(ctx, files)
+}
+
+// traceCopies says where a suite keeps each trace, by the paths that it was read from.
+type traceCopies map[string][]traceCopy
+
+type traceCopy struct {
+	study int
+	// paths are relative to the suite's folder.
+	paths []string
+}
+
+const everyStudy = -1
+
+func pathsKey(paths []string) string { return strings.Join(paths, "\x00") }
+
+func (s *Suite) traceCopies() traceCopies {
+	copies := traceCopies{}
+	for _, part := range s.Parts {
+		for _, t := range part.traces() {
+			key := pathsKey(t.Spec.Trace)
+			if known := copies[key]; known == nil || known[len(known)-1].study != part.study {
+				copies[key] = append(known, traceCopy{part.study, keptPaths(part.Name, t)})
+			}
+		}
+	}
+	return copies
+}
+
+// from finds a study's copies for a scenario file in a folder inside the suite's.
+func (copies traceCopies) from(folder string, study int) func(paths []string) []string {
+	return func(paths []string) (kept []string) {
+		for _, c := range copies[pathsKey(paths)] {
+			if study != everyStudy && c.study != study {
+				continue
+			}
+			for _, file := range c.paths {
+				relative, _ := filepath.Rel(filepath.Join("/", folder), filepath.Join("/", file)) // Both are absolute.
+				kept = append(kept, filepath.ToSlash(relative))
+			}
+			break
+		}
+		return kept
+	}
 }

@@ -53,7 +53,7 @@ func (c *Campaign) makePlan() error {
 			return err
 		}
 		c.plan.Points = append(c.plan.Points, results.Point{
-			Labels: point.Labels, Settings: point.Settings, Algorithms: point.Algorithms, Fingerprint: fingerprint,
+			Labels: point.Labels, Settings: keptSettings(point), Algorithms: point.Algorithms, Fingerprint: fingerprint,
 			LinksGiven: point.Traces != nil && point.LinksGiven(), Caveats: point.Caveats, Stopped: c.extents[index].stopped,
 		})
 		for _, choice := range point.Algorithms {
@@ -146,11 +146,13 @@ func ParseShard(text string) (Shard, error) {
 
 func shardOf(turn, count int) int { return turn%count + 1 }
 
+func (s Shard) has(turn int) bool { return s.Count == 0 || shardOf(turn, s.Count) == s.Index }
+
 // share lists the positions in the plan that fall to this command's shard.
 func (c *Campaign) share() []int {
 	var positions []int
 	for position, j := range c.jobs {
-		if c.Shard.Count == 0 || shardOf(j.turn, c.Shard.Count) == c.Shard.Index {
+		if c.Shard.has(j.turn) {
 			positions = append(positions, position)
 		}
 	}

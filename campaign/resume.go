@@ -1,6 +1,8 @@
 package campaign
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -27,7 +29,7 @@ func (c *Campaign) judge(j job) (verdict, *results.Record, error) {
 }
 
 func (c *Campaign) judgeRun(dir string, j job) (verdict, *results.Record, error) {
-	if _, err := os.Stat(dir); err != nil {
+	if !results.HasRun(dir) {
 		return absent, nil, nil
 	}
 	record, err := results.ReadRecord(dir)
@@ -50,12 +52,18 @@ func (c *Campaign) judgeRun(dir string, j job) (verdict, *results.Record, error)
 	return keep, record, nil
 }
 
-// wholeRun reports whether the folder holds a job's run with its whole log, whatever made it, and with a capture.
+// wholeRun reports whether the folder holds this build's whole log of a job's run, and whether it holds a capture.
 func (c *Campaign) wholeRun(j job) (whole, captured bool) {
 	dir := results.RunDir(c.Out, j.Run)
 	record, err := results.ReadRecord(dir)
-	whole = err == nil && record.Run == j.Run && record.FileDigest != "" && logIsWhole(dir, record)
+	whole = err == nil && record.Run == j.Run && record.FileDigest != "" && logIsWhole(dir, record) &&
+		(c.Reuse || record.Versions == c.versions(j.point, j.choice.Use))
 	return whole, exists(filepath.Join(dir, results.CaptureFile))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func logIsWhole(dir string, record *results.Record) bool {
@@ -66,18 +74,42 @@ func logIsWhole(dir string, record *results.Record) bool {
 	return err == nil && found == record.FileDigest
 }
 
+// outdated returns the test for a stored run that another build, ns-3 or agent made, or nil under --reuse. It spares
+// the runs of other shards, which may be on other machines.
+func (c *Campaign) outdated() func(*results.Record) bool {
+	if c.Reuse {
+		return nil
+	}
+	jobs := make(map[string]*job, len(c.jobs))
+	for i := range c.jobs {
+		jobs[c.jobs[i].Run] = &c.jobs[i]
+	}
+	return func(record *results.Record) bool {
+		then := record.Versions
+		if j := jobs[record.Run]; j != nil {
+			return c.Shard.has(j.turn) && then != c.versions(j.point, j.choice.Use)
+		}
+		return then.Executable != c.executable || then.NS3 != "" && c.program != nil && then.NS3 != c.program.Version
+	}
+}
+
 // missingRuns divides this shard's runs into those to do and those to keep, and tells the user why any is done again.
-func (c *Campaign) missingRuns() (missing []int, kept Summary, err error) {
-	counts := map[verdict]int{}
+// A run that several points share comes once.
+func (c *Campaign) missingRuns(ctx context.Context) (missing []int, kept []finishedRun, err error) {
+	counts, seen := map[verdict]int{}, map[string]bool{}
 	for _, position := range c.share() {
 		j := c.jobs[position]
+		if seen[j.Run] {
+			continue
+		}
+		seen[j.Run] = true
 		verdict, record, err := c.judge(j)
-		if err != nil {
-			return nil, kept, err
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, nil, err
 		}
 		counts[verdict]++
 		if verdict == keep {
-			kept.add(j, record)
+			kept = append(kept, finished(j, record))
 		} else {
 			missing = append(missing, position)
 		}

@@ -47,12 +47,6 @@ func (s *Suite) planRound(ctx context.Context, number int) (*round, error) {
 		laterRound: true, ofTrials: true,
 	}
 	r.Out = filepath.Join(s.Out, filepath.FromSlash(roundDir(number)))
-	// With another number of trials, a setting may come in another round.
-	for other := 1; other <= tuning.Rounds; other++ {
-		if other != number {
-			r.otherFolders = append(r.otherFolders, filepath.Join(s.Out, filepath.FromSlash(roundDir(other))))
-		}
-	}
 	for index, search := range s.searches {
 		for i, values := range search.propose(number) {
 			point := *search.point

@@ -2,78 +2,62 @@ package campaign
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"electsim/analysis"
 	"electsim/internal/results"
+	"electsim/internal/store"
 )
-
-// Summary counts a command's runs.
-type Summary struct {
-	// Done includes the failed runs and those that were already there.
-	Done int
-	// Failures has a line for each failed run.
-	Failures []string
-	// Stopped names the parts of a suite that an error ended early.
-	Stopped []string
-}
-
-func (s *Summary) add(j job, record *results.Record) {
-	s.Done++
-	if record.Status == results.Failed {
-		s.Failures = append(s.Failures, fmt.Sprintf("%v: %s", j, record.Error))
-	}
-}
 
 // Run does the runs that the folder lacks and writes runs.csv. It then calls report, if that is
 // not nil, while no other command can change the folder's plan or write its tables.
 func (c *Campaign) Run(ctx context.Context, report func() error) (Summary, error) {
-	if c.scenario.Until != nil {
-		if summary, err := c.runUntilNarrow(ctx); err != nil {
-			return summary, err
-		}
-	}
-	return c.runPlan(ctx, report)
+	alone := &Suite{Options: c.Options, scenario: c.scenario, Parts: []*Part{{Campaign: c}}}
+	return alone.Run(ctx, report)
 }
 
-func (c *Campaign) runPlan(ctx context.Context, report func() error) (Summary, error) {
-	release, err := c.openFolder(ctx)
-	if err != nil {
-		return Summary{}, err
+// run does the runs that the open folder lacks.
+func (c *Campaign) run(ctx context.Context) error {
+	if c.scenario.Until != nil {
+		return c.runUntilNarrow(ctx)
 	}
-	defer release()
-	missing, summary, err := c.missingRuns()
+	return c.runPlan(ctx, nil)
+}
+
+// runPlan does the runs of the present plan and writes runs.csv. It calls then, unless that is nil, before any
+// other command can write the table.
+func (c *Campaign) runPlan(ctx context.Context, then func() error) error {
+	missing, kept, err := c.missingRuns(ctx)
 	if err != nil {
-		return summary, err
+		return err
 	}
-	total := summary.Done + len(missing)
-	if summary.Done > 0 && !c.laterRound {
-		c.notef("%d of %d runs are already in %s", summary.Done, total, c.Out)
-		for _, failure := range summary.Failures {
-			c.notef("failed before, and would again: %s", failure)
+	if len(kept) > 0 && !c.laterRound {
+		c.notef("%d of %d runs are already in %s", len(kept), len(kept)+len(missing), c.Out)
+		for _, run := range kept {
+			if run.failure != "" {
+				c.notef("failed before, and would again: %s", run.failure)
+			}
 		}
 	}
+	c.tally.plan(c)
+	c.tally.add(kept...)
 
 	var mutex sync.Mutex
 	var busy []int
-	c.progress(summary.Done, total)
 	work := func(ctx context.Context, position int, wait bool) error {
 		record, err := c.ensure(ctx, c.jobs[position], wait)
-		if err != nil {
-			return err
-		}
-		mutex.Lock()
-		defer mutex.Unlock()
-		if record == nil {
+		switch {
+		case err != nil:
+		case record != nil:
+			c.tally.add(finished(c.jobs[position], record))
+		default:
+			mutex.Lock()
+			defer mutex.Unlock()
 			busy = append(busy, position)
-		} else {
-			summary.add(c.jobs[position], record)
-			c.progress(summary.Done, total)
 		}
-		return nil
+		return err
 	}
 	err = c.inParallel(ctx, missing, func(ctx context.Context, position int) error { return work(ctx, position, false) })
 	if err == nil {
@@ -81,28 +65,35 @@ func (c *Campaign) runPlan(ctx context.Context, report func() error) (Summary, e
 		err = c.inParallel(ctx, busy, func(ctx context.Context, position int) error { return work(ctx, position, true) })
 	}
 	if err != nil {
-		return summary, err
+		return err
 	}
-	return summary, c.writeTables(ctx, report)
+	return c.writeTable(ctx, then)
 }
 
-func (c *Campaign) writeTables(ctx context.Context, report func() error) error {
-	release, err := c.claim(ctx, "tables", true)
+// tablesClaim is held while a folder's runs are read for its table or its report.
+const tablesClaim = "tables"
+
+func (c *Campaign) writeTable(ctx context.Context, then func() error) error {
+	release, err := c.folder.Claim(ctx, tablesClaim, true)
+	if err != nil {
+		return asStorageError(err)
+	}
+	defer release()
+	table, err := analysis.RunsTable(c.Out)
 	if err != nil {
 		return err
 	}
-	defer release()
-	if err := analysis.WriteRunsTable(c.Out); err != nil || report == nil {
-		return err
+	if err := c.folder.Write(ctx, store.Files{results.TableFile: table}); err != nil || then == nil {
+		return asStorageError(err)
 	}
-	return report()
+	return then()
 }
 
 // ensure returns a job's record, doing the run if need be. It returns nil if another command is doing it.
 func (c *Campaign) ensure(ctx context.Context, j job, wait bool) (*results.Record, error) {
-	release, err := c.claim(ctx, j.Run, wait)
+	release, err := c.folder.Claim(ctx, j.Run, wait)
 	if release == nil {
-		return nil, err
+		return nil, asStorageError(err)
 	}
 	defer release()
 	verdict, record, err := c.judge(j)

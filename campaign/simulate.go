@@ -4,7 +4,7 @@
 //  1. A [Suite] (suite.go) is a whole scenario file: one [Campaign], with its own folder, for each study and variation.
 //  2. A campaign lists its runs, and names each by a digest of its inputs (plan.go).
 //  3. It keeps the stored runs that are still valid (resume.go), and does the others in parallel (run.go).
-//  4. Each run is written in a temporary folder and renamed into place when it is whole (execute.go, workspace.go).
+//  4. Each run is written in a temporary folder and renamed into place when it is whole (execute.go, package store).
 //     So a killed command loses only the runs under way, and several commands can share a folder.
 //
 // [Verify] does stored runs again and compares their logs. docs/campaigns.md is the user's guide.

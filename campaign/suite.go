@@ -11,6 +11,7 @@ import (
 	"electsim/bridge/fleet"
 	"electsim/internal/results"
 	"electsim/internal/scenariofile"
+	"electsim/internal/store"
 )
 
 // Suite is all that a scenario file asks for: a campaign for each study and for each variation of it, each in a
@@ -20,6 +21,8 @@ type Suite struct {
 	scenario *scenariofile.Scenario
 	// Parts are in the order in which they run.
 	Parts []*Part
+	// store is nil until the folders are opened.
+	store *store.Store
 
 	// searches are those of all the tuned parts. round is their next, or nil once they have ended, and trialRuns
 	// counts the runs of the rounds before it.
@@ -56,10 +59,8 @@ func NewSuite(ctx context.Context, sc *scenariofile.Scenario, options Options) (
 		}
 	}
 	var points []*scenariofile.Point
-	folders := []string{s.Out}
 	for _, part := range s.Parts {
-		points, folders = append(points, part.scenario.Points...), append(folders, part.Out)
-		points = append(points, trainingPoints(part.scenario)...)
+		points = append(append(points, part.scenario.Points...), trainingPoints(part.scenario)...)
 	}
 	tools := &Campaign{Options: options}
 	if err := tools.prepare(ctx, points); err != nil {
@@ -67,7 +68,6 @@ func NewSuite(ctx context.Context, sc *scenariofile.Scenario, options Options) (
 	}
 	for _, part := range s.Parts {
 		part.executable, part.program = tools.executable, tools.program
-		part.otherFolders = slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return folder == part.Out })
 		if err := part.planRuns(ctx); err != nil {
 			return nil, part.blame(err)
 		}
@@ -115,22 +115,13 @@ func (s *Suite) Adaptive() bool {
 	return slices.ContainsFunc(s.Parts, func(part *Part) bool { return part.scenario.Until != nil })
 }
 
-// WritePlans stores every plan without doing a run, so that a report can list what is still to come.
-func (s *Suite) WritePlans(ctx context.Context) error {
-	if err := s.writeStudies(ctx, nil); err != nil {
-		return err
-	}
-	for _, part := range s.Parts {
-		if err := part.WritePlan(ctx); err != nil {
-			return part.blame(err)
-		}
-	}
-	return nil
-}
-
 // Run does the runs that the folders lack, and then calls report unless that is nil. A shard does only its share of
 // the next stage.
 func (s *Suite) Run(ctx context.Context, report func() error) (Summary, error) {
+	if err := s.open(ctx); err != nil {
+		return Summary{}, err
+	}
+	defer s.store.Close()
 	trialRuns, err := s.tune(ctx)
 	if err != nil || s.round != nil {
 		return Summary{Done: trialRuns}, err
@@ -143,82 +134,69 @@ func (s *Suite) Run(ctx context.Context, report func() error) (Summary, error) {
 
 // runParts goes on after an error in one part: it is printed, and the summary names the part.
 func (s *Suite) runParts(ctx context.Context, trialRuns int, report func() error) (Summary, error) {
-	if len(s.Parts) == 1 && s.scenario.Studies == nil {
-		s.Parts[0].Progress = s.progressOf(0, trialRuns)
-		return s.Parts[0].Run(ctx, report)
-	}
-	var total Summary
-	if err := s.WritePlans(ctx); err != nil {
-		return total, err
+	counts := newTally(func(done, total int) { s.Parts[0].progress(trialRuns+done, trialRuns+total) })
+	for _, part := range s.Parts {
+		part.tally = counts
+		counts.plan(part.Campaign)
 	}
 	stopped := map[int]error{}
-	for index, part := range s.Parts {
+	for _, part := range s.Parts {
 		if part.variation && stopped[part.study] != nil {
 			continue
 		}
-		part.Progress = s.progressOf(index, trialRuns)
-		summary, err := part.Run(ctx, nil)
-		total.Done += summary.Done
-		total.Failures = append(total.Failures, summary.Failures...)
+		err := part.run(ctx)
 		if err == nil {
 			continue
 		}
 		if ctx.Err() != nil || part.Name == "" || errors.Is(err, fleet.ErrGone) || errors.As(err, new(storageError)) {
-			return total, part.blame(err)
+			return counts.summary, part.blame(err)
 		}
 		part.notef("stopped, and the rest goes on: %v", err)
-		total.Stopped = append(total.Stopped, part.Name)
+		counts.summary.Stopped = append(counts.summary.Stopped, part.Name)
 		if !part.variation {
 			stopped[part.study] = err
 		}
 	}
-	return total, s.finish(ctx, stopped, report)
-}
-
-// progressOf shows a part's progress as that of the whole suite.
-func (s *Suite) progressOf(index, trialRuns int) func(done, total int) {
-	if s.Progress == nil {
-		return nil
-	}
-	before, after := trialRuns, 0
-	for other, part := range s.Parts {
-		if other < index {
-			before += len(part.share())
-		} else if other > index {
-			after += len(part.share())
-		}
-	}
-	return func(done, total int) { s.Progress(before+done, before+total+after) }
+	return counts.summary, s.finish(ctx, stopped, report)
 }
 
 func (s *Suite) finish(ctx context.Context, stopped map[int]error, report func() error) error {
+	folder := s.store.Folder(s.Out)
 	if len(stopped) > 0 {
-		if err := s.writeStudies(ctx, stopped); err != nil {
+		if err := writeJSON(ctx, folder, results.StudiesFile, s.studies(stopped)); err != nil {
 			return err
 		}
 	}
-	switch {
-	case report == nil:
+	if report == nil {
 		return nil
-	case s.scenario.Studies != nil:
-		return s.exclusively(ctx, report)
 	}
-	release, err := s.Parts[0].openFolder(ctx)
+	release, err := folder.Claim(ctx, tablesClaim, true)
 	if err != nil {
 		return err
 	}
 	defer release()
-	return s.Parts[0].writeTables(ctx, report)
+	return report()
+}
+
+// Runs counts the runs of this command's shard, without trials. One that several folders or points share counts once.
+func (s *Suite) Runs() int {
+	runs := map[string]bool{}
+	for _, part := range s.Parts {
+		for _, position := range part.share() {
+			runs[part.countedAs(part.jobs[position])] = true
+		}
+	}
+	return len(runs)
 }
 
 // Gaps counts the runs that the next stage lacks, and lists the shards that have work in it if there are count shards.
-func (s *Suite) Gaps(count int) (runs int, shards []int, err error) {
+func (s *Suite) Gaps(ctx context.Context, count int) (runs int, shards []int, err error) {
 	turns, parts := map[int]bool{}, s.Parts
 	if s.round != nil {
 		parts = []*Part{&s.round.Part}
 	}
 	for _, part := range parts {
-		missing, _, err := part.missingRuns()
+		missing, _, err := part.missingRuns(ctx)
 		if err != nil {
 			return 0, nil, part.blame(err)
 		}

@@ -62,7 +62,7 @@ func TestSharedRunsAreDoneOnceWholeOrInShards(t *testing.T) {
 	for _, count := range []int{1, 3} {
 		out := t.TempDir()
 		for index := count; index >= 1; index-- {
-			runs, shards, err := suite(t, twoStudies, Options{Out: out}).Gaps(count)
+			runs, shards, err := suite(t, twoStudies, Options{Out: out}).Gaps(t.Context(), count)
 			if err != nil || len(shards) != index || index == count && runs != 16 {
 				t.Errorf("%d runs to do in the shards %v: %v", runs, shards, err)
 			}

@@ -1,54 +1,70 @@
 package campaign
 
 import (
-	"path/filepath"
+	"path"
+	"slices"
 
 	"electsim/internal/results"
 	"electsim/internal/scenario"
+	"electsim/internal/scenariofile"
 	"electsim/internal/seed"
+	"electsim/internal/store"
 	"electsim/internal/trace"
 	"electsim/internal/units"
 )
 
-// keepTraces copies the traces into the folder, so that `verify` needs nothing else.
-func (c *Campaign) keepTraces() error {
-	for i, point := range c.scenario.Points {
-		if point.Traces == nil {
-			continue
-		}
-		var copies []units.List
+// traces lists the traces of the campaign's points and training points. Its folder keeps copies of them.
+func (c *Campaign) traces() []*trace.Trace {
+	var traces []*trace.Trace
+	for _, point := range slices.Concat(c.scenario.Points, trainingPoints(c.scenario)) {
 		for _, t := range point.Traces {
-			files, err := c.keepTrace(t)
-			if err != nil {
-				return err
+			if !slices.Contains(traces, t) {
+				traces = append(traces, t)
 			}
-			copies = append(copies, files)
 		}
-		kept := *point.Settings.Mobility
-		if kept.Traces == nil {
-			kept.Trace = copies[0]
-		} else {
-			kept.Traces = copies
-		}
-		c.plan.Points[i].Settings.Mobility = &kept
 	}
-	return nil
+	return traces
 }
 
-// keepTrace returns the paths of the copies, relative to the results folder.
-func (c *Campaign) keepTrace(t *trace.Trace) (files units.List, err error) {
-	spec, err := t.Keep(filepath.Join(c.Out, results.TracesDir))
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range spec.Trace {
-		relative, err := filepath.Rel(c.Out, path)
-		if err != nil {
-			return nil, err
+func (c *Campaign) traceFiles() []store.Copy {
+	var files []store.Copy
+	for _, t := range c.traces() {
+		for _, file := range t.Copies() {
+			name := path.Join(results.TracesDir, file.Name)
+			files = append(files, store.Copy{Name: name, Source: file.Source, Digest: file.Digest})
 		}
-		files = append(files, filepath.ToSlash(relative))
 	}
-	return files, nil
+	return files
+}
+
+// keptPaths name the copy of a trace in a results folder.
+func keptPaths(folder string, t *trace.Trace) (paths units.List) {
+	for _, file := range t.Copies() {
+		if !file.Companion {
+			paths = append(paths, path.Join(folder, results.TracesDir, file.Name))
+		}
+	}
+	return paths
+}
+
+// keptSettings are a point's settings with the paths of its traces' copies, relative to the results folder.
+func keptSettings(point *scenariofile.Point) scenario.Settings {
+	settings := point.Settings
+	if point.Traces == nil {
+		return settings
+	}
+	var copies []units.List
+	for _, t := range point.Traces {
+		copies = append(copies, keptPaths("", t))
+	}
+	kept := *settings.Mobility
+	if kept.Traces == nil {
+		kept.Trace = copies[0]
+	} else {
+		kept.Traces = copies
+	}
+	settings.Mobility = &kept
+	return settings
 }
 
 // runSettings are what a job's record stores: its point's settings with the trace, offset and node count of its own

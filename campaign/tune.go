@@ -89,13 +89,11 @@ func (s *Suite) tune(ctx context.Context) (done int, err error) {
 	if s.round == nil {
 		return 0, nil
 	}
-	if err := s.WritePlans(ctx); err != nil {
-		return 0, err
-	}
 	for s.round != nil {
 		r := s.round
-		r.Progress = s.progressOfRound()
-		summary, err := r.Run(ctx, nil)
+		r.tally = newTally(s.progressOfRound())
+		err := r.run(ctx)
+		summary := r.tally.summary
 		if err != nil {
 			return s.trialRuns + summary.Done, err
 		}
@@ -111,6 +109,9 @@ func (s *Suite) tune(ctx context.Context) (done int, err error) {
 			return s.trialRuns + summary.Done - len(summary.Failures),
 				errors.New("tuning cannot go on without the runs that failed above, which says nothing of their settings")
 		}
+		if err := s.storeNextStage(ctx); err != nil {
+			return s.trialRuns, err
+		}
 	}
 	return s.trialRuns, nil
 }
@@ -120,12 +121,9 @@ func (s *Suite) progressOfRound() func(done, total int) {
 	if s.Progress == nil || s.Shard.Count > 1 {
 		return s.Progress
 	}
-	most := 0
+	most := s.Runs()
 	for _, search := range s.searches {
 		most += search.mostTrials() * search.tune.Worlds
-	}
-	for _, part := range s.Parts {
-		most += len(part.jobs)
 	}
 	return func(done, _ int) { s.Progress(s.trialRuns+done, most) }
 }

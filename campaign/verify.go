@@ -186,6 +186,13 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 		check.Skipped = "it failed and left no log"
 		return check, nil
 	}
+	if record.Outcome == results.AlgorithmFailed {
+		// How far such a log goes depends on how the inputs were batched.
+		if check.Problem = storedProblem(dir, record); check.Problem == "" {
+			check.Skipped = "its algorithm failed; the log up to there is intact"
+		}
+		return check, nil
+	}
 	now := c.versions(j.point, j.choice.Use)
 	if record.Versions.NS3Program != now.NS3Program {
 		return check, badinput.Errorf("give --ns3-program exactly when the runs in %s were made with one, and the same file",

@@ -15,6 +15,7 @@ import (
 	"electsim/election"
 	"electsim/election/builtin"
 	"electsim/internal/badinput"
+	"electsim/internal/interrupt"
 )
 
 // Exit statuses.
@@ -31,7 +32,7 @@ func Main(extra ...election.Algorithm) {
 	context.AfterFunc(ctx, stop)
 	a := newApp(os.Stdout, os.Stderr, extra)
 	a.ownsProcess = true
-	os.Exit(a.execute(ctx, os.Args[1:]))
+	interrupt.Exit(a.execute(ctx, os.Args[1:]))
 }
 
 // Run is Main for tests: it takes the arguments and writers, and returns the exit status.
@@ -60,7 +61,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.AddCommand(
 		runCommand(a), stoppable(reportCommand(a)), stoppable(replayCommand(a)), stoppable(explainCommand(a)),
 		liveCommand(a),
-		verifyCommand(a), stoppable(traceCommand(a)),
+		verifyCommand(a), stoppable(cleanCommand(a)), stoppable(traceCommand(a)),
 		checkCommand(a), agentCommand(a), nodeCommand(a), submitCommand(a), initCommand(a),
 		algorithmsCommand(a), metricsCommand(a), doctorCommand(a), versionCommand(a),
 	)

@@ -30,22 +30,23 @@ func printPlan(ctx context.Context, a *app, suite *campaign.Suite) error {
 	} else {
 		text.WriteString(partTable(suite.Parts, byPart))
 	}
+	runs := suite.Runs() + sumOf(trials).Runs
 	jobs := max(min(suite.Parts[0].Jobs, total.Missing), 1)
 	elapsed := elapsedTime(trials, jobs)
 	for i, groups := range byPart {
 		elapsed += elapsedTime(groups, min(suite.Parts[i].Jobs, jobs))
 	}
 	fmt.Fprintf(&text, "\n%d runs, %d to do in %s: about %s of time with --jobs %d, and %s of disk.\n",
-		total.Runs, total.Missing, suite.Out, roughTime(elapsed), jobs, roughSize(total.Bytes))
-	if len(byPart) > 1 {
-		text.WriteString("A run that several folders share is done once, for the first.\n")
+		runs, total.Missing, suite.Out, roughTime(elapsed), jobs, roughSize(total.Bytes))
+	if total.Runs > runs {
+		text.WriteString("A run that several rows share is done once, for the first, and counts once in that total.\n")
 	}
 	if stages := suite.Stages(); stages > 1 {
 		fmt.Fprintf(&text, "They come in %d stages. Until tuning has chosen, each algorithm counts at every budget, "+
 			"and is timed with its defaults.\n", stages)
 	}
 	if suite.Adaptive() {
-		text.WriteString("That is for the fewest repetitions; `until` may add more, up to its `max`.\n")
+		text.WriteString("That is for the repetitions planned so far; `until` may add more, up to its `max`.\n")
 	}
 	if total.WallClock {
 		text.WriteString("A run on a real network follows the wall clock, and takes its whole duration.\n" +

@@ -32,15 +32,9 @@ func (e *experiment) addFlags(cmd *cobra.Command) {
 	flags.BoolVar(&e.reuse, "reuse", false, "keep stored runs that another build of electsim, ns-3 or an agent made")
 }
 
-// arguments spells the flags again, for a command that is to do the same runs in a folder.
+// arguments spells the flags that a stored scenario does not hold, for a command that is to do the same runs.
 func (e *experiment) arguments(out string) []string {
 	args := []string{"--out=" + out}
-	for _, set := range e.overrides.Sets {
-		args = append(args, "--set="+set)
-	}
-	for _, trace := range e.overrides.Traces {
-		args = append(args, "--trace="+trace)
-	}
 	if e.pcap {
 		args = append(args, "--pcap")
 	}

@@ -71,7 +71,10 @@ func (f *runFlags) run(ctx context.Context, a *app, source string) error {
 		return errAdaptive
 	}
 	if f.dryRun {
-		return printPlan(ctx, a, c)
+		if err = printPlan(ctx, a, c); ctx.Err() != nil {
+			return interrupt.ErrStopped
+		}
+		return err
 	}
 	restoreProcessors := func() {}
 	if c.TakesTurns() {

@@ -11,6 +11,7 @@ import (
 	"electsim/campaign"
 	"electsim/campaign/slurm"
 	"electsim/internal/badinput"
+	"electsim/internal/store"
 )
 
 type submitFlags struct {
@@ -64,7 +65,9 @@ func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchO
 	if c.Adaptive() {
 		return errAdaptive
 	}
-	jobs, missing, err := f.describe(c, source, sbatchOptions)
+	// The tasks read a copy, so that an edit of the scenario or its traces changes none that still waits.
+	copyName, copyText := c.QueuedScenario(slurm.Dir)
+	jobs, missing, err := f.describe(ctx, c, copyName, sbatchOptions)
 	if err != nil {
 		return err
 	}
@@ -77,7 +80,7 @@ func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchO
 		_, err := fmt.Fprint(a.stdout, jobs.Script())
 		return err
 	}
-	if err := c.WritePlans(ctx); err != nil {
+	if err := c.WritePlans(ctx, store.Files{copyName: copyText}); err != nil {
 		return err
 	}
 	arrays, report, err := jobs.Submit(ctx)
@@ -93,7 +96,9 @@ func (f *submitFlags) submit(ctx context.Context, a *app, source string, sbatchO
 }
 
 // describe spells the commands that the cluster is to run, and counts the runs that they will do.
-func (f *submitFlags) describe(c *campaign.Suite, source string, sbatchOptions []string) (jobs slurm.Campaign, missing int, err error) {
+func (f *submitFlags) describe(
+	ctx context.Context, c *campaign.Suite, scenario string, sbatchOptions []string,
+) (jobs slurm.Campaign, missing int, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return jobs, 0, err
@@ -102,12 +107,12 @@ func (f *submitFlags) describe(c *campaign.Suite, source string, sbatchOptions [
 	if jobs.Out, err = filepath.Abs(c.Out); err != nil {
 		return jobs, 0, err
 	}
-	jobs.Run = append([]string{self, "run", source}, f.arguments(jobs.Out)...)
+	jobs.Run = append([]string{self, "run", filepath.Join(jobs.Out, scenario)}, f.arguments(jobs.Out)...)
 	if f.ns3Program != "" {
 		jobs.Run = append(jobs.Run, "--ns3-program="+f.ns3Program)
 	}
 	jobs.Report = []string{self, "report", jobs.Out}
-	if missing, jobs.Shards, err = c.Gaps(f.tasks); err != nil {
+	if missing, jobs.Shards, err = c.Gaps(ctx, f.tasks); err != nil {
 		return jobs, 0, err
 	}
 	return jobs, missing, jobs.Check()

@@ -17,8 +17,8 @@ import (
 	"electsim/internal/badinput"
 )
 
-// logDir holds the jobs' output, inside the results folder.
-const logDir = "slurm"
+// Dir holds the jobs' scenario and output, inside the results folder.
+const Dir = "slurm"
 
 // Campaign is what the cluster is to do. The commands run in the folder that they are submitted from.
 type Campaign struct {
@@ -62,7 +62,7 @@ type job struct {
 
 func (c Campaign) job(name, logName, command string, options ...string) job {
 	// Slurm reads % in the path as a pattern.
-	log := filepath.Join(strings.ReplaceAll(c.Out, "%", "%%"), logDir, logName)
+	log := filepath.Join(strings.ReplaceAll(c.Out, "%", "%%"), Dir, logName)
 	return job{slices.Concat([]string{"--parsable", "--job-name=" + name, "--output=" + log}, c.Options, options), command}
 }
 
@@ -122,7 +122,7 @@ func (c Campaign) send(submit func(job) (id string, err error)) (arrays []string
 
 // Submit returns the jobs' ids. With no shard to do there is only the report job.
 func (c Campaign) Submit(ctx context.Context) (arrays []string, report string, err error) {
-	if err := os.MkdirAll(filepath.Join(c.Out, logDir), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(c.Out, Dir), 0o777); err != nil {
 		return nil, "", err
 	}
 	arrays, report, err = c.send(func(j job) (string, error) { return j.submit(ctx) })

@@ -8,6 +8,7 @@ import (
 	"hash"
 	"io"
 	"strconv"
+	"time"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -21,6 +22,8 @@ type Writer struct {
 	zip            *gzip.Writer
 	text, fileHash hash.Hash
 	err            error
+	// last is the time of the latest event.
+	last time.Duration
 }
 
 // NewWriter begins a log on w.
@@ -35,10 +38,16 @@ func (w *Writer) Record(event *Event) {
 	if w.err != nil {
 		return
 	}
+	w.last = event.T
 	w.pending, w.err = appendLine(w.pending, event)
 	if len(w.pending) >= chunkSize {
 		w.flush()
 	}
+}
+
+// EndAt returns the event that ends the log of a run which broke off at some time.
+func (w *Writer) EndAt(t time.Duration, outcome string) *Event {
+	return &Event{T: max(t, w.last), Type: End, Text: outcome}
 }
 
 // Close completes the log, and returns the SHA-256 of its text and of its zipped bytes.

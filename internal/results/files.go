@@ -8,9 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/google/renameio/v2"
 
 	"electsim/internal/badinput"
 	"electsim/internal/lang"
@@ -47,9 +44,6 @@ func ReadPlan(dir string) (*Plan, error) {
 	return plan, nil
 }
 
-// WritePlan replaces a results folder's plan in one step.
-func WritePlan(dir string, plan *Plan) error { return writeJSON(filepath.Join(dir, PlanFile), plan) }
-
 // ReadRecord reads the record in a run's folder.
 func ReadRecord(runDir string) (*Record, error) {
 	stored, err := readVersioned[struct {
@@ -64,28 +58,6 @@ func ReadRecord(runDir string) (*Record, error) {
 		stored.Warnings = stored.Caveats
 	}
 	return &stored.Record, nil
-}
-
-// WriteRecord replaces the record in a run's folder in one step.
-func WriteRecord(runDir string, record *Record) error {
-	return writeJSON(filepath.Join(runDir, RecordFile), record)
-}
-
-// WriteFile replaces a file in one step, so that no reader ever sees half of it.
-func WriteFile(path string, data []byte) error {
-	return renameio.WriteFile(path, data, 0o644, renameio.WithTempDir(filepath.Dir(path)))
-}
-
-// RemoveHalfWritten removes what WriteFile left beside a folder's own files when its process was killed.
-func RemoveHalfWritten(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		// A temporary file is a dot, the final name and a random number.
-		if slices.Contains([]string{"." + PlanFile, "." + ScenarioFile, "." + TableFile},
-			strings.TrimRight(entry.Name(), "0123456789")) {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
 }
 
 func readVersioned[T any](path string) (*T, error) {
@@ -111,10 +83,24 @@ func readVersioned[T any](path string) (*T, error) {
 	return value, nil
 }
 
-func writeJSON(path string, value any) error {
+// Encode returns the file of a plan, a record or a list of studies.
+func Encode(value any) ([]byte, error) {
 	data, err := json.MarshalIndent(value, "", " ")
+	return append(data, '\n'), err
+}
+
+// WritePlan stores a plan with no regard for what was there. Commands write through package store.
+func WritePlan(dir string, plan *Plan) error { return writeJSON(filepath.Join(dir, PlanFile), plan) }
+
+// WriteRecord is as WritePlan, for the record in a run's folder.
+func WriteRecord(runDir string, record *Record) error {
+	return writeJSON(filepath.Join(runDir, RecordFile), record)
+}
+
+func writeJSON(path string, value any) error {
+	data, err := Encode(value)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return err
 	}
-	return WriteFile(path, append(data, '\n'))
+	return os.WriteFile(path, data, 0o666)
 }

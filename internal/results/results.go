@@ -101,7 +101,8 @@ const (
 	Failed Status = "failed"
 )
 
-// Outcomes of failed runs, beside eventlog.MessageLimit. These two leave no log.
+// Outcomes of failed runs, beside eventlog.MessageLimit. The first leaves its log as far as it went, and
+// the second none.
 const (
 	AlgorithmFailed = "algorithm-error"
 	PartFailed      = "infrastructure-error"

@@ -67,8 +67,3 @@ func ReadStudies(dir string) (*Studies, error) {
 	}
 	return studies, nil
 }
-
-// WriteStudies replaces a folder's list of studies in one step.
-func WriteStudies(dir string, studies *Studies) error {
-	return writeJSON(filepath.Join(dir, StudiesFile), studies)
-}

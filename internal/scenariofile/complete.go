@@ -51,14 +51,12 @@ func (l *loader) completeWorld(p *Point, tree *value) (dropped []scenario.Unused
 		for _, key := range spec.Ignored() {
 			dropped = append(dropped, scenario.Unused{Key: subkey("mobility", key), Reason: spec.Model + " does not use it", Changed: true})
 		}
-		// A path in a flag is relative to the working folder.
-		if spec.Trace != nil && tree.placeOf("mobility.trace").line > 0 ||
-			spec.Traces != nil && tree.placeOf("mobility.traces").line > 0 {
-			folder, err := l.folder()
-			if err != nil {
-				return nil, err
-			}
-			p.Settings.Mobility = relativeTo(folder, *spec)
+		at := tree.placeOf("mobility.trace")
+		if spec.Traces != nil {
+			at = tree.placeOf("mobility.traces")
+		}
+		if p.Settings.Mobility, err = l.findTraces(*spec, at); err != nil {
+			return nil, err
 		}
 	}
 	return dropped, p.loadWorld(l.traces)

@@ -60,7 +60,7 @@ func ReadDevice(algorithm election.Algorithm, id int, sets []string) (scenario.D
 func deviceTree(declaration election.Declaration, sets []string) (*value, error) {
 	tree := &value{place: place{source: "--set"}, form: mapping}
 	for _, flag := range sets {
-		set, err := readSet(flag)
+		set, err := readSet(flag, "")
 		if err != nil {
 			return nil, err
 		}

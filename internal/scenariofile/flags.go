@@ -17,8 +17,9 @@ type Overrides struct {
 
 // changes are the flags for one experiment.
 type changes struct {
-	traces []string
-	sets   []assignment
+	traces   []string
+	tracesAt place
+	sets     []assignment
 }
 
 // fileFlags are the flags, read.
@@ -27,30 +28,35 @@ type fileFlags struct {
 	// studies is the value of --set studies=..., or nil, and inStudies has each --set studies.NAME...
 	studies   *value
 	inStudies []assignment
+	// onlyStudy, unless it is empty, leaves the others out.
+	onlyStudy string
 }
 
-func readFlags(overrides Overrides) (fileFlags, error) {
-	flags := fileFlags{common: changes{traces: overrides.Traces}}
+// add reads more flags, which come after those that it has. Messages name each flag after the prefix.
+func (f *fileFlags) add(overrides Overrides, prefix string) error {
+	if len(overrides.Traces) > 0 {
+		f.common.traces, f.common.tracesAt = overrides.Traces, place{source: prefix + "--trace"}
+	}
 	for _, flag := range overrides.Sets {
-		set, err := readSet(flag)
+		set, err := readSet(flag, prefix)
 		switch {
 		case err != nil:
-			return flags, err
+			return err
 		case !sameKey(set.path[0], "studies"):
-			flags.common.sets = append(flags.common.sets, set)
+			f.common.sets = append(f.common.sets, set)
 		case len(set.path) == 1:
-			flags.studies = set.value
+			f.studies = set.value
 		case len(set.path) == 2 && set.value.form != empty, len(set.path) > 2 && sameKey(set.path[2], "name"):
-			return flags, set.value.errorf("write studies.NAME.KEY=VALUE to change a study, or studies.NAME=null to leave it out")
+			return set.value.errorf("write studies.NAME.KEY=VALUE to change a study, or studies.NAME=null to leave it out")
 		default:
-			flags.inStudies = append(flags.inStudies, set)
+			f.inStudies = append(f.inStudies, set)
 		}
 	}
-	return flags, nil
+	return nil
 }
 
-func readSet(flag string) (assignment, error) {
-	reader := yamlReader{source: "--set " + flag}
+func readSet(flag, prefix string) (assignment, error) {
+	reader := yamlReader{source: prefix + "--set " + flag}
 	key, text, found := strings.Cut(flag, "=")
 	path := splitKey(key)
 	if !found || slices.Contains(path, "") || strings.TrimSpace(text) == "" {
@@ -61,6 +67,9 @@ func readSet(flag string) (assignment, error) {
 }
 
 func (f fileFlags) leavesOut(study string) bool {
+	if f.onlyStudy != "" && !strings.EqualFold(f.onlyStudy, study) {
+		return true
+	}
 	return slices.ContainsFunc(f.inStudies, func(set assignment) bool {
 		return len(set.path) == 2 && strings.EqualFold(set.path[1], study)
 	})
@@ -68,7 +77,7 @@ func (f fileFlags) leavesOut(study string) bool {
 
 // forStudy returns the flags for every study, but the chapter's own name and title, and then those for this one.
 func (f fileFlags) forStudy(study string) changes {
-	own := changes{traces: f.common.traces}
+	own := changes{traces: f.common.traces, tracesAt: f.common.tracesAt}
 	for _, set := range f.common.sets {
 		if !sameKey(set.path[0], "name") && !sameKey(set.path[0], "title") {
 			own.sets = append(own.sets, set)

@@ -68,6 +68,10 @@ type reader struct {
 	text   []byte
 	traces *trace.Cache
 	size   size
+	origin *origin
+	// copies and storedFlags are those of the file's `stored` block.
+	copies      []traceCopy
+	storedFlags []string
 }
 
 func (r *reader) parse(name string, text []byte, overrides Overrides) (*Scenario, error) {
@@ -82,7 +86,7 @@ func (r *reader) parse(name string, text []byte, overrides Overrides) (*Scenario
 	if tree.form != mapping {
 		return nil, tree.errorf("a scenario is YAML with keys such as `algorithms: [vkt]`, and this holds %.60s", tree.describe())
 	}
-	flags, err := readFlags(overrides)
+	tree, flags, err := r.readStored(tree, overrides)
 	if err != nil {
 		return nil, err
 	}
@@ -94,6 +98,11 @@ func (r *reader) parse(name string, text []byte, overrides Overrides) (*Scenario
 	}
 	if err != nil {
 		return nil, err
+	}
+	if r.storedFlags != nil {
+		for _, e := range sc.Experiments() {
+			e.Notes = append(e.Notes, name+" repeats the flags in its `stored` block: "+strings.Join(r.storedFlags, " "))
+		}
 	}
 	return sc, checkVariationsAct(sc.Experiments())
 }
@@ -119,5 +128,5 @@ func (r *reader) readExperiment(e *experiment) (*Scenario, error) {
 }
 
 func (r *reader) newScenario() *Scenario {
-	return &Scenario{Name: r.name, Text: r.text, SweptKeys: []string{}}
+	return &Scenario{Name: r.name, Text: r.text, origin: r.origin, SweptKeys: []string{}}
 }

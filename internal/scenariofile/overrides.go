@@ -18,7 +18,7 @@ func (e *experiment) clone() *experiment {
 
 // change applies the flags.
 func (e *experiment) change(flags changes) error {
-	if err := e.useTraces(flags.traces); err != nil {
+	if err := e.useTraces(flags.traces, flags.tracesAt); err != nil {
 		return err
 	}
 	for _, set := range flags.sets {
@@ -36,12 +36,12 @@ func (e *experiment) forget(keys ...string) {
 	e.inside = slices.DeleteFunc(e.inside, func(a assignment) bool { return slices.Contains(keys, canonical(a.path[0])) })
 }
 
-func (e *experiment) useTraces(paths []string) error {
+func (e *experiment) useTraces(paths []string, at place) error {
 	if len(paths) == 0 {
 		return nil
 	}
 	e.forget("mobility", "topology", "nodes")
-	traces := axis{path: keyPath{"mobility"}, at: place{source: "--trace"}}
+	traces := axis{path: keyPath{"mobility"}, at: at}
 	for i, path := range paths {
 		if slices.Contains(paths[:i], path) {
 			return traces.at.errorf("%s is given twice", path)

@@ -42,6 +42,7 @@ type Scenario struct {
 
 	// written is the file with its overrides, for messages that point into it.
 	written *value
+	origin  *origin
 }
 
 // Point is one combination of the sweep.

@@ -82,7 +82,10 @@ func (r *reader) readHeading(shared *value, flags changes) (*Scenario, error) {
 }
 
 // reservedNames are the other files and folders beside those of the studies.
-var reservedNames = []string{"report", "slurm", "studies.json", "scenario.yaml", "campaign.json", "runs.csv"}
+var reservedNames = []string{
+	"report", "slurm", "studies.json", "scenario.yaml", "campaign.json", "runs.csv",
+	"earlier-runs",
+}
 
 func studyName(study *value, earlier []string) (string, error) {
 	if study.form != mapping || !study.has("name") {

@@ -15,17 +15,13 @@ func (l *loader) loadTopologyFile(p *Point, tree *value) error {
 	if !reflect.DeepEqual(topology, scenario.Topology{Label: topology.Label, File: topology.File}) {
 		return &scenario.Problem{Key: "topology.file", Text: "a file gives the whole graph; leave out the block's other keys"}
 	}
-	spec := &mobility.Spec{Label: topology.Label, Trace: []string{topology.File}}
-	// A path in a flag is relative to the working folder.
-	if tree.placeOf("topology.file").line > 0 {
-		folder, err := l.folder()
-		if err != nil {
-			return err
-		}
-		spec = relativeTo(folder, *spec)
+	spec, err := l.findTraces(mobility.Spec{Label: topology.Label, Trace: []string{topology.File}},
+		tree.placeOf("topology.file"))
+	if err != nil {
+		return err
 	}
 	p.Settings.Topology, p.Settings.Mobility = nil, spec
-	err := p.loadWorld(l.traces)
+	err = p.loadWorld(l.traces)
 	if problem, ok := errors.AsType[*scenario.Problem](err); ok {
 		problem.Key = "topology.file"
 		if strings.Contains(problem.Text, "mobility.") {

@@ -46,7 +46,8 @@ func (s *Study) caveatsOnRuns() []Caveat {
 		caveats = append(caveats, Caveat{Message: warning, InFigures: true})
 	}
 	caveats = slices.Concat(caveats, []Caveat{s.nominalGraph()}, s.cannotSurvive(), s.unfinished(), s.skewed(),
-		s.tooFewRuns(), []Caveat{s.briefAgreement(), s.partitioned(), s.stoppedAtMax(), {Message: runWarnings(all)}})
+		s.tooFewRuns(), []Caveat{s.briefAgreement(), s.partitioned(), s.stoppedAtMax(), s.stillAdding()},
+		[]Caveat{{Message: runWarnings(all)}})
 	return lists.Filter(caveats, func(c Caveat) bool { return !c.IsZero() })
 }
 
@@ -208,6 +209,18 @@ func (s *Study) stoppedAtMax() Caveat {
 	return Caveat{Points: points, Message: lang.Warning("stopped-at-max",
 		"Repetitions stopped at their maximum of %d, before the interval of “%s” was within ±%.3g%% of the median.",
 		until.Max, UntilTitle(until), 100*until.Within)}
+}
+
+// stillAdding is for a report that is made before `until` has ended.
+func (s *Study) stillAdding() Caveat {
+	points := lists.Filter(s.Points, func(point *Point) bool { return point.Stopped == "" })
+	until := s.Table.Until
+	if until == nil || points == nil || len(s.Table.Runs) == 0 {
+		return Caveat{}
+	}
+	return Caveat{Points: points, Message: lang.Warning("until-unfinished",
+		"Repetitions were still being added, to bring the interval of “%s” within ±%.3g%% of the median. "+
+			"The same command goes on from here.", UntilTitle(until), 100*until.Within)}
 }
 
 // UntilTitle names the metric that decides the number of repetitions.

@@ -10,6 +10,7 @@ import (
 	"electsim/internal/inspect"
 	"electsim/internal/lang"
 	"electsim/internal/results"
+	"electsim/internal/wire"
 )
 
 const (
@@ -27,7 +28,10 @@ func (r *recorder) filmRerun(runDir string, record *results.Record, rerun Rerun)
 		tap.From, tap.To = r.span.From, r.span.To
 		r.watch(tap, maxTextBytes, maxInsides)
 	}
-	if err := rerun(runDir, record, watch, both{log, r}); err != nil {
+	err := rerun(runDir, record, watch, both{log, r})
+	if fault, ok := errors.AsType[*wire.AlgorithmError](err); ok && record.Outcome == results.AlgorithmFailed {
+		both{log, r}.Record(log.EndAt(fault.T, record.Outcome))
+	} else if err != nil {
 		return err
 	}
 	digest, _, err := log.Close()

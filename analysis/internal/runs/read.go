@@ -2,10 +2,7 @@ package runs
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"electsim/analysis/internal/metrics"
@@ -18,7 +15,7 @@ import (
 // readRun reads a planned run from one results folder. It returns nil if the run is not there.
 func readRun(dir string, planned results.PlannedRun) (*Run, error) {
 	run := &Run{PlannedRun: planned, Dir: results.RunDir(dir, planned.Run)}
-	if _, err := os.Stat(run.Dir); errors.Is(err, fs.ErrNotExist) {
+	if !results.HasRun(run.Dir) {
 		return nil, nil
 	}
 	var err error
