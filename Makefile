@@ -12,7 +12,7 @@ GOLANGCI_LINT = bin/golangci-lint-v2.15.0
 # These three are older than the checks on Python, and stay out of them.
 UNCHECKED_PYTHON = ':!agent/python/electsim_agent.py' ':!agent/python/flooding.py' ':!analysis/testdata/check_with_scipy.py'
 
-.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-hwsim test-dist fuzz lint bench bench-udp dist
+.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-hwsim test-dist check-table fuzz lint bench bench-udp dist
 
 run: build
 	@$(NEED) $(RUN_PACKAGES)
@@ -32,6 +32,12 @@ test: go
 test-long: go
 	@$(NEED) $(TEST_PACKAGES)
 	ELECTSIM_LONG=1 go test -timeout 3h ./...
+
+# make check-table [ALGORITHMS='^vkt']: searches the algorithms that match, and writes their rows in docs/check.md.
+ALGORITHMS ?= .
+check-table: export PATTERN = $(value ALGORITHMS)
+check-table: go
+	go test ./campaign/check -run TestTable -timeout 3h -v -table "$$PATTERN"
 
 # make fuzz [FUZZTIME=10s]
 fuzz: go

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"electsim/bridge/internal/clock"
+	"electsim/bridge/internal/network"
 	"electsim/election"
 	"electsim/internal/wire"
 )
@@ -105,11 +106,12 @@ func (s *Simulation) exchange() {
 // too late for the bridge to know, the host recognises the old generation and drops it.
 func (s *Simulation) setTimer(l *life, from time.Duration, action *wire.Action) {
 	l.cancelTimer(action.Name)
-	if action.After >= s.end-from {
+	after := max(action.After, s.delays.Take(network.Delayed{Node: l.node.id, Timer: action.Name}, from))
+	if after >= s.end-from {
 		return
 	}
 	name, generation := action.Name, action.Generation
-	l.timers[name] = s.clock.Timer(from+action.After, func() {
+	l.timers[name] = s.clock.Timer(from+after, func() {
 		if !l.over() {
 			delete(l.timers, name)
 			s.tell(l.node, wire.Input{Type: wire.Timer, Name: name, Generation: generation})

@@ -16,7 +16,7 @@ import (
 // An effect applies a fault now. It returns the step that ends the fault after its `for`, or why it did nothing.
 type effect func(*Simulation, fault) (undo func(), err error)
 
-// effects has one entry for each kind of fault that package scenario defines.
+// effects has one entry for each kind of fault that package scenario defines, but for a delay.
 var effects = map[string]effect{
 	"crash":      (*Simulation).crashFault,
 	"restart":    (*Simulation).restartFault,
@@ -61,6 +61,9 @@ func (s *Simulation) Inject(f scenario.Fault) error {
 
 // schedule puts a fault on the clock. Faults from the scenario and injected ones both go through it.
 func (s *Simulation) schedule(given scenario.Fault) error {
+	if given.Delay != nil {
+		return s.scheduleDelay(given)
+	}
 	kind := given.Kind()
 	strike, known := effects[kind]
 	if !known {

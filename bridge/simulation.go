@@ -36,6 +36,7 @@ type Simulation struct {
 	clock   clock.Clock
 	world   *world.World
 	network network.Network
+	delays  network.Delays
 	nodes   []*node
 	agents  exchange
 	log     journal
@@ -78,13 +79,14 @@ func prepare(ctx context.Context, config Config) (*Simulation, error) {
 		ctx:      ctx,
 		settings: &instance.Settings,
 		declared: config.Algorithm.Declared(config.Params),
+		delays:   network.Delays{},
 		end:      instance.Settings.Duration.Std(),
 	}
 	for id, value := range instance.Values {
 		s.nodes = append(s.nodes, &node{id: id, value: value})
 	}
 	if config.Radio == nil {
-		s.network = network.Ideal(instance, &s.clock, listener{s})
+		s.network = network.Ideal(instance, s.delays, &s.clock, listener{s})
 	} else {
 		s.network = network.Wireless(instance, config.Radio, &s.clock, listener{s})
 	}

@@ -34,6 +34,9 @@ type Declaration struct {
 	NoHellos bool `json:"no_hellos,omitempty"`
 	// Tolerates names the changes after which the promise holds again; `electsim check` tries them.
 	Tolerates Changes `json:"tolerates,omitempty"`
+	// ToleratesValues names the changes of value after which an algorithm that elects ByValue finds the best node
+	// again. After any other, `electsim check` requires only that the nodes agree.
+	ToleratesValues ValueChanges `json:"tolerates_values,omitempty"`
 	// Invariants are what `electsim check` requires during a run, as well as the promise at its end.
 	Invariants []Invariant `json:"invariants,omitempty"`
 	About      About       `json:"about,omitzero"`
@@ -117,6 +120,19 @@ const (
 	// SilentChanges: as Crashes, even when the loss of a link is not reported.
 	SilentChanges Changes = "silent-changes"
 )
+
+// ValueChanges is a class of changes to the nodes' values. Empty means none.
+type ValueChanges string
+
+const (
+	// AnyValues: any rises and falls.
+	AnyValues ValueChanges = "any"
+	// FallsBelowThreshold: a value may fall once, from at or above the parameter ThresholdParam to below it.
+	FallsBelowThreshold ValueChanges = "falls-below-threshold"
+)
+
+// ThresholdParam names the FloatParam that FallsBelowThreshold refers to.
+const ThresholdParam = "threshold"
 
 // Invariant is something that holds during a run, and not only once changes stop.
 type Invariant string

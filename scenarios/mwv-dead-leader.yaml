@@ -6,9 +6,9 @@ start: 1s
 repetitions: 1
 nodes: 4
 algorithms:
-  - mwv
+  - {use: mwv, params: {search_on_join: false}}
   - velayutham-chaudhuri
-  - {use: mwv, label: mwv-repaired, params: {search_on_join: true}}
+  - {use: mwv, label: mwv-repaired}
   - mwv-concurrent
   - ingram
 topology: {edges: []}

@@ -1,10 +1,17 @@
-// Package check tries an algorithm on seeded schedules of delays, link changes and crashes, and
-// shrinks each kind of failure to a small scenario.
+// Package check holds an algorithm to its promise, in two ways. Each gives a failure as a small scenario file.
+//
+// [Run] samples. It draws seeded schedules of delays, link changes and crashes (draw.go), runs each in the simulator
+// and judges its log (judge.go), and shrinks one failure of each rule (shrink.go).
+//
+// [Search] is exhaustive. It goes through every order of events in a model of a small network (search.go and
+// internal/model), whose nodes run the algorithm's own code. It reports a failure only after the simulator has
+// repeated it.
 package check
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"runtime"
 	"slices"
@@ -14,6 +21,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"electsim/election"
+	"electsim/internal/badinput"
+	"electsim/internal/scenario"
+	"electsim/internal/units"
 )
 
 // Options say what to try. Runs is the only one that is required.
@@ -40,13 +50,11 @@ type Report struct {
 	Failures []Failure
 }
 
-// Failure is the smallest schedule found that breaks a rule.
+// Failure is the smallest run found that breaks a rule.
 type Failure struct {
-	Rule string
-	// Count is how many of the schedules broke this rule first.
-	Count int
-	// Problem says what goes wrong in Scenario.
-	Problem        string
+	scenario.Counterexample
+	// Count is how many of the sampled schedules broke this rule first.
+	Count          int
 	Nodes, Changes int
 	// Scenario is the text of a scenario file.
 	Scenario []byte
@@ -54,7 +62,10 @@ type Failure struct {
 
 // Run checks an algorithm. A broken promise is in the report, and is no error.
 func Run(ctx context.Context, algorithm election.Algorithm, options Options) (*Report, error) {
-	c, err := newChecker(algorithm, options)
+	if options.Runs < 1 || options.Runs > maxRuns {
+		return nil, badinput.Errorf("--runs must be from 1 to %d, not %d", maxRuns, options.Runs)
+	}
+	c, err := newChecker(algorithm, options, settable)
 	if err != nil {
 		return nil, err
 	}
@@ -62,29 +73,29 @@ func Run(ctx context.Context, algorithm election.Algorithm, options Options) (*R
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Tried: c.tried(), Demanded: c.demanded()}
+	when := fmt.Sprint(units.Duration(c.Settle), " after the last change")
+	report := &Report{Tried: c.tried(), Demanded: c.demanded(when)}
 	for _, rule := range slices.Sorted(maps.Keys(found)) {
 		small, err := c.shrink(ctx, found[rule].smallest)
 		if err != nil {
 			return nil, err
 		}
-		report.Failed += found[rule].count
-		report.Failures = append(report.Failures, Failure{
-			Rule: rule, Count: found[rule].count, Problem: small.problem,
-			Nodes: small.nodes, Changes: len(c.settings(small.schedule).Faults), Scenario: c.scenarioFile(small),
-		})
+		failure := c.failure(small, nil)
+		failure.Count = found[rule].count
+		report.Failed += failure.Count
+		report.Failures = append(report.Failures, failure)
 	}
 	return report, nil
 }
 
-// breaches are the schedules that broke one rule.
-type breaches struct {
+// tally counts the schedules that broke one rule, and keeps the smallest.
+type tally struct {
 	count    int
 	smallest trial
 	index    int
 }
 
-func (b breaches) with(t trial, index int) breaches {
+func (b tally) with(t trial, index int) tally {
 	if b.count == 0 || cmp.Or(t.size()-b.smallest.size(), index-b.index) < 0 {
 		b.smallest, b.index = t, index
 	}
@@ -92,11 +103,11 @@ func (b breaches) with(t trial, index int) breaches {
 	return b
 }
 
-func (c *checker) tryAll(ctx context.Context) (map[string]breaches, error) {
+func (c *checker) tryAll(ctx context.Context) (map[string]tally, error) {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(c.Jobs, runtime.GOMAXPROCS(0)))
 	var mutex sync.Mutex
-	found, done := map[string]breaches{}, 0
+	found, done := map[string]tally{}, 0
 	for index := 0; index < c.Runs && groupCtx.Err() == nil; index++ {
 		group.Go(func() error {
 			t, err := c.try(groupCtx, c.draw(index))

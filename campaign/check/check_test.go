@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"reflect"
 	"regexp"
@@ -12,11 +13,13 @@ import (
 	"time"
 
 	"electsim/campaign"
+	"electsim/campaign/check/internal/model"
 	"electsim/election"
 	"electsim/election/builtin"
 	"electsim/internal/badinput"
 	"electsim/internal/scenario"
 	"electsim/internal/scenariofile"
+	"electsim/internal/units"
 )
 
 func named(t testing.TB, name string) election.Algorithm {
@@ -39,15 +42,15 @@ func run(t *testing.T, algorithm election.Algorithm, options Options) *Report {
 
 func newTestChecker(t testing.TB, algorithm election.Algorithm, options Options) *checker {
 	t.Helper()
-	c, err := newChecker(algorithm, options)
+	c, err := newChecker(algorithm, options, settable)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return c
 }
 
-// The rules of these three fail as they were reconstructed; their declarations say how.
-var knownToFail = []string{"mwv", "mwv-concurrent", "velayutham-chaudhuri"}
+// The rules of these two fail as they were reconstructed; their declarations say how.
+var knownToFail = []string{"mwv-concurrent", "velayutham-chaudhuri"}
 
 func TestBuiltinsKeepTheirPromises(t *testing.T) {
 	runs := 40
@@ -128,9 +131,9 @@ func TestAnAlgorithmThatPromisesNothingMustOnlyNotFail(t *testing.T) {
 type toy struct {
 	election.Base
 	env     election.Env
-	start   func(election.Env)
-	timer   func(election.Env)
-	receive func(election.Env, election.ID)
+	start   func(election.Env)              `check:"-"`
+	timer   func(election.Env)              `check:"-"`
+	receive func(election.Env, election.ID) `check:"-"`
 }
 
 func largest(env election.Env) election.ID { return election.ID(env.Size() - 1) }
@@ -142,7 +145,8 @@ func (n toy) Receive(from election.ID, _ election.Message) { n.receive(n.env, fr
 func (n toy) algorithm() election.Algorithm {
 	return election.Algorithm{
 		Declaration: election.Declaration{
-			Name: "toy", Promise: election.Best, Criterion: election.ByID, Kinds: []election.Kind{{Name: "ping"}}, Needs: election.Needs{Size: true},
+			Name: "toy", Promise: election.Best, Criterion: election.ByID,
+			Kinds: []election.Kind{{Name: "ping"}}, Needs: election.Needs{Size: true},
 		},
 		New: func(env election.Env, _ election.Params) election.Node {
 			node := n
@@ -152,32 +156,45 @@ func (n toy) algorithm() election.Algorithm {
 	}
 }
 
-func TestEachRuleCatchesItsFaultAndShrinksIt(t *testing.T) {
+// faultyToys has an algorithm for each rule, which breaks it.
+func faultyToys() map[string]election.Algorithm {
 	ping := election.NewMessage("ping")
 	mend := func(env election.Env) { env.SetLeader(largest(env)) }
 	firstNames := func(leader func(election.Env) election.ID, until time.Duration) toy {
 		return toy{start: func(env election.Env) { env.SetLeader(leader(env)); env.SetTimer("mend", until) }, timer: mend}
 	}
+	algorithms := map[string]election.Algorithm{}
 	for rule, faulty := range map[string]toy{
-		ruleError:    {start: func(election.Env) { panic("planted") }},
-		rulePromise:  {start: func(env election.Env) { env.SetLeader(0) }},
-		ruleUnsteady: firstNames(election.Env.ID, 55*time.Second),
-		ruleElecting: {start: func(env election.Env) { env.SetState(election.Electing) }},
-		ruleStorm: {
+		model.RuleError:    {start: func(election.Env) { panic("planted") }},
+		model.RulePromise:  {start: func(env election.Env) { env.SetLeader(0) }},
+		model.RuleUnsteady: firstNames(election.Env.ID, 55*time.Second),
+		model.RuleElecting: {start: func(env election.Env) { env.SetState(election.Electing) }},
+		model.RuleStorm: {
 			start:   func(env election.Env) { env.Broadcast(ping) },
 			receive: func(env election.Env, from election.ID) { env.Send(from, ping); env.Send(from, ping) },
 		},
 		string(election.NeverTwoLeaders): firstNames(election.Env.ID, time.Second),
 		string(election.CountsAddUp):     {start: func(env election.Env) { env.Note("count", 2) }},
 	} {
-		t.Run(rule, func(t *testing.T) {
-			algorithm := faulty.algorithm()
-			algorithm.Invariants = []election.Invariant{election.NeverTwoLeaders, election.CountsAddUp}
-			report := run(t, algorithm, Options{Runs: 5, Seed: 1})
-			if len(report.Failures) != 1 || report.Failed != 5 || report.Failures[0].Rule != rule || report.Failures[0].Nodes != 2 {
-				t.Fatalf("got %+v", report)
-			}
-		})
+		algorithm := faulty.algorithm()
+		algorithm.Invariants = []election.Invariant{election.Invariant(rule)}
+		if rule != string(election.NeverTwoLeaders) && rule != string(election.CountsAddUp) {
+			algorithm.Invariants = nil
+		}
+		algorithms[rule] = algorithm
+	}
+	return algorithms
+}
+
+func TestEachRuleCatchesItsFaultAndShrinksIt(t *testing.T) {
+	for rule, algorithm := range faultyToys() {
+		report := run(t, algorithm, Options{Runs: 5, Seed: 1, Sets: []string{"radio.delay=5ms"}})
+		if len(report.Failures) != 1 || report.Failed != 5 {
+			t.Fatalf("%s: got %+v", rule, report)
+		}
+		if failure := report.Failures[0]; failure.Rule != rule || failure.Nodes != 2 {
+			t.Errorf("%s: got %+v", rule, failure)
+		}
 	}
 }
 
@@ -195,7 +212,8 @@ func TestAFirstLeaderMustStayOnlyWhereThatIsDeclared(t *testing.T) {
 		t.Errorf("got %+v", report)
 	}
 	algorithm.Invariants = []election.Invariant{election.FirstLeaderStays}
-	if report := run(t, algorithm, Options{Runs: 20}); len(report.Failures) != 1 || !strings.Contains(report.Failures[0].Problem, "names 0, but the leader in the end is 1") {
+	if report := run(t, algorithm, Options{Runs: 20}); len(report.Failures) != 1 ||
+		!strings.Contains(report.Failures[0].Why, "names 0, but the leader in the end is 1") {
 		t.Errorf("got %+v", report)
 	}
 }
@@ -204,32 +222,53 @@ func TestAShrunkScenarioRepeatsItsFailure(t *testing.T) {
 	for name, options := range map[string]Options{
 		"lelann": {Runs: 200, Sets: []string{"link.fifo=false", "params.elect=smallest"}},
 		"hatzis": {Runs: 20, Changes: "crashes"},
-		"mwv":    {Runs: 500},
+		"mwv":    {Runs: 500, Sets: []string{"params.search_on_join=false"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			algorithm := named(t, name)
 			report := run(t, algorithm, options)
-			index := slices.IndexFunc(report.Failures, func(f Failure) bool { return f.Rule == rulePromise })
+			index := slices.IndexFunc(report.Failures, func(f Failure) bool { return f.Rule == model.RulePromise })
 			if index < 0 {
 				t.Fatalf("got %+v", report)
 			}
 			failure := report.Failures[index]
-			sc, err := scenariofile.Parse("failure.yaml", failure.Scenario, scenariofile.Overrides{}, builtin.All())
-			if err != nil {
-				t.Fatal(err)
-			}
-			instance, err := sc.Points[0].Instance(1)
-			if err != nil {
-				t.Fatal(err)
-			}
-			w := newWitness(failure.Nodes)
-			if err := campaign.Simulate(t.Context(), instance, algorithm, sc.Points[0].Algorithms[0].Params, w); err != nil {
-				t.Fatal(err)
-			}
-			if verdict := w.collector.Verdict(); verdict == nil || !strings.HasSuffix(failure.Problem, verdict.Error()) || failure.Nodes > 5 || failure.Changes > 10 {
-				t.Errorf("the file gives %v:\n%s", verdict, failure.Scenario)
+			wantFileToFail(t, algorithm, failure)
+			if failure.Nodes > 5 || failure.Changes > 10 {
+				t.Errorf("it is not small:\n%s", failure.Scenario)
 			}
 		})
+	}
+}
+
+// wantFileToFail loads a failure's file as `run` does, and looks for the broken rule in the outcome and metrics.
+func wantFileToFail(t *testing.T, algorithm election.Algorithm, failure Failure) {
+	t.Helper()
+	sc, err := scenariofile.Parse("failure.yaml", failure.Scenario, scenariofile.Overrides{}, []election.Algorithm{algorithm})
+	if err != nil {
+		t.Fatal(err)
+	}
+	told := sc.Counterexample
+	if told.Rule != failure.Rule || told.At != failure.At || !slices.Equal(told.Steps, failure.Steps) {
+		t.Errorf("the file says %+v, want %+v", told, failure.Counterexample)
+	}
+	instance, err := sc.Points[0].Instance(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := newWatcher(schedule{nodes: failure.Nodes})
+	err = campaign.Simulate(t.Context(), instance, algorithm, sc.Points[0].Algorithms[0].Params, w)
+	metrics := w.collector.Result().Metrics
+	if !map[string]bool{
+		model.RuleError:                   err != nil,
+		model.RuleStorm:                   w.outcome == model.RuleStorm,
+		model.RulePromise:                 strings.HasSuffix(failure.Why, fmt.Sprint(w.collector.Verdict())),
+		model.RuleUnsteady:                metrics["settled_s"] > 45,
+		model.RuleElecting:                slices.Contains(w.electing, true),
+		string(election.NeverTwoLeaders):  metrics["most_leaders"] > 1,
+		string(election.FirstLeaderStays): w.firstNamed.Peer != w.lastNamed.Peer,
+		string(election.CountsAddUp):      w.highestTotal > float64(failure.Nodes),
+	}[failure.Rule] {
+		t.Errorf("the file does not break %s (error: %v):\n%s", failure.Rule, err, failure.Scenario)
 	}
 }
 
@@ -246,7 +285,7 @@ func TestEveryScheduleSurvivesItsFile(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			text := c.scenarioFile(trial{schedule: s, rule: ruleStorm})
+			text := c.failure(trial{schedule: s, breach: breach{rule: model.RuleStorm}}, nil).Scenario
 			sc, err := scenariofile.Parse("file.yaml", text, scenariofile.Overrides{}, builtin.All())
 			if err != nil || !reflect.DeepEqual(sc.Points[0].Settings, point.Settings) {
 				t.Fatalf("%v\n%s\nwant %+v", err, text, point.Settings)
@@ -263,27 +302,33 @@ func TestChangRobertsNeedsNoFIFO(t *testing.T) {
 
 func TestSchedulesStayInsideTheirClassAndFillIt(t *testing.T) {
 	for class, want := range map[string]string{
-		"static":              "",
-		"single-link-changes": "cut join",
-		"meetings":            "cut join overlap partition",
-		"link-changes":        "cut join overlap partition",
-		"crashes":             "crash cut join overlap partition restart",
-		"silent-changes":      "crash cut join overlap partition restart silent",
-		"lossy":               "crash cut join loss overlap partition restart silent",
+		"static":              "slow",
+		"single-link-changes": "cut join slow value",
+		"meetings":            "cut join overlap partition slow value",
+		"link-changes":        "cut join overlap partition slow value",
+		"crashes":             "crash cut join overlap partition restart slow value",
+		"silent-changes":      "crash cut join overlap partition restart silent slow value",
+		"lossy":               "crash cut join loss overlap partition restart silent slow value",
 	} {
 		c := newTestChecker(t, named(t, "vkt"), Options{Runs: 1, Changes: class})
 		var seen []string
 		for index := range 100 {
 			s := c.draw(index)
-			for i, f := range s.faults {
+			var lastLinkChange units.Duration
+			for _, f := range s.faults {
+				ofLinks := f.Cut != nil || f.Join != nil
 				for name, present := range map[string]bool{
 					"cut": f.Cut != nil, "join": f.Join != nil, "partition": f.Partition != nil, "crash": f.Crash != "",
 					"restart": f.RestartAfter > 0, "silent": s.silent, "loss": f.Loss > 0 && f.For > 0,
-					"overlap": i > 0 && f.At-s.faults[i-1].At < second,
+					"slow": f.Delay != nil && f.Delay.Takes > 10*s.delay[1], "value": f.Value != nil,
+					"overlap": ofLinks && lastLinkChange > 0 && f.At-lastLinkChange < second,
 				} {
 					if present {
 						seen = append(seen, name)
 					}
+				}
+				if ofLinks {
+					lastLinkChange = f.At
 				}
 			}
 		}
@@ -333,6 +378,51 @@ func TestAnInterruptedCheckGivesNoVerdict(t *testing.T) {
 	defer cancel()
 	if report, err := Run(ctx, named(t, "vkt"), Options{Runs: 1000, Progress: func(int, int) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+// stubborn elects the best value at the start, and never looks at a value again.
+func stubborn(t *testing.T) election.Algorithm {
+	algorithm := named(t, "flooding")
+	newNode := algorithm.New
+	algorithm.New = func(env election.Env, params election.Params) election.Node {
+		return newNode(firstValue{env, env.Value()}, params)
+	}
+	return algorithm
+}
+
+type firstValue struct {
+	election.Env
+	value float64
+}
+
+func (e firstValue) Value() float64 { return e.value }
+
+func TestTheBestMustLeadAfterTheChangesOfValueThatAreDeclared(t *testing.T) {
+	algorithm, options := stubborn(t), Options{Runs: 20, Changes: "link-changes", Sets: []string{"nodes=3"}}
+	failures := run(t, algorithm, options).Failures
+	if len(failures) != 1 || !strings.Contains(string(failures[0].Scenario), "value: {node: ") {
+		t.Errorf("got %+v", failures)
+	}
+	algorithm.ToleratesValues = ""
+	if report := run(t, algorithm, options); report.Failed > 0 {
+		t.Errorf("its nodes agree, but got %+v", report)
+	}
+}
+
+func TestSchedulesTakeALeaderAcrossItsThreshold(t *testing.T) {
+	sound, deaf := named(t, "flooding"), stubborn(t)
+	for _, algorithm := range []*election.Algorithm{&sound, &deaf} {
+		algorithm.ToleratesValues = election.FallsBelowThreshold
+		algorithm.Params = append(slices.Clip(algorithm.Params), election.FloatParam(election.ThresholdParam, 50, ""))
+	}
+	options := Options{Runs: 20, Changes: "link-changes", Sets: []string{"nodes=3"}}
+	if report := run(t, sound, options); report.Failed > 0 {
+		t.Errorf("got %+v", report)
+	}
+	falls := regexp.MustCompile(`(?s)values: \[5\d, .*value: \{node: \d, to: 4\d\}`)
+	if failures := run(t, deaf, options).Failures; len(failures) != 1 || !falls.Match(failures[0].Scenario) {
+		t.Errorf("got %+v", failures)
 	}
 }
 

@@ -17,9 +17,11 @@ const (
 	second      = units.Duration(time.Second)
 	mostChanges = 24
 	mostBursts  = 4
+	// slowestMessage is longer than a usual time-out, and leaves time to settle.
+	slowestMessage = 10 * second
 )
 
-// delays run from lockstep to wildly uneven. The longest is still short beside a usual time-out.
+// delays are the usual times per hop, from fixed to very uneven. The longest is still short beside a usual time-out.
 var delays = []units.DurationInterval{
 	{5 * millisecond, 5 * millisecond},
 	{2 * millisecond, 10 * millisecond},
@@ -27,7 +29,7 @@ var delays = []units.DurationInterval{
 	{millisecond, 80 * millisecond},
 }
 
-// drawing is a schedule in the making.
+// drawing is a schedule that is being drawn.
 type drawing struct {
 	*checker
 	schedule
@@ -42,7 +44,8 @@ func (d *drawing) oneIn(n int) bool { return d.random.IntN(n) == 0 }
 
 // draw makes the index-th schedule of the check's seed.
 func (c *checker) draw(index int) schedule {
-	d := drawing{checker: c, random: seed.Source{Seed: c.Seed}.Stream("schedule", index), linked: map[[2]int]bool{}}
+	random := seed.Source{Seed: c.Seed}.Stream("schedule", index)
+	d := drawing{checker: c, random: random, linked: map[[2]int]bool{}}
 	d.seed = d.random.Int64N(1_000_000)
 	d.nodes = 2 + d.random.IntN(usualNodes-1)
 	d.delay = pick(d.random, delays...)
@@ -69,9 +72,16 @@ func (c *checker) draw(index int) schedule {
 		d.drawGraph(!d.oneIn(4))
 		d.drawChanges()
 	}
+	if len(d.faults) > 0 && d.oneIn(3) { // a schedule with no change stays so, for the invariants that need one
+		d.drawValueChanges()
+	}
+	if c.hasSlowMessages() && d.oneIn(3) {
+		d.drawSlowMessages()
+	}
 	if c.lossy {
 		d.drawBursts()
 	}
+	slices.SortStableFunc(d.faults, func(a, b scenario.Fault) int { return cmp.Compare(a.At, b.At) })
 	return d.schedule
 }
 
@@ -144,12 +154,42 @@ func (d *drawing) drawChanges() {
 	}
 }
 
-// drawBursts adds bursts of loss. Each begins with the start or with a change, when there is something to lose.
-func (d *drawing) drawBursts() {
+// moments lists the start and the changes, after which there are messages to lose or to delay.
+func (d *drawing) moments() []units.Duration {
 	moments := []units.Duration{d.start, d.lastChange()}
-	for _, fault := range d.faults {
+	for _, fault := range d.changes() {
 		moments = append(moments, fault.At)
 	}
+	return moments
+}
+
+// drawSlowMessages gives some messages a delay from Pareto's distribution with shape 1/2: a third of them take over
+// ten times the longest usual delay, and a tenth over a hundred times.
+func (d *drawing) drawSlowMessages() {
+	moments, pairs, hop := d.moments(), d.pairsEverLinked(), d.delay[1]
+	if d.declared.Needs.Topology == election.Complete {
+		pairs = allPairs(d.nodes)
+	}
+	for place, node := range d.ring {
+		pairs = append(pairs, []int{node, d.ring[(place+1)%d.nodes]})
+	}
+	slowest := min(slowestMessage, units.Duration(d.Settle)/6)
+	if d.class == election.SingleLinkChanges {
+		slowest = min(slowest, d.calm()/10) // so that a change still settles before the next
+	}
+	for range min(2*len(pairs), 1+d.random.IntN(2*d.nodes)) {
+		ends, side, chance := refs(pick(d.random, pairs...)...), d.random.IntN(2), 1-d.random.Float64()
+		takes := units.Duration(min(float64(hop)/(chance*chance), float64(slowest))) / millisecond * millisecond
+		d.faults = append(d.faults, scenario.Fault{
+			At:    pick(d.random, moments...) + hop*units.Duration(d.random.IntN(d.nodes)),
+			Delay: &scenario.Delay{Node: ends[side], MessageFrom: ends[1-side], Takes: takes},
+		})
+	}
+}
+
+// drawBursts adds bursts of loss.
+func (d *drawing) drawBursts() {
+	moments := d.moments()
 	for range 1 + d.random.IntN(mostBursts) {
 		d.faults = append(d.faults, scenario.Fault{
 			At:   pick(d.random, moments...),
@@ -157,7 +197,6 @@ func (d *drawing) drawBursts() {
 			For:  pick(d.random, 100*millisecond, second, 3*second, 10*second),
 		})
 	}
-	slices.SortStableFunc(d.faults, func(a, b scenario.Fault) int { return cmp.Compare(a.At, b.At) })
 }
 
 // pause puts the next change at the same instant, among the messages that the last one caused,

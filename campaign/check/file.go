@@ -6,14 +6,21 @@ import (
 	"maps"
 	"strings"
 
+	"electsim/campaign/check/internal/model"
 	"electsim/election"
 	"electsim/internal/scenario"
 	"electsim/internal/scenariofile"
 	"electsim/internal/units"
 )
 
+// failure describes a trial that broke a rule. The steps that lead there may be nil.
+func (c *checker) failure(t trial, steps []scenario.Step) Failure {
+	told := scenario.Counterexample{Rule: t.rule, Why: strings.TrimSpace(t.why), At: t.at, Steps: steps}
+	return Failure{Counterexample: told, Nodes: t.nodes, Changes: len(t.changes()), Scenario: c.scenarioFile(t, told)}
+}
+
 // scenarioFile writes a failure so that its one run is the very run that failed.
-func (c *checker) scenarioFile(t trial) []byte {
+func (c *checker) scenarioFile(t trial, told scenario.Counterexample) []byte {
 	s, usual := c.settings(t.schedule), scenario.DefaultSettings()
 	usual.Link.Hello = s.DefaultHello(c.declared)
 	var file strings.Builder
@@ -22,8 +29,7 @@ func (c *checker) scenarioFile(t trial) []byte {
 			fmt.Fprintf(&file, "%s: %s\n", key, scenariofile.Flow(value))
 		}
 	}
-	summary, _, _ := strings.Cut(t.problem, "\n")
-	fmt.Fprintf(&file, "# Found and shrunk by `electsim check %s`; the rule is %s.\n# %s\n", c.declared.Name, t.rule, summary)
+	fmt.Fprintf(&file, "# Found by `electsim check %s`.\n", c.declared.Name)
 	line(true, "algorithms", []string{c.declared.Name})
 	params := c.changedParams()
 	line(len(params) > 0, "params", params)
@@ -42,12 +48,23 @@ func (c *checker) scenarioFile(t trial) []byte {
 		Loss  float64                `json:"loss,omitempty"`
 	}{s.Radio.Model, s.Radio.Delay, s.Radio.Loss})
 	line(s.Link != usual.Link, "link", changedFields(s.Link, usual.Link))
-	line(t.rule == ruleStorm, "limits", s.Limits)
+	line(t.rule == model.RuleStorm, "limits", s.Limits)
 	if len(s.Faults) > 0 {
 		file.WriteString("faults:\n")
 	}
 	for _, fault := range s.Faults {
 		fmt.Fprintf(&file, "  - %s\n", scenariofile.Flow(fault))
+	}
+	file.WriteString("counterexample:\n")
+	line(true, "  rule", told.Rule)
+	line(true, "  at", told.At)
+	summary, _, _ := strings.Cut(told.Why, "\n") // without the stack of a panic
+	line(true, "  why", summary)
+	if len(told.Steps) > 0 {
+		file.WriteString("  steps:\n")
+	}
+	for _, step := range told.Steps {
+		fmt.Fprintf(&file, "    - %s\n", scenariofile.Flow(step))
 	}
 	return []byte(file.String())
 }

@@ -2,93 +2,96 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"electsim/analysis"
 	"electsim/campaign"
+	"electsim/campaign/check/internal/model"
 	"electsim/election"
 	"electsim/internal/eventlog"
-	"electsim/internal/scenario"
 	"electsim/internal/scenariofile"
 	"electsim/internal/units"
+	"electsim/internal/wire"
 )
 
-// The rules that every algorithm is held to. An invariant's rule has the invariant's name.
-const (
-	ruleError    = "error"
-	ruleStorm    = eventlog.MessageLimit
-	rulePromise  = "promise"
-	ruleUnsteady = "unsteady"
-	ruleElecting = "still-electing"
-)
+// breach is a rule that a run broke.
+type breach struct {
+	rule, why string
+	// at is the time from which the rule is broken.
+	at units.Duration
+}
 
-// trial is a schedule with its outcome.
+// trial is a schedule with the first rule that it broke. The rule is empty if it broke none.
 type trial struct {
 	schedule
-	// rule is the first rule that was broken, or empty.
-	rule, problem string
-	events        int
+	breach
+	events int
 }
 
 func (c *checker) try(ctx context.Context, s schedule) (trial, error) {
+	broken, events, err := c.simulate(ctx, s)
+	t := trial{schedule: s, events: events}
+	if len(broken) > 0 {
+		t.breach = broken[0]
+	}
+	return t, err
+}
+
+// simulate runs a schedule. It returns the rules that the run broke, and the length of its log.
+func (c *checker) simulate(ctx context.Context, s schedule) (broken []breach, events int, err error) {
 	point, err := scenariofile.NewPoint(c.settings(s), "")
 	if err != nil {
-		return trial{}, err
+		return nil, 0, err
 	}
 	instance, err := point.Instance(1)
 	if err != nil {
-		return trial{}, err
+		return nil, 0, err
 	}
-	w := newWitness(s.nodes)
+	w := newWatcher(s)
 	err = campaign.Simulate(ctx, instance, c.algorithm, c.params, w)
-	t := trial{schedule: s, events: w.events}
-	switch {
+	switch limits := instance.Settings.Limits; {
 	case ctx.Err() != nil:
-		return trial{}, ctx.Err()
+		return nil, 0, ctx.Err()
 	case err != nil:
-		t.rule, t.problem = ruleError, err.Error()
-	default:
-		t.rule, t.problem = c.judge(s, &instance.Settings, w)
-	}
-	return t, nil
-}
-
-func (c *checker) judge(s schedule, settings *scenario.Settings, w *witness) (rule, problem string) {
-	if w.outcome == eventlog.MessageLimit {
-		return ruleStorm, fmt.Sprintf("a storm: at %v the messages pass the limit of %d in all or %d in flight",
-			w.end, settings.Limits.Messages, settings.Limits.InFlight)
-	}
-	if c.declared.Promise != election.Nothing {
-		rule, problem = c.judgePromise(s, w)
-		if rule != "" {
-			return rule, problem
+		if failure, ok := errors.AsType[*wire.AlgorithmError](err); ok {
+			w.now = units.Duration(failure.T)
 		}
+		broken = []breach{{model.RuleError, err.Error(), w.now}}
+	case w.outcome == eventlog.MessageLimit:
+		why := fmt.Sprintf("a storm: at %v the messages pass the limit of %d in all or %d in flight",
+			w.now, limits.Messages, limits.InFlight)
+		broken = []breach{{model.RuleStorm, why, min(w.now, s.lastChange())}}
+	default:
+		broken = []breach{c.judgePromise(s, w)}
 	}
 	for _, invariant := range c.invariants() {
-		if problem := w.breach(invariant, s); problem != "" {
-			return string(invariant), problem
-		}
+		broken = append(broken, w.judgeInvariant(invariant, s))
 	}
-	return "", ""
+	return slices.DeleteFunc(broken, func(b breach) bool { return b.rule == "" }), w.events, nil
 }
 
-func (c *checker) judgePromise(s schedule, w *witness) (rule, problem string) {
-	if err := w.collector.Verdict(); err != nil {
-		return rulePromise, fmt.Sprintf("%v after the last change, %v", units.Duration(c.Settle), err)
+func (c *checker) judgePromise(s schedule, w *watcher) breach {
+	if c.declared.Promise == election.Nothing {
+		return breach{}
 	}
-	metrics := w.collector.Result().Metrics
+	settle := units.Duration(c.Settle)
+	if err := w.collector.Verdict(); err != nil {
+		return breach{model.RulePromise, fmt.Sprintf("%v after the last change, %v", settle, err), w.lastNews}
+	}
 	// A promise that comes and goes could hold at the very end by luck.
-	settled := s.start + units.Duration(units.Seconds(metrics["settled_s"]))
-	if w.end-settled < units.Duration(c.Settle)/4 {
-		return ruleUnsteady, fmt.Sprintf("the promise is still broken just before %v, and the run ends at %v", settled, w.end)
+	settled := s.start + units.Duration(units.Seconds(w.collector.Result().Metrics["settled_s"]))
+	if w.now-settled < settle/4 {
+		why := fmt.Sprintf("the promise is still broken just before %v, and the run ends at %v", settled, w.now)
+		return breach{model.RuleUnsteady, why, settled}
 	}
 	// Under mere uniqueness, a node need never learn that the election is over.
 	if node := slices.Index(w.electing, true); node >= 0 && c.declared.Promise != election.Uniqueness {
-		return ruleElecting, fmt.Sprintf("%v after the last change, node %d is still electing", units.Duration(c.Settle), node)
+		why := fmt.Sprintf("%v after the last change, node %d is still electing", settle, node)
+		return breach{model.RuleElecting, why, w.lastNews}
 	}
-	return "", ""
+	return breach{}
 }
 
 // invariants leaves out first-leader-stays on a real radio, where a lost broadcast can hide the best node.
@@ -98,8 +101,8 @@ func (c *checker) invariants() []election.Invariant {
 	})
 }
 
-func (c *checker) demanded() string {
-	demands := []string{fmt.Sprintf("%s, %v after the last change", Promise(c.declared), units.Duration(c.Settle))}
+func (c *checker) demanded(when string) string {
+	demands := []string{Promise(c.declared) + ", " + when}
 	if c.declared.Promise == election.Nothing {
 		demands = []string{"no error and no storm of messages, since it promises nothing"}
 	}
@@ -118,73 +121,4 @@ func Promise(declared election.Declaration) string {
 		return fmt.Sprintf("%d-hop leader", declared.Hops)
 	}
 	return string(declared.Promise)
-}
-
-// witness follows a run's log for what the metrics do not keep.
-type witness struct {
-	collector *analysis.Collector
-	events    int
-	end       units.Duration
-	outcome   string
-	electing  []bool
-
-	// firstNamed and lastNamed are the first and last events that name a leader.
-	firstNamed, lastNamed eventlog.Event
-	counts                []float64
-	total, highestTotal   float64
-}
-
-func newWitness(nodes int) *witness {
-	return &witness{collector: analysis.NewCollector(), electing: make([]bool, nodes), counts: make([]float64, nodes)}
-}
-
-func (w *witness) Record(event *eventlog.Event) {
-	w.collector.Record(event)
-	w.events++
-	switch event.Type {
-	case eventlog.End:
-		w.end, w.outcome = units.Duration(event.T), event.Text
-	case eventlog.State:
-		w.electing[event.Node] = event.Text == election.Electing
-	case eventlog.Crash:
-		w.electing[event.Node] = false
-	case eventlog.Leader:
-		if event.Peer != eventlog.None {
-			w.lastNamed = *event
-			if w.firstNamed.Type == "" {
-				w.firstNamed = *event
-			}
-		}
-	case eventlog.Note:
-		if event.Text == "count" {
-			w.total += event.Value - w.counts[event.Node]
-			w.counts[event.Node] = event.Value
-			w.highestTotal = max(w.highestTotal, w.total)
-		}
-	}
-}
-
-// breach says how an invariant was broken in a run that kept its promise, or returns "".
-func (w *witness) breach(invariant election.Invariant, s schedule) string {
-	unchanging := len(s.faults) == 0
-	switch invariant {
-	case election.NeverTwoLeaders:
-		most := w.collector.Result().Metrics["most_leaders"]
-		if unchanging && most > 1 {
-			return fmt.Sprintf("%v nodes name themselves leader at once", most)
-		}
-	case election.FirstLeaderStays:
-		first := w.firstNamed
-		if unchanging && len(s.initiators) == 1 && s.connected() && first.Peer != w.lastNamed.Peer {
-			return fmt.Sprintf("at %v node %d names %d, but the leader in the end is %d",
-				units.Duration(first.T), first.Node, first.Peer, w.lastNamed.Peer)
-		}
-	case election.CountsAddUp:
-		if nodes := float64(s.nodes); w.highestTotal > nodes || w.total != nodes {
-			return fmt.Sprintf("the counts of %d nodes sum to %v at most, and to %v in the end", s.nodes, w.highestTotal, w.total)
-		}
-	default:
-		return "there is no such invariant"
-	}
-	return ""
 }

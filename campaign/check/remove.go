@@ -7,8 +7,8 @@ import (
 	"electsim/internal/scenario"
 )
 
-// nobody, as an heir, drops the links and faults of the removed node.
-const nobody = -1
+// noHeir drops the links and faults of the removed node.
+const noHeir = -1
 
 func (s schedule) pairsEverLinked() [][]int {
 	return slices.DeleteFunc(allPairs(s.nodes), func(pair []int) bool {
@@ -26,7 +26,7 @@ type removal struct{ node, heir int }
 func (s *schedule) removeNode(node, heir int) {
 	r := removal{node, heir}
 	s.nodes--
-	s.initiators, s.ring = r.set(s.initiators), removal{node, nobody}.list(s.ring)
+	s.initiators, s.ring = r.set(s.initiators), removal{node, noHeir}.list(s.ring)
 	if s.values != nil {
 		s.values = without(s.values, node, 1)
 	}
@@ -58,7 +58,7 @@ func (r removal) list(ids []int) (kept []int) {
 		if id > r.node {
 			id--
 		}
-		if id != nobody {
+		if id != noHeir {
 			kept = append(kept, id)
 		}
 	}
@@ -89,6 +89,20 @@ func (r removal) fault(f scenario.Fault) (kept scenario.Fault, ok bool) {
 	case f.Partition != nil:
 		f.Partition = &scenario.Partition{Nodes: r.refs(f.Partition.Nodes...)}
 		return f, len(f.Partition.Nodes) > 0
+	case f.Delay != nil:
+		to, from := r.refs(f.Delay.Node), r.refs(f.Delay.MessageFrom)
+		if len(to) == 0 || len(from) == 0 || to[0] == from[0] {
+			return f, false
+		}
+		f.Delay = &scenario.Delay{Node: to[0], MessageFrom: from[0], Takes: f.Delay.Takes}
+		return f, true
+	case f.Value != nil:
+		// An heir does not take it, since a value may fall only once.
+		node := removal{r.node, noHeir}.refs(f.Value.Node)
+		if len(node) > 0 {
+			f.Value = &scenario.ValueChange{Node: node[0], To: f.Value.To}
+		}
+		return f, len(node) > 0
 	case f.Cut != nil:
 		f.Cut = r.refs(f.Cut...)
 		return f, len(f.Cut) == 2

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -30,6 +31,13 @@ type schedule struct {
 
 	silent bool
 	faults []scenario.Fault
+	// onlyAgreement means that values change in a way after which the algorithm does not promise the best leader.
+	onlyAgreement bool
+
+	// script has the delays that make a run follow a path of the exhaustive search, and end is when that run ends.
+	// A sampled schedule has neither.
+	script []scenario.Fault
+	end    units.Duration
 }
 
 func (s schedule) size() int { return 4*s.nodes + len(s.edges) + 2*len(s.faults) }
@@ -39,8 +47,16 @@ func (s schedule) lastChange() units.Duration {
 	last := s.start
 	for _, fault := range s.faults {
 		last = max(last, fault.At+fault.For+fault.RestartAfter)
+		if fault.Delay != nil {
+			last = max(last, fault.At+fault.Delay.Takes)
+		}
 	}
 	return last
+}
+
+// changes leaves out the faults that only delay a message.
+func (s schedule) changes() []scenario.Fault {
+	return slices.DeleteFunc(slices.Clone(s.faults), func(f scenario.Fault) bool { return f.Delay != nil })
 }
 
 // calm is long enough for one change to be noticed, and for its messages to cross the network several times.
@@ -111,14 +127,15 @@ func (c *checker) settings(s schedule) scenario.Settings {
 		}
 		s.faults = slices.Concat(s.cutsOfMissingEdges(), s.faults)
 	case s.ring != nil:
-		all.Topology = &scenario.Topology{Shape: string(c.declared.Needs.Topology), Order: scenario.Order{List: s.ring}}
+		shape := string(c.declared.Needs.Topology)
+		all.Topology = &scenario.Topology{Shape: shape, Order: scenario.Order{List: s.ring}}
 	default:
 		all.Topology = &scenario.Topology{Edges: s.edges}
 	}
-	if c.class == election.Meetings {
+	if c.class == election.Meetings && s.end == 0 {
 		s.faults = slices.Concat(s.faults, everyoneMeets(s.nodes, s.lastChange()+s.delay[1]))
 	}
-	all.Faults, all.Duration = s.faults, s.lastChange()+units.Duration(c.Settle)
+	all.Faults, all.Duration = slices.Concat(s.faults, s.script), cmp.Or(s.end, s.lastChange()+units.Duration(c.Settle))
 	if !c.pinned("limits") {
 		all.Limits = stormLimits(s.nodes, all.Duration.Std())
 	}

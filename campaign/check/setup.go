@@ -31,7 +31,8 @@ const static election.Changes = "static"
 const lossy = "lossy"
 
 var classes = []election.Changes{
-	static, election.SingleLinkChanges, election.Meetings, election.LinkChanges, election.Crashes, election.SilentChanges,
+	static, election.SingleLinkChanges, election.Meetings, election.LinkChanges,
+	election.Crashes, election.SilentChanges,
 }
 
 var classTexts = map[election.Changes]string{
@@ -73,12 +74,12 @@ type checker struct {
 	base scenario.Settings
 }
 
-func newChecker(algorithm election.Algorithm, options Options) (*checker, error) {
+func newChecker(algorithm election.Algorithm, options Options, settable []string) (*checker, error) {
 	if err := wire.CheckDeclarations([]election.Declaration{algorithm.Declaration}); err != nil {
 		return nil, badinput.Mark(err)
 	}
 	c := &checker{Options: options, algorithm: algorithm}
-	if err := cmp.Or(c.checkOptions(), c.readSets()); err != nil {
+	if err := cmp.Or(c.checkOptions(settable), c.readSets()); err != nil {
 		return nil, err
 	}
 	c.declared = algorithm.Declared(c.params)
@@ -93,10 +94,8 @@ func newChecker(algorithm election.Algorithm, options Options) (*checker, error)
 	return c, c.chooseClass()
 }
 
-func (c *checker) checkOptions() error {
+func (c *checker) checkOptions(settable []string) error {
 	switch {
-	case c.Runs < 1 || c.Runs > maxRuns:
-		return badinput.Errorf("--runs must be from 1 to %d, not %d", maxRuns, c.Runs)
 	case c.Jobs < 0:
 		return badinput.Errorf("--jobs must be at least 1, not %d", c.Jobs)
 	case c.Settle != 0 && (c.Settle < time.Second || c.Settle > maxSettle):
@@ -104,7 +103,8 @@ func (c *checker) checkOptions() error {
 	}
 	for _, set := range c.Sets {
 		if !slices.ContainsFunc(settable, func(key string) bool { return sets(set, key) }) {
-			return badinput.Errorf("--set %s: a check takes params.NAME, %s; its schedules decide the rest", set, strings.Join(settable[1:], ", "))
+			return badinput.Errorf("--set %s: this check takes params.NAME, %s; its schedules decide the rest",
+				set, strings.Join(settable[1:], ", "))
 		}
 	}
 	return nil
@@ -127,14 +127,16 @@ func (c *checker) readSets() error {
 		world = fmt.Sprintf("mobility: {model: %q, area: [500, 500]}", model)
 	}
 	text := fmt.Sprintf("algorithms: [%q]\nradio: {model: ideal}\ninitiators: one\n%s", c.algorithm.Name, world)
-	sc, err := scenariofile.Parse("check", []byte(text), scenariofile.Overrides{Sets: c.Sets}, []election.Algorithm{c.algorithm})
+	overrides := scenariofile.Overrides{Sets: c.Sets}
+	sc, err := scenariofile.Parse("check", []byte(text), overrides, []election.Algorithm{c.algorithm})
 	if err != nil {
 		return err
 	}
 	choice := sc.Points[0].Algorithms[0]
 	c.base, c.params = sc.Points[0].Settings.For(choice), choice.Params
 	if !c.base.Radio.Can().Repeats {
-		return badinput.Errorf("a check needs runs that repeat, and those on the radio %s follow the wall clock", c.base.Radio.Model)
+		return badinput.Errorf("a check needs runs that repeat, and those on the radio %s follow the wall clock",
+			c.base.Radio.Model)
 	}
 	if c.base.Nodes < 2 || c.base.Nodes > maxNodes {
 		return badinput.Errorf("a check takes from 2 to %d nodes, not %d", maxNodes, c.base.Nodes)
@@ -151,15 +153,20 @@ func (c *checker) chooseClass() error {
 	c.class = cmp.Or(asked, c.declared.Tolerates, static)
 	switch {
 	case !slices.Contains(classes, c.class):
-		return badinput.Errorf("unknown class of changes %q; %s", c.class, badinput.Suggest(string(c.class), Classes()))
+		advice := badinput.Suggest(string(c.class), Classes())
+		return badinput.Errorf("unknown class of changes %q; %s", c.class, advice)
 	case c.declared.Needs.Topology != "" && c.class != static:
-		return badinput.Errorf("%s needs links that never change, so it cannot be tried on %s", c.declared.Name, c.class)
+		return badinput.Errorf("%s needs links that never change, so it cannot be tried on %s",
+			c.declared.Name, c.class)
 	}
 	return nil
 }
 
 // hasLinkLayer is true on ns-3, where hellos find the links and the MAC decides the delays.
 func (c *checker) hasLinkLayer() bool { return c.base.Radio.Can().Frames }
+
+// hasSlowMessages is true where the check chooses the delays.
+func (c *checker) hasSlowMessages() bool { return !c.hasLinkLayer() && !c.pinned("radio.delay") }
 
 func (c *checker) tried() string {
 	nodes, world := fmt.Sprintf("2 to %d", usualNodes), Describe(c.class)
@@ -174,6 +181,12 @@ func (c *checker) tried() string {
 	}
 	if c.hasLinkLayer() && c.base.Link.Hello != 0 && c.class == election.SilentChanges {
 		world = Describe(election.Crashes)
+	}
+	if c.changesValues() {
+		world += "; " + c.describeValueChanges()
+	}
+	if c.hasSlowMessages() {
+		world += "; some very slow messages"
 	}
 	if c.lossy {
 		world += "; bursts of loss, then calm"

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"electsim/election"
+	"electsim/internal/scenario"
 	"electsim/internal/units"
 )
 
 const (
-	// shrinkEvents limits shrinking by simulated events. A limit in time would give another result on another machine.
+	// shrinkEvents limits shrinking by simulated events, so that every machine gives the same result.
 	shrinkEvents = 20_000_000
 	// ns3Events is what a trial on ns-3 counts for, since most of its work is in no log.
 	ns3Events = 50_000
@@ -71,7 +72,7 @@ func (c *checker) simpler(s schedule) []schedule {
 	}
 	removable := func(node int) bool { return s.nodes > 2 && !slices.Equal(s.initiators, []int{node}) }
 	for node := s.nodes - 1; node >= 0; node-- {
-		e.add(removable(node), func(s *schedule) { s.removeNode(node, nobody) })
+		e.add(removable(node), func(s *schedule) { s.removeNode(node, noHeir) })
 	}
 	for i := range s.edges {
 		e.add(true, func(s *schedule) { s.edges = without(s.edges, i, 1) })
@@ -81,7 +82,8 @@ func (c *checker) simpler(s schedule) []schedule {
 		e.add(removable(pair[0]), func(s *schedule) { s.removeNode(pair[0], pair[1]) })
 		e.add(removable(pair[1]), func(s *schedule) { s.removeNode(pair[1], pair[0]) })
 	}
-	e.add(s.values != nil, func(s *schedule) { s.values = nil })
+	changesValues := slices.ContainsFunc(s.faults, func(f scenario.Fault) bool { return f.Value != nil })
+	e.add(s.values != nil && !changesValues, func(s *schedule) { s.values = nil })
 	e.add(s.silent, func(s *schedule) { s.silent = false })
 	e.add(s.initiators != nil && !c.declared.Needs.OneInitiator, func(s *schedule) { s.initiators = nil })
 	e.add(!c.hasLinkLayer() && s.delay != c.base.Radio.Delay, func(s *schedule) { s.delay = c.base.Radio.Delay })

@@ -35,8 +35,9 @@ func Algorithms() []election.Algorithm {
 				election.IntParam("max_missed", 3,
 					"periods without news of the leader before a node gives it up").AtLeast(1).AtMost(1000).Tuned(1, 10),
 			},
-			NoHellos:  true,
-			Tolerates: election.SilentChanges,
+			NoHellos:        true,
+			Tolerates:       election.SilentChanges,
+			ToleratesValues: election.AnyValues,
 			About: election.About{
 				Title: "Flooding", Origin: election.Reconstruction,
 				Summary: "Every node periodically broadcasts its leader, adopts a better one, and falls back on itself " +

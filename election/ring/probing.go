@@ -8,7 +8,6 @@ const (
 )
 
 func hirschbergSinclairAlgorithm() election.Algorithm {
-	bothWays := func(int) []direction { return []direction{forward, backward} }
 	return onRing(election.Algorithm{
 		Declaration: election.Declaration{
 			Name:  "hirschberg-sinclair",
@@ -44,7 +43,6 @@ func hirschbergSinclairAlgorithm() election.Algorithm {
 // If it is worse, g > d and the next probe goes at most 2d. Either way this phase's reply and
 // the next probe cost at most 3g, and the gaps sum to n.
 func burnsAlgorithm() election.Algorithm {
-	alternately := func(phase int) []direction { return []direction{phase % 2} }
 	return onRing(election.Algorithm{
 		Declaration: election.Declaration{
 			Name:  "burns",
@@ -70,6 +68,10 @@ func burnsAlgorithm() election.Algorithm {
 		},
 	}, func(m *member) rules { return &probing{member: m, ways: alternately} })
 }
+
+func bothWays(int) []direction { return []direction{forward, backward} }
+
+func alternately(phase int) []direction { return []direction{phase % 2} }
 
 // probing is a candidate that in phase p must be the best within 2^p hops in the given ways.
 type probing struct {

@@ -20,15 +20,17 @@ func mwvAlgorithm() election.Algorithm {
 	declaration := declareFailing("mwv", election.SingleLinkChanges, election.About{
 		Title: "MWV", Origin: election.Reconstruction,
 		Summary: "Link reversal: links point towards the leader, and a node whose search for it comes back " +
-			"reflected elects itself. The smaller id wins a merge. It assumes one link change at a time.",
+			"reflected elects itself. The smaller id wins a merge. It assumes one link change at a time. " +
+			"Unless search_on_join is off, electsim adds a rule of its own: a node that has no outgoing link " +
+			"after taking a new leader starts a search.",
 		Assumptions: "Unique ids, synchronised clocks, reliable FIFO links, one link change at a time.",
 		Source:      "A reconstruction of the first algorithm of Malpani, Welch and Vaidya, DIALM 2000.",
-		KnownFailures: "As reconstructed, a node that joins can become a sink that nobody notices, so a departed " +
-			"leader is kept for ever (scenario mwv-dead-leader). search_on_join mends that.",
+		KnownFailures: "With search_on_join off, a node that joins can become a sink that nobody notices, so a " +
+			"departed leader is kept for ever (scenario mwv-dead-leader).",
 		BibTeX: mwvBibTeX,
 	})
 	declaration.Params = []election.Param{
-		election.BoolParam("search_on_join", false,
+		election.BoolParam("search_on_join", true,
 			"electsim's repair: a node that is a sink after taking a new leader starts a search"),
 	}
 	return election.Algorithm{

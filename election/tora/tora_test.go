@@ -109,17 +109,16 @@ func TestKnownFailureTwoLeaders(t *testing.T) {
 }
 
 // The built-ins' own check covers only default parameters.
-func TestVariantsKeepThePromise(t *testing.T) {
+func TestIngramKeepsThePromiseWithAGlobalClock(t *testing.T) {
 	all := tora.Algorithms()
-	for name, set := range map[string]string{"mwv": "params.search_on_join=true", "ingram": "params.clock=global"} {
-		algorithm := all[slices.IndexFunc(all, func(a election.Algorithm) bool { return a.Name == name })]
-		report, err := check.Run(t.Context(), algorithm, check.Options{Runs: 1000, Seed: 1, Sets: []string{set}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, failure := range report.Failures {
-			t.Errorf("%s with %s:\n%s", name, set, failure.Scenario)
-		}
+	ingram := all[slices.IndexFunc(all, func(a election.Algorithm) bool { return a.Name == "ingram" })]
+	options := check.Options{Runs: 1000, Seed: 1, Sets: []string{"params.clock=global"}}
+	report, err := check.Run(t.Context(), ingram, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, failure := range report.Failures {
+		t.Errorf("it fails:\n%s", failure.Scenario)
 	}
 }
 

@@ -16,7 +16,7 @@ func brokenRules(t *testing.T, algorithm election.Algorithm, options check.Optio
 		t.Fatal(err)
 	}
 	for _, failure := range report.Failures {
-		t.Logf("%s, %s: %s\n%s", algorithm.Name, failure.Rule, failure.Problem, failure.Scenario)
+		t.Logf("%s, %s: %s\n%s", algorithm.Name, failure.Rule, failure.Why, failure.Scenario)
 		rules = append(rules, failure.Rule)
 	}
 	return rules
@@ -28,7 +28,8 @@ func TestCheckCatchesPlantedFaults(t *testing.T) {
 		t.Fatalf("vkt itself breaks %v", rules)
 	}
 	// Merges repair an early result in the end, so only the first leader named gives this one away.
-	if rules := brokenRules(t, vkt.WithOrForAnd(), options); !slices.Contains(rules, string(election.FirstLeaderStays)) {
+	static := check.Options{Runs: 100, Seed: 1, Changes: "static"}
+	if rules := brokenRules(t, vkt.WithOrForAnd(), static); !slices.Contains(rules, string(election.FirstLeaderStays)) {
 		t.Errorf("OR for AND broke only %v", rules)
 	}
 	if rules := brokenRules(t, vkt.WithoutProbeTimeout(), options); !slices.Contains(rules, "promise") {

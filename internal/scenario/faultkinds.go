@@ -27,6 +27,7 @@ type Fault struct {
 	Remove    NodeRef      `json:"remove,omitempty"`
 	RadioLoss *float64     `json:"radio_loss,omitempty"` // in place of radio.loss
 	Elect     NodeRef      `json:"elect,omitempty"`
+	Delay     *Delay       `json:"delay,omitempty"`
 
 	RestartAfter units.Duration `json:"restart_after,omitempty"`
 	// For ends a cut, join, partition, loss or churn; 0 leaves it to the end of the run.
@@ -198,6 +199,7 @@ var faultKinds = []faultKind{
 		words: func(l lang.Lang, f *Fault) string { return l.Say("%s is told to start an election", f.Elect.words(l)) },
 		docs:  [][2]string{{"elect: 3", "The node starts an election, if its algorithm declares that it can; else the run warns"}},
 	},
+	delayKind,
 }
 
 func (p *Setup) checkPair(key string, pair []NodeRef) error {

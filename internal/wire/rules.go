@@ -60,6 +60,10 @@ func checkDeclaration(d election.Declaration) error {
 		election.Nothing,
 	}
 	topologies := []election.Topology{"", election.Static, election.Ring, election.Complete}
+	valueChanges := []election.ValueChanges{"", election.AnyValues, election.FallsBelowThreshold}
+	isThreshold := func(p election.Param) bool {
+		return p.Name == election.ThresholdParam && p.Type == election.FloatType
+	}
 	switch {
 	case !slices.Contains(promises, d.Promise):
 		return fmt.Errorf("its promise is %q; choose from %q", d.Promise, promises)
@@ -75,6 +79,10 @@ func checkDeclaration(d election.Declaration) error {
 		return fmt.Errorf("it needs the topology %q; choose from %q", d.Needs.Topology, topologies)
 	case d.NoHellos && d.Needs.Neighbours:
 		return errors.New("it needs neighbours, and yet declares that it has no use for hellos")
+	case !slices.Contains(valueChanges, d.ToleratesValues):
+		return fmt.Errorf("it tolerates the changes of value %q; choose from %q", d.ToleratesValues, valueChanges)
+	case d.ToleratesValues == election.FallsBelowThreshold && !slices.ContainsFunc(d.Params, isThreshold):
+		return fmt.Errorf("it tolerates %q, and has no float parameter %q", d.ToleratesValues, election.ThresholdParam)
 	case len(d.Kinds) > maxKinds:
 		return fmt.Errorf("it has %d kinds of message; the limit is %d", len(d.Kinds), maxKinds)
 	}

@@ -24,7 +24,12 @@ type ideal struct {
 	channels [][]*channel
 	random   []*rand.Rand
 	loss     float64
+	delays   Delays
+	// lateNotices[i] has, for each peer, when node i's last delayed notice arrives. A switch of its power replaces it.
+	lateNotices []*lateNotices
 }
+
+type lateNotices map[int]time.Duration
 
 // channel is one direction of a true link.
 type channel struct {
@@ -39,14 +44,15 @@ type channel struct {
 }
 
 // Ideal returns the network of radio.model: ideal, with every node off.
-func Ideal(instance *scenario.Instance, clock Clock, user link.User) Network {
+func Ideal(instance *scenario.Instance, delays Delays, clock Clock, user link.User) Network {
 	nodes := len(instance.Values)
 	r := &ideal{
-		settings: &instance.Settings, clock: clock, user: user,
-		on: make([]bool, nodes), channels: make([][]*channel, nodes),
+		settings: &instance.Settings, clock: clock, user: user, delays: delays,
+		on: make([]bool, nodes), channels: make([][]*channel, nodes), lateNotices: make([]*lateNotices, nodes),
 	}
 	for id := range nodes {
 		r.random = append(r.random, instance.Source.Stream("delay", id))
+		r.lateNotices[id] = &lateNotices{}
 	}
 	return r
 }
@@ -77,6 +83,10 @@ func (r *ideal) carry(from int, c *channel, m link.Message, reliable bool) {
 	shortest, longest := r.settings.Radio.Delay[0].Std(), r.settings.Radio.Delay[1].Std()
 	arrival := m.Sent + max(shortest-election.ProcessingDelay, 0)
 	arrival += time.Duration(random.Int64N(int64(longest-shortest) + 1))
+	caused := m.Sent - election.ProcessingDelay
+	if takes := r.delays.Take(Delayed{Node: c.peer, Peer: from}, caused); takes > 0 {
+		arrival = caused + takes
+	}
 	if r.settings.Link.FIFO {
 		arrival = max(arrival, c.lastArrival)
 		c.lastArrival = arrival
@@ -98,7 +108,7 @@ func (r *ideal) find(from, to int) (place int, found bool) {
 }
 
 func (r *ideal) SetPower(node int, on bool) {
-	r.on[node] = on
+	r.on[node], r.lateNotices[node] = on, &lateNotices{}
 	for _, c := range r.channels[node] {
 		up := on && r.on[c.peer]
 		back, _ := r.find(c.peer, node)
@@ -132,8 +142,25 @@ func (r *ideal) update(from int, c *channel, up, sensed bool) {
 	wasNeighbour, neighbour := c.up && c.sensed, up && sensed
 	c.up, c.sensed = up, sensed
 	if neighbour != wasNeighbour && (neighbour || r.settings.Link.Notices) {
-		r.user.LinkChanged(from, c.peer, neighbour)
+		r.notify(from, c.peer, neighbour)
 	}
+}
+
+// notify tells a node of its link at once, unless this notice or an earlier one of that link is delayed.
+func (r *ideal) notify(node, peer int, up bool) {
+	now, late := r.clock.Now(), r.lateNotices[node]
+	takes := r.delays.Take(Delayed{Node: node, Peer: peer, Notice: true}, now)
+	earlier, waits := (*late)[peer]
+	if takes == 0 && (!waits || earlier < now) {
+		r.user.LinkChanged(node, peer, up)
+		return
+	}
+	(*late)[peer] = max(earlier, now+takes)
+	r.clock.At((*late)[peer], func() {
+		if r.lateNotices[node] == late {
+			r.user.LinkChanged(node, peer, up)
+		}
+	})
 }
 
 func (r *ideal) SetLoss(probability float64) { r.loss = probability }
