@@ -30,6 +30,32 @@ linters:
           list-mode: lax
           allow: [electsim/election, electsim/scenarios, electsim/internal, electsim/analysis]
           deny: [{pkg: electsim, desc: a folder imports only from the floors below it}]
+        pipeline-runs:
+          files: ["${base-path}/analysis/internal/runs/**", "!$test"]
+          deny:
+            - {pkg: electsim/analysis/internal/estimate, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/report, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/document, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/render, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/figure, desc: a stage of the report takes only what the one before gives}
+        pipeline-estimate:
+          files: ["${base-path}/analysis/internal/estimate/**", "!$test"]
+          deny:
+            - {pkg: electsim/analysis/internal/report, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/document, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/render, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/figure, desc: a stage of the report takes only what the one before gives}
+        pipeline-report:
+          files: ["${base-path}/analysis/internal/report/**", "!$test"]
+          deny:
+            - {pkg: electsim/analysis/internal/render, desc: a stage of the report takes only what the one before gives}
+        pipeline-render:
+          files: ["${base-path}/analysis/internal/render/**", "!$test"]
+          deny:
+            - {pkg: electsim/analysis/internal/runs, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/estimate, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/report, desc: a stage of the report takes only what the one before gives}
+            - {pkg: electsim/analysis/internal/metrics, desc: a stage of the report takes only what the one before gives}
         floor-2-ns3-glue:
           files: ["${base-path}/ns3-glue/**", "!$test"]
           list-mode: lax

@@ -1,80 +1,84 @@
-# A whole evaluation chapter: VKT and its variants against Hatzis and flooding. Copy it to start your own.
-# Each study changes one thing about the network below, and the runs that studies share are done once.
+# A whole evaluation chapter. Copy it to start your own.
+# Each study asks one question, and has only the algorithms that claim to answer it.
 name: evaluation
 title: Evaluation of the election algorithms
+question: A mobile ad hoc network must elect a leader, and then keep one while it splits, merges and loses nodes.
 duration: 120s
+# The first election is left out of the outage and the cost.
+warmup: 20s
 repetitions: 20
-# Hatzis and flooding have no initiator: all their nodes begin at once. So all begin for VKT too.
-initiators: all
-algorithms:
-  - vkt
-  # These need no hellos, and get none even where a variation below sets their period.
-  - &broadcast {use: vkt-broadcast, link: {hello: off}}
-  - &opt {use: vkt-opt, link: {hello: off}}
-  - {use: vkt-lean, link: {hello: off}}
-  # Announcing lets every node learn the result, so that all are measured to the same finish line.
-  - {use: hatzis, params: {announce: true}}
-  - {use: flooding, link: {hello: off}}
-baseline: hatzis
-mobility: {model: random-waypoint, area: 500, speed: 5, pause: 10s, connected: true}
+# These four keep a leader. VKT's two earlier forms and Hatzis appear in the first study.
+algorithms: [vkt-opt, vkt-lean, flooding]
+baseline: vkt-opt
+# At this density the network splits and merges all the time.
+nodes: 20
+mobility: {model: random-waypoint, area: 1000, speed: 5, pause: 10s}
 radio: {model: 802.11b, range: 250}
+# Studies that tune in the same network share their trials.
+tune: {minimize: outage, budget: {frame_rate: [0.25, 0.5, 1]}, only: 0.5, trials: 40, worlds: 4}
 
 studies:
+  - name: first
+    title: A first election
+    question: Does VKT or Hatzis need less to elect a first leader, in messages and in frames?
+    tune: off
+    duration: 150s
+    warmup: 0s
+    # Hatzis has no initiator: all its nodes begin at once. So all begin for VKT too.
+    initiators: all
+    algorithms:
+      - vkt
+      - vkt-broadcast
+      # Announcing lets every node learn the result, so that all are measured to the same finish line.
+      - {use: hatzis, params: {announce: true}}
+    baseline: hatzis
+    mobility: {area: 500, connected: true}
+    sweep: {nodes: [5, 10, 20]}
+    report: {metrics: [agreed_frames, agreed_messages, agreed_s]}
+    robustness:
+      - {label: slow hellos, set: {link.hello: 2.5s}}
+      - {label: one initiator, set: {initiators: one}}
+
+  - name: budget
+    title: Keeping a leader, by budget
+    question: Which algorithm keeps a leader best for the frames that it may send?
+    tune: {only: null}
+
   - name: size
     title: Size of the network
+    question: At equal cost, which keeps a leader best as the network grows?
     sweep:
-      nodes: [5, 10, 20, 40]
-      mobility.area: {with: nodes, values: [250, 354, 500, 707]}  # at constant density
+      nodes: [10, 20, 40]
+      mobility.area: {with: nodes, values: [707, 1000, 1414]}  # at constant density
+    tune: {at: {nodes: 20, mobility.area: 1000}}
 
   - name: speed
     title: Speed of the nodes
-    sweep: {mobility.speed: [1, 5, 10, 20]}
-
-  - name: density
-    title: Density of the network
-    sweep: {mobility.area: [350, 500, 700, 1000]}
-    report: {against: degree}
+    question: At equal cost, which keeps a leader best as the nodes move faster?
+    sweep: {mobility.speed: [2, 5, 15]}
+    tune: {at: {mobility.speed: 5}}
 
   - name: loss
     title: Loss of frames
-    sweep: {radio.loss: [0, 10%, 20%, 40%]}
+    question: At equal cost, which keeps a leader best when frames are lost?
+    sweep: {radio.loss: [0, 10%, 20%]}
 
   - name: crash
     title: Crash of the leader
-    faults: &crash [{at: [50s, 60s], crash: leader}]
-
-  - name: heartbeat
-    title: Choice of the heartbeat
-    algorithms: [vkt, *opt]
-    faults: *crash
-    sweep: {params.heartbeat: [500ms, 1s, 2s, 5s]}
-    report: {compare: params.heartbeat, baseline: 2s, tradeoff: [message_rate, recovery_s]}
-
-  - name: lifetime
-    title: Lifetime on batteries
-    # A radio that listens all the time would hide every difference, so these sleep between frames.
-    energy: &batteries {drain: true, idle_w: 0.02, battery_j: [2, 4]}
-    # Hellos are most of what Hatzis spends, so their period can decide the order.
-    robustness: [&slow-hellos {label: slow-hellos, set: {link.hello: 2.5s}}]
-
-  - name: battery
-    title: Election by battery
-    algorithms: [*broadcast, *opt]
-    energy: *batteries
-    sweep: {values: [id, battery]}
-    report: {compare: values, baseline: id, metrics: [first_death_s, energy_j]}
+    question: Which replaces a crashed leader soonest, at equal cost?
+    # A network that stays whole, so that the crash is all that happens.
+    duration: 70s
+    mobility: {area: 500}
+    faults: [{at: [25s, 40s], crash: leader}]
+    sweep: {radio.loss: [0, 20%]}
+    tune: {budget: {frame_rate: 0.5}}
+    report: {metrics: [recovery_s, outage, frame_rate]}
 
   - name: town
     title: Cars in a town
-    # The town starts empty, so its first two minutes are skipped.
-    mobility: {trace: traces/town.fcd.xml.gz, offset: 120s}
-
-  - name: assumptions
-    title: The base case, and other assumptions
-    robustness:
-      - default
-      - *slow-hellos
-      # Heartbeats and beacons are most of the others' messages. 20 s is the heartbeat of VKT's paper.
-      - {label: slow-upkeep, set: {params.heartbeat: 20s, params.period: 20s}}
-    # Messages leave out the hellos that only some algorithms need; frames count them.
-    report: {metrics: [agreed_s, agreed_messages, messages, frames]}
+    question: At equal cost, which keeps a leader best among cars that come and go?
+    nodes: null
+    duration: 60s
+    # The trials use the trace up to 180 s, and each repetition draws a stretch of the rest.
+    mobility: {trace: traces/town.fcd.xml.gz, offset: [180s, 360s]}
+    tune: {budget: {frame_rate: 0.5}, at: {mobility.offset: [60s, 120s]}}

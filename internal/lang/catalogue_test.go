@@ -24,7 +24,7 @@ type sourceTexts struct {
 	literals map[string]bool   // all, since Translate may be given any
 }
 
-var scenarioTitle = regexp.MustCompile(`(?m)^ *title: (.+)$`)
+var scenarioTitle = regexp.MustCompile(`(?m)^ *(?:title|question): (.+)$`)
 
 func readSource(t *testing.T) sourceTexts {
 	texts := sourceTexts{map[string]string{}, map[string]bool{"%d runs": true}}

@@ -9,14 +9,13 @@ import (
 	"electsim/analysis/internal/runs"
 	"electsim/election"
 	"electsim/internal/describe"
+	"electsim/internal/lang"
 )
 
 // algorithms says of each label what it does as it was run, where it comes from, and what it promises.
 func (c *chapter) algorithms() document.Section {
 	l, parameters := c.Lang, c.algorithmTable()
 	section := document.Section{Title: l.Say("Algorithms"), Place: document.Background}
-	pointer := document.Referring(l.Say("Each algorithm ran with the parameters listed"), nil, parameters)
-	section.Blocks = append(section.Blocks, document.Prose(pointer...))
 	// describedAs gives, for a summary, the name under which the text already has it.
 	describedAs := map[string]string{}
 	for _, groups := range estimate.ByAlgorithm(c.groups) {
@@ -33,10 +32,11 @@ func (c *chapter) algorithms() document.Section {
 			describedAs[key] = groups[0].Name()
 			text = append(text, c.description(same[0])...)
 		}
-		text = append(text, document.Span{Text: c.promises(groups)})
 		section.Blocks = append(section.Blocks, document.Headed(groups[0].Name(), text...))
 	}
-	section.Blocks = append(section.Blocks, document.Block{Table: parameters})
+	closing := words(c.origins(), c.promises(), l.Say("Each algorithm ran with the parameters listed"))
+	section.Blocks = append(section.Blocks,
+		document.Prose(document.Referring(closing, nil, parameters)...), document.Block{Table: parameters})
 	return section
 }
 
@@ -51,36 +51,51 @@ func (c *chapter) description(declared election.Declaration) []document.Span {
 	if about.VariantOf != "" {
 		text = append(text, c.citing(l.Say("It is derived from %s", describe.Title(about.VariantOf)), about.OriginBibTeX), stop)
 	}
-	if origin := c.origin(about); origin != "" {
-		text = append(text, document.Span{Text: origin + " "})
+	if about.Origin == "" && about.Source != "" {
+		text = append(text, document.Span{Text: l.Say("Source: %s", withFullStop(about.Source))})
 	}
 	return text
 }
 
-// origin says whose rules an algorithm follows, where the citation alone would mislead.
-func (c *chapter) origin(about election.About) string {
-	switch {
-	case about.Origin == election.Reconstruction:
-		return c.Lang.Say("The implementation is a reconstruction, which decides what the source leaves open.")
-	case about.Origin == election.Ours:
-		return c.Lang.Say("It is electsim's own design, and has not been published.")
-	case about.Origin == "" && about.Source != "":
-		return c.Lang.Say("Source: %s", withFullStop(about.Source))
+// origins says whose rules the algorithms follow, where the citations alone would mislead.
+func (c *chapter) origins() string {
+	var sentences []string
+	for _, known := range []struct {
+		origin election.Origin
+		text   lang.Message
+	}{
+		{election.Reconstruction, lang.Text("%[2]s are reconstructions: we decided what the sources leave open.")},
+		{election.Ours, lang.Text("%[2]s are electsim's own designs, and have not been published.")},
+	} {
+		own := lists.Filter(c.groups, func(g *estimate.Group) bool {
+			return describe.Current(g.Declared).About.Origin == known.origin
+		})
+		if names := lists.Distinct(own, (*estimate.Group).Name); names != nil {
+			sentences = append(sentences, c.Lang.Say(known.text.Format, len(names), c.Lang.List(names)))
+		}
 	}
-	return ""
+	return words(sentences...)
 }
 
 func withFullStop(text string) string { return strings.TrimSuffix(text, ".") + "." }
 
-func (c *chapter) promises(groups []*estimate.Group) string {
-	promises := lists.Distinct(lists.Filter(estimate.RunsOf(groups), (*runs.Run).OK), c.promise)
-	switch kept := lists.Filter(promises, nonEmpty); {
-	case kept != nil:
-		return c.Lang.Say("It promises that, in every component, %s.", strings.Join(kept, c.Lang.Say("; or, by setting, ")))
-	case promises != nil:
-		return c.Lang.Say("It promises no leader, so no finish line applies to it.")
+// promises names together the algorithms that promise the same.
+func (c *chapter) promises() string {
+	l := c.Lang
+	promisesOf := func(groups []*estimate.Group) []string {
+		return lists.Distinct(lists.Filter(estimate.RunsOf(groups), (*runs.Run).OK), c.promise)
 	}
-	return ""
+	spelt := func(groups []*estimate.Group) string {
+		return joined(l.Say("; or, by setting, "), promisesOf(groups)...)
+	}
+	judged := lists.Filter(estimate.ByAlgorithm(c.groups), func(own []*estimate.Group) bool { return promisesOf(own) != nil })
+	return words(lists.Map(lists.GroupBy(judged, spelt), func(alike [][]*estimate.Group) string {
+		names := l.List(lists.Map(alike, func(own []*estimate.Group) string { return own[0].Name() }))
+		if spelt(alike[0]) == "" {
+			return l.Say("%[2]s promise no leader, so no finish line applies.", len(alike), names)
+		}
+		return l.Say("%[2]s promise that, in every component, %[3]s.", len(alike), names, spelt(alike[0]))
+	})...)
 }
 
 func (c *chapter) promise(run *runs.Run) string {

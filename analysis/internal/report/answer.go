@@ -16,25 +16,29 @@ const mostSentences = 5
 
 // answer gives the outcome of one contest with its size, says how far it holds, and then gives its cause and its
 // limit. What room is left goes to the other main metrics and to the trend.
-func (s *study) answer() string {
+func (s *study) answer() []string {
 	first := s.Main[0]
-	needed := lists.Filter([]string{s.outcome(first) + ".", s.elsewhere(first), s.cause(first)}, nonEmpty)
+	opening := s.outcome(first, "")
+	if budget := s.onlyBudget(); budget != "" {
+		opening = s.outcome(first, s.Lang.Say("at a budget of %s", budget))
+	}
+	needed := lists.Filter([]string{opening + ".", s.elsewhere(first), s.cause(first)}, nonEmpty)
 	closing := lists.Filter([]string{s.limit()}, nonEmpty)
 	further := []string{s.trend(first)}
 	for _, metric := range s.statedMetrics()[1:] {
-		further = slices.Insert(further, len(further)-1, s.outcome(metric)+s.reversalElsewhere(metric)+".")
+		further = slices.Insert(further, len(further)-1, s.furtherOutcome(metric)+".")
 	}
 	further = lists.Filter(further, nonEmpty)
 	room := mostSentences - len(needed) - len(closing)
-	return words(slices.Concat(needed, further[:min(room, len(further))], closing)...)
+	return slices.Concat(needed, further[:min(room, len(further))], closing)
 }
 
 // statedMetrics are the first metric, and the next on which the quoted contest has a leader. A cost that tuning has
 // made equal is none of them.
 func (s *study) statedMetrics() []metrics.Metric {
 	const most = 3
-	decided := lists.Filter(s.Main[1:], func(m metrics.Metric) bool {
-		return s.Focus.Rankings[m.Name].Leader() != nil && (s.Tuned == nil || m.Name != s.Table.Tuning.Cost)
+	decided := lists.Filter(s.withoutBudgeted(s.Main[1:]), func(m metrics.Metric) bool {
+		return s.Focus.Rankings[m.Name].Leader() != nil
 	})
 	return append([]metrics.Metric{s.Main[0]}, decided[:min(len(decided), most-1)]...)
 }
@@ -69,13 +73,13 @@ func (s *study) amounts(groups []*estimate.Group, metric metrics.Metric) string 
 }
 
 // outcome states how the quoted contest comes out on a metric, and that the others do the same if they all do. It
-// has no full stop.
-func (s *study) outcome(metric metrics.Metric) string {
-	l, ranking, place := s.Lang, s.Focus.Rankings[metric.Name], s.place(s.Focus)
+// starts with a condition that holds for them all, if there is one, and has no full stop.
+func (s *study) outcome(metric metrics.Metric, condition string) string {
+	l, ranking, place := s.Lang, s.Focus.Rankings[metric.Name], joined(", ", condition, s.place(s.Focus))
 	var text string
 	switch order := ranking.Order; {
 	case ranking.Leader() != nil && s.holdsEverywhere(metric):
-		return s.sentence(s.place(s.Contests...), s.lead(ranking, metric, place), true)
+		return s.sentence(condition, s.lead(ranking, metric, s.place(s.Focus)), true)
 	case ranking.Leader() != nil:
 		return s.sentence(place, s.lead(ranking, metric, ""), true)
 	case order == nil:
@@ -97,16 +101,39 @@ func (s *study) outcome(metric metrics.Metric) string {
 	return s.sentence(place, text, false)
 }
 
+// furtherOutcome is the outcome on another metric than the first, in fewer words if it is the same.
+func (s *study) furtherOutcome(metric metrics.Metric) string {
+	first, ranking := s.Focus.Rankings[s.Main[0].Name], s.Focus.Rankings[metric.Name]
+	if !slices.Equal(first.Leaders, ranking.Leaders) || !slices.Equal(first.Behind, ranking.Behind) ||
+		s.holdsEverywhere(metric) != s.holdsEverywhere(s.Main[0]) || s.Reach(metric).Reversed != nil {
+		return s.outcome(metric, "") + s.reversalElsewhere(metric)
+	}
+	return s.Lang.Say("The order is the same by “%s”: %s against %s", metric.Title,
+		s.amounts(ranking.Leaders, metric), words(s.amounts(ranking.Behind, metric), s.place(s.Focus)))
+}
+
 // holdsEverywhere is false where the values of a key are compared, since each contest then has its own algorithm.
 func (s *study) holdsEverywhere(metric metrics.Metric) bool {
 	holds := s.Reach(metric).Holds
-	return holds != nil && len(holds) == len(s.Contests)-1 && s.Compare == options.AlgorithmKey
+	leaders := s.Focus.Rankings[metric.Name].Leaders
+	// Reach follows the first leader alone.
+	sameLeaders := !slices.ContainsFunc(holds, func(contest *estimate.Contest) bool {
+		return slices.ContainsFunc(leaders[1:], func(g *estimate.Group) bool {
+			return !slices.Contains(contest.Rankings[metric.Name].Leaders, s.InContest(contest, g))
+		})
+	})
+	return holds != nil && len(holds) == len(s.Contests)-1 && sameLeaders && s.Compare == options.AlgorithmKey
 }
 
-// lead says who does better than whom, with the values and their place, and whom the test leaves level with them.
+// lead says who does better than whom, with the values, and whom the test leaves level with them. A place means that
+// this holds everywhere, and that the values are from there.
 func (s *study) lead(ranking *estimate.Ranking, metric metrics.Metric, place string) string {
 	l, leaders := s.Lang, ranking.Leaders
-	text := l.Say("%s: %s against %s", s.beats(leaders, ranking.Behind, metric),
+	finding := s.beats(leaders, ranking.Behind, metric)
+	if place != "" {
+		finding = words(finding, l.Say("in every setting"))
+	}
+	text := l.Say("%s: %s against %s", finding,
 		s.amounts(leaders, metric), words(s.amounts(ranking.Behind, metric), place))
 	text += s.trade(leaders, ranking.Behind, metric)
 	if ranking.Close != nil {
@@ -168,7 +195,11 @@ func (s *study) elsewhere(metric metrics.Metric) string {
 	}
 	var clauses []string
 	if reach.Holds != nil && !s.holdsEverywhere(metric) {
-		clauses = append(clauses, l.Say("the same holds %s", s.at(groupsOf(reach.Holds), s.Compare)))
+		place, leaders := s.at(groupsOf(reach.Holds), s.Compare), s.Focus.Rankings[metric.Name].Leaders
+		if len(leaders) > 1 {
+			place = l.Say("for %s %s", s.contenders(leaders[0]), place)
+		}
+		clauses = append(clauses, l.Say("the same holds %s", place))
 	}
 	if reach.Open != nil {
 		clauses = append(clauses, l.Say("%s the test does not tell %s from %s", s.at(groupsOf(reach.Open), s.Compare),

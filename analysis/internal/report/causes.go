@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"electsim/analysis/internal/causes"
 	"electsim/analysis/internal/estimate"
 	"electsim/analysis/internal/figure"
 	"electsim/analysis/internal/lists"
@@ -13,25 +14,23 @@ import (
 	"electsim/internal/lang"
 )
 
-const timerPrefix = "timer:"
-
-// causeWords name each cause but a timer.
-var causeWords = map[string]lang.Message{
-	"air":             lang.Text("the time on the air"),
-	"processing":      lang.Text("the processing"),
-	"neighbour-table": lang.Text("an outdated neighbour table"),
-	"motion":          lang.Text("the wait for nodes to meet"),
-	"outage_none":     lang.Text("the lack of any leader"),
-	"outage_gone":     lang.Text("a leader that has gone but is still named"),
-	"outage_rival":    lang.Text("a rival leader"),
-	"outage_stale":    lang.Text("a former leader that is still named"),
+// outageCauses name the parts of an outage.
+var outageCauses = map[string]lang.Message{
+	"outage_none":  lang.Text("the lack of any leader"),
+	"outage_gone":  lang.Text("a leader that has gone but is still named"),
+	"outage_rival": lang.Text("a rival leader"),
+	"outage_stale": lang.Text("a former leader that is still named"),
 }
 
 func (s *study) causeName(cause string) string {
-	if timer, isTimer := strings.CutPrefix(cause, timerPrefix); isTimer {
+	timer, isTimer := strings.CutPrefix(cause, causes.TimerPrefix)
+	switch part, isPart := outageCauses[cause]; {
+	case isPart:
+		return part.In(s.Lang)
+	case isTimer && cause != causes.UnnamedTimer:
 		return s.Lang.Say("the timer “%s”", timer)
 	}
-	return cmp.Or(causeWords[cause].In(s.Lang), cause)
+	return causes.Title(cause).In(s.Lang)
 }
 
 // cause names the largest cause of each contender's result in the quoted contest. Those that share it stand together.
@@ -48,7 +47,7 @@ func (s *study) cause(metric metrics.Metric) string {
 	name := func(g *estimate.Group) string { return s.causeName(largest(g).Name) }
 	if len(lists.GroupBy(explained, name)) > mostClauses {
 		name = func(g *estimate.Group) string {
-			if strings.HasPrefix(largest(g).Name, timerPrefix) {
+			if strings.HasPrefix(largest(g).Name, causes.TimerPrefix) {
 				return l.Say("one of its own timers")
 			}
 			return s.causeName(largest(g).Name)
@@ -66,7 +65,7 @@ func (s *study) cause(metric metrics.Metric) string {
 	if metric.Name == estimate.Outage {
 		text = l.Say("The main cause of outage is %s", strings.Join(clauses, l.Say(", and ")))
 	}
-	timed := func(g *estimate.Group) bool { return strings.HasPrefix(largest(g).Name, timerPrefix) }
+	timed := func(g *estimate.Group) bool { return strings.HasPrefix(largest(g).Name, causes.TimerPrefix) }
 	if s.Tuned == nil && len(explained) > 1 && slices.ContainsFunc(explained, timed) {
 		text += l.Say("; the timers were not tuned, so other values may change the order")
 	}
@@ -92,9 +91,9 @@ func (s *study) causeFigures() []*figure.Figure {
 	}
 	groups := lists.Filter(s.Focus.Groups, func(g *estimate.Group) bool { return g.Causes(metric) != nil })
 	groups = groups[:min(len(groups), figure.MostRows)]
-	causes := slices.Concat(lists.Map(groups, func(g *estimate.Group) []estimate.Cause { return g.Causes(metric) })...)
-	slices.SortStableFunc(causes, func(a, b estimate.Cause) int { return cmp.Compare(b.Share, a.Share) })
-	names := lists.Distinct(causes, func(c estimate.Cause) string { return c.Name })
+	all := slices.Concat(lists.Map(groups, func(g *estimate.Group) []estimate.Cause { return g.Causes(metric) })...)
+	slices.SortStableFunc(all, func(a, b estimate.Cause) int { return cmp.Compare(b.Share, a.Share) })
+	names := lists.Distinct(all, func(c estimate.Cause) string { return c.Name })
 	if metric.Name == estimate.Outage {
 		names = estimate.OutageParts
 	}

@@ -17,13 +17,13 @@ func (c *chapter) choices() document.Section {
 	t := &table.Table{
 		Lang: l, Name: "choices", Title: l.Say("Which algorithm to choose"),
 		Caption: l.Say("Each row is the outcome of a study on its first metric. The result, the settings and the cost " +
-			"are those of the algorithm that is named first."),
-		Keys: []table.Key{{Name: "need", Heading: l.Say("Need"), Share: 0.25}},
+			"are those of the algorithm that is named first. The cost is in frames per node and second."),
+		Keys: []table.Key{{Name: "need", Heading: l.Say("Need"), Share: 0.23}},
 		Columns: []table.Column{
-			{Heading: l.Say("Choose"), Fields: []string{"choose"}, Prose: true, Share: 0.21},
-			{Heading: l.Say("Settings"), Fields: []string{"settings"}, Prose: true, Share: 0.28},
-			{Heading: l.Say("Result"), Fields: []string{"result"}, Prose: true, Share: 0.15},
-			{Heading: c.studies[0].heading(cost), Fields: []string{cost.Name}, Prose: true, Share: 0.11},
+			{Heading: l.Say("Choose"), Fields: []string{"choose"}, Prose: true, Share: 0.18},
+			{Heading: l.Say("Settings"), Fields: []string{"settings"}, Prose: true, Share: 0.35},
+			{Heading: l.Say("Result"), Fields: []string{"result"}, Prose: true, Share: 0.14},
+			{Heading: l.Say("Frames/s"), Fields: []string{cost.Name}, Prose: true, Share: 0.1},
 		},
 	}
 	for _, s := range c.studies {
@@ -54,12 +54,9 @@ func (s *study) choiceRows() []table.Row {
 		if slices.Contains(alike, s.Focus) {
 			quoted = s.Focus
 		}
-		need := s.need(metric)
+		need := joined(", ", s.need(metric), s.place(alike...))
 		if s.name != "" {
-			need = s.title
-		}
-		if place := s.place(alike...); place != "" {
-			need += ", " + place
+			need = withUnit(need, s.Lang.Uncapitalised(s.title))
 		}
 		leader := quoted.Rankings[metric.Name].Leader()
 		costValue, _ := s.written(leader, cost)
@@ -91,6 +88,12 @@ func (s *study) advice(contest *estimate.Contest, metric metrics.Metric) string 
 	cheaper := lists.Filter(ranking.Behind, func(g *estimate.Group) bool { return ranking.Leader().PaysToBeat(g, metric) })
 	if cheaper != nil {
 		text += l.Say("; for fewer frames, %s", l.Alternatives(lists.Map(cheaper, name)))
+	}
+	reversed := lists.Filter(s.Exceptions(metric), func(e estimate.Exception) bool {
+		return e.Reversed && e.Leader.Contest == contest
+	})
+	for _, same := range lists.GroupBy(reversed, func(e estimate.Exception) *estimate.Group { return e.Rival }) {
+		text += l.Say("; under %s, %s", s.variations(same), name(same[0].Rival))
 	}
 	return text
 }
@@ -131,14 +134,14 @@ func (c *chapter) assumptions() []string {
 	l := c.Lang
 	var sentences []string
 	varied := lists.Filter(c.studies, func(s *study) bool { return s.Tried() != nil })
-	switch titles := lists.Map(varied, func(s *study) string { return l.Say("“%s”", s.title) }); {
+	switch {
 	case varied == nil:
 		sentences = append(sentences, l.Say("The conclusions were not tried under other assumptions."))
 	case len(varied) == len(c.studies):
 		sentences = append(sentences, l.Say("The conclusions were tried under other assumptions, one at a time."))
 	default:
 		sentences = append(sentences, l.Say("Only the conclusions of %s were tried under other assumptions, one at a time.",
-			l.List(titles)))
+			c.titles(varied)))
 	}
 	for _, s := range c.studies {
 		for _, variant := range s.Variants {

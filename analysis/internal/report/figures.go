@@ -45,7 +45,7 @@ func (s *study) furtherFigures() []*figure.Figure {
 func (s *study) overview() []*figure.Figure {
 	var panels []panel
 	var shown []metrics.Metric
-	for _, metric := range s.Main {
+	for _, metric := range s.withoutBudgeted(s.Main) {
 		if own := s.metricPanels(metric, s.MainAxis, false); len(shown) < 2 && len(own) == 1 && own[0].hasValue() {
 			panels, shown = append(panels, own[0]), append(shown, metric)
 		}

@@ -22,7 +22,7 @@ func (c *chapter) method() document.Section {
 	if c.lone() {
 		pointer = l.Say("The table of parameters gives every setting")
 	}
-	settings := words(append(scenario.Method(l, c.typicalPoints()), pointer)...)
+	settings := words(append(scenario.Method(l, c.typicalSettings()), c.hellos(), pointer)...)
 	blocks := []document.Block{
 		document.Prose(c.extent()...),
 		document.Prose(document.Referring(settings, nil, parameters)...),
@@ -44,18 +44,28 @@ func (c *chapter) method() document.Section {
 	return document.Section{Title: l.Say("Method"), Place: document.Background, Blocks: blocks}
 }
 
-// typicalPoints are those that the method's prose describes: the ones with just the common settings, or else all.
-func (c *chapter) typicalPoints() []scenario.Description {
-	all := lists.Map(estimate.PointsOf(c.groups), func(point *estimate.Point) scenario.Description {
-		return point.Description
-	})
-	typical := lists.Filter(all, func(d scenario.Description) bool {
-		return !slices.ContainsFunc(d.Acting(c.Lang), func(s scenario.Stated) bool { return !c.isCommon(s.Key, s.Value) })
+// typicalSettings are those that the method's prose describes: of the groups whose points have just the common
+// settings, or else of all.
+func (c *chapter) typicalSettings() []scenario.Description {
+	typical := lists.Filter(c.groups, func(g *estimate.Group) bool {
+		uncommon := func(s scenario.Stated) bool { return !c.isCommon(s.Key, s.Value) }
+		return !slices.ContainsFunc(shared(g.Point).Acting(c.Lang), uncommon)
 	})
 	if typical == nil {
-		return all
+		typical = c.groups
 	}
-	return typical
+	return lists.Map(typical, func(g *estimate.Group) scenario.Description { return g.Point.Description.For(g.Choice) })
+}
+
+// hellos says which algorithms were sent hellos, if only some were.
+func (c *chapter) hellos() string {
+	onAir := lists.Filter(c.groups, func(g *estimate.Group) bool { return g.Point.Settings.Radio.Can().Frames })
+	with := lists.Filter(onAir, func(g *estimate.Group) bool { return g.Point.Settings.For(g.Choice).Link.Hello != 0 })
+	names := lists.Distinct(with, (*estimate.Group).Name)
+	if names == nil || len(names) == len(lists.Distinct(onAir, (*estimate.Group).Name)) {
+		return ""
+	}
+	return c.Lang.Say("The link layer sends hellos only for %s.", c.Lang.List(names))
 }
 
 // extent counts each run once, however many studies use it, and says what made the runs.
@@ -155,6 +165,7 @@ func (c *chapter) design(s *study) string {
 		sentences = append(sentences,
 			l.Say("Only a part of the experiment is reported (%s).", s.setting(key, strings.Join(s.Filter[key], ", "))))
 	}
+	sentences = append(sentences, s.budgetCaption(), s.trainedAt())
 	if until := s.Table.Until; until != nil {
 		sentences = append(sentences, l.Say("Repetitions were added, from %d to at most %d, with the aim of bringing "+
 			"the interval of “%s” within ±%.3g%% of the median.",

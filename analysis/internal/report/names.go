@@ -119,7 +119,7 @@ func (s *study) values(groups []*estimate.Group, dimension string) string {
 
 // where spells a group's value of each swept key but those named.
 func (s *study) where(group *estimate.Group, except ...string) string {
-	keys := lists.Filter(s.Table.Dimensions(), func(key string) bool { return !slices.Contains(except, key) })
+	keys := lists.Filter(s.shownKeys(s.Table.Dimensions()), func(key string) bool { return !slices.Contains(except, key) })
 	settings := lists.Map(keys, func(key string) string { return s.setting(key, s.label(group, key)) })
 	return strings.Join(settings, s.Lang.Semicolon())
 }

@@ -84,9 +84,9 @@ func settingsOf(l lang.Lang, group *estimate.Group) map[string]string {
 		own[name] = spellParameter(l, group.Declared, name, value)
 	}
 	if group.Link != nil {
-		shared := group.Point.Description.Acting(l)
+		common := shared(group.Point).Acting(l)
 		for _, stated := range group.Point.Description.For(group.Choice).Acting(l) {
-			if !slices.Contains(shared, stated) {
+			if !slices.Contains(common, stated) {
 				own[stated.Key] = followedBy(stated.Value, stated.Unit)
 			}
 		}

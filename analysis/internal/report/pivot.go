@@ -38,7 +38,9 @@ func (s *study) layout() pivot {
 	if len(estimate.ByAlgorithm(s.Groups)) == 1 || s.Compare != options.AlgorithmKey {
 		rows = slices.Concat([]string{options.AlgorithmKey}, s.Table.SweptKeys)
 	}
-	rows = lists.Filter(rows, func(key string) bool { return key != s.Columns && s.Table.Linked[key] != s.Columns })
+	rows = lists.Filter(s.shownKeys(rows), func(key string) bool {
+		return key != s.Columns && s.Table.Linked[key] != s.Columns
+	})
 	if rows == nil {
 		rows = []string{options.MetricKey}
 	}
@@ -47,7 +49,7 @@ func (s *study) layout() pivot {
 
 // others are the dimensions that get a table for each value.
 func (p pivot) others() []string {
-	return lists.Filter(append([]string{options.MetricKey}, p.Dimensions()...), func(key string) bool {
+	return lists.Filter(append([]string{options.MetricKey}, p.shownKeys(p.Dimensions())...), func(key string) bool {
 		return key != p.columns && !slices.Contains(p.rows, key)
 	})
 }
@@ -170,7 +172,7 @@ func (s *study) annotate(t *table.Table, entries []entry) {
 	l := s.Lang
 	groups := lists.Distinct(entries, func(e entry) *estimate.Group { return e.group })
 	shown := metrics.Union(nil, lists.Map(entries, func(e entry) metrics.Metric { return e.metric })...)
-	t.Caption = s.statisticCaption(groups)
+	t.Caption = words(s.budgetCaption(), s.statisticCaption(groups))
 	if !slices.ContainsFunc(shown, func(metric metrics.Metric) bool { return !metric.Flag }) {
 		t.Caption = l.Say("Runs in which it held, out of those done.")
 	}

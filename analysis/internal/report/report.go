@@ -12,6 +12,7 @@ import (
 
 	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/estimate"
+	"electsim/analysis/internal/figure"
 	"electsim/analysis/internal/lists"
 	"electsim/analysis/internal/options"
 	"electsim/internal/lang"
@@ -94,6 +95,11 @@ func Compose(in Input) *document.Document {
 
 func (c *chapter) lone() bool { return c.studies[0].name == "" }
 
+// titles lists some studies for a sentence.
+func (c *chapter) titles(studies []*study) string {
+	return c.Lang.List(lists.Map(studies, func(s *study) string { return c.Lang.Say("“%s”", s.title) }))
+}
+
 func (c *chapter) add(sections ...document.Section) {
 	c.Sections = append(c.Sections, lists.Filter(sections, func(s document.Section) bool { return len(s.Blocks) > 0 })...)
 }
@@ -124,9 +130,10 @@ func (c *chapter) results(s *study) []document.Block {
 	}
 	blocks := []document.Block{
 		document.Prose(document.Span{Text: s.question(), Italic: true}),
-		document.Prose(document.Referring(strings.TrimSuffix(answer, "."), figures, tables...)...),
+		document.Prose(append(document.Referring(strings.TrimSuffix(answer[0], "."), figures, tables...),
+			document.Span{Text: " " + words(answer[1:]...)})...),
 	}
-	c.print(tables, answer)
+	c.print(tables, words(answer...))
 	return slices.Concat(blocks, c.claimBlocks(s), document.Floats(figures, tables))
 }
 
@@ -142,19 +149,23 @@ func (c *chapter) appendix(s *study) []document.Section {
 	l := c.Lang
 	section := document.Section{Title: s.titled(l.Say("Tests and further results")), Place: document.Appendix}
 	page := document.Section{Title: l.Say("All metrics"), Place: document.ScreenOnly}
-	figures, tables := s.furtherFigures(), s.testTables()
-	if tables != nil {
-		text := document.Referring(l.Say("Each comparison in the text rests on a paired test"), nil, tables...)
-		section.Blocks = append([]document.Block{document.Prose(text...)}, document.Floats(nil, tables)...)
+	figures, tests := s.furtherFigures(), s.testTables()
+	var tuned []*table.Table
+	if !c.lone() {
+		tuned = s.tunedTables()
 	}
-	if tuned := s.tunedTables(); tuned != nil && !c.lone() && !c.listsTuned(tuned[0]) {
-		text := document.Referring(l.Say("Tuning chose the settings for each budget"), nil, tuned...)
-		section.Blocks = append(section.Blocks, document.Prose(text...), document.Block{Table: tuned[0]})
+	var text document.Paragraph
+	refer := func(sentence string, figures []*figure.Figure, tables []*table.Table) {
+		if len(figures)+len(tables) > 0 {
+			text = slices.Concat(text, document.Referring(sentence, figures, tables...), document.Paragraph{{Text: " "}})
+		}
 	}
-	if figures != nil {
-		text := document.Referring(l.Say("The further figures show the same runs"), figures)
-		section.Blocks = slices.Concat(section.Blocks, []document.Block{document.Prose(text...)},
-			document.Floats(figures, nil))
+	refer(l.Say("Each comparison in the text rests on a paired test"), nil, tests)
+	refer(l.Say("Tuning chose the settings for each budget"), nil, tuned)
+	refer(l.Say("The further figures show the same runs"), figures, nil)
+	if text != nil {
+		section.Blocks = slices.Concat([]document.Block{document.Prose(text...)},
+			document.Floats(nil, slices.Concat(tests, tuned)), document.Floats(figures, nil))
 	}
 	if c.lone() {
 		page.Blocks = document.Floats(nil, s.themeTables())

@@ -85,11 +85,12 @@ func TestTheAnswerFollowsPlantedResults(t *testing.T) {
 		want  []string
 	}{
 		"everywhere": {table: planted(12, times{1, 4, 16}, times{20, 40, 80}), want: []string{
-			"At 5, 10 and 20 nodes, a agrees sooner than b: 16.1 s against 81 s at 20 nodes.", "!same holds",
+			"a agrees sooner than b in every setting: 16.1 s against 81 s at 20 nodes.", "!same holds",
 			"rises from 1.01 s at 5 nodes to 16.1 s at 20 nodes",
 		}},
 		"alike are named together": {table: planted(12, times{2, 2, 2}, times{2, 2, 2}, times{4, 4, 4}), want: []string{
-			"a and b agree sooner than c: 2.02 s and 2.02 s against 4.0 s at 20 nodes; the test does not tell a from b.",
+			"a and b agree sooner than c in every setting: 2.02 s and 2.02 s against 4.0 s at 20 nodes",
+			"; the test does not tell a from b.",
 			"!rises",
 		}},
 		"contenders meet each other": {table: planted(12, times{9, 9, 9}, times{2, 2, 2}, times{4, 4, 4}), want: []string{
@@ -108,10 +109,10 @@ func TestTheAnswerFollowsPlantedResults(t *testing.T) {
 			"from too few runs to tell them apart", "!sooner", "!does not tell", "!rises",
 		}},
 		"never finishing": {table: planted(12, times{1, 1, 1}, times{2, 2, never}), want: []string{
-			"a agrees sooner than b: 1.01 s against > 295 s at 20 nodes.",
+			"a agrees sooner than b in every setting: 1.01 s against > 295 s at 20 nodes.",
 		}},
 		"in French": {planted(12, times{1, 4, 16}, times{20, 40, 80}), scenario.Report{Lang: "fr"}, []string{
-			"À 5, 10 et 20 nœuds, a atteint l'accord plus tôt que b : 16,1 s contre 81 s à 20 nœuds.", "! the ",
+			"a atteint l'accord plus tôt que b dans tous les cas : 16,1 s contre 81 s à 20 nœuds.", "! the ",
 		}},
 		"between a key's values": {planted(12, times{1, 4, 16}), scenario.Report{Compare: "nodes"}, []string{
 			"a (nodes: 5) agrees sooner than a (nodes: 10 and 20)",
@@ -201,7 +202,8 @@ func TestAlgorithmsAreDescribedAsTheyRan(t *testing.T) {
 		}
 	}
 	expect(t, prose(compose(t, table, scenario.Report{})),
-		"floods the result", "!Nothing is relayed", "reconstruction", "own design", "Source: My thesis.")
+		"floods the result", "!Nothing is relayed", "Hatzis and Flooding are reconstructions", "VKT-Lean is electsim's own design",
+		"Source: My thesis.")
 }
 
 func TestAChapterOfStudiesSaysEachThingOnceAndNamesAFailedStudy(t *testing.T) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -48,10 +49,19 @@ func (s *study) settings() []setting {
 	return all
 }
 
+// shared describes a point with its algorithms' own link settings, if they all have the same.
+func shared(point *estimate.Point) scenario.Description {
+	first := point.Groups[0].Choice
+	if slices.ContainsFunc(point.Groups, func(g *estimate.Group) bool { return !reflect.DeepEqual(g.Link, first.Link) }) {
+		return point.Description
+	}
+	return point.Description.For(first)
+}
+
 // acting gives a block that is swept whole as one setting for each of its labels, which keeps its keys together.
 func (s *study) acting(point *estimate.Point) []scenario.Stated {
 	var all []scenario.Stated
-	for _, stated := range point.Description.Acting(s.Lang) {
+	for _, stated := range shared(point).Acting(s.Lang) {
 		swept := slices.IndexFunc(s.Table.SweptKeys, func(key string) bool { return strings.HasPrefix(stated.Key, key+".") })
 		if swept < 0 {
 			all = append(all, stated)

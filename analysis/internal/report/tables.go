@@ -132,7 +132,7 @@ var verdictWords = map[estimate.Verdict]lang.Message{
 // each contest with all the others.
 func (s *study) testTables() []*table.Table {
 	l := s.Lang
-	dimensions := lists.Filter(append([]string{options.MetricKey}, s.Dimensions()...), func(key string) bool {
+	dimensions := lists.Filter(append([]string{options.MetricKey}, s.shownKeys(s.Dimensions())...), func(key string) bool {
 		return key != s.Compare
 	})
 	t := &table.Table{

@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,33 +23,67 @@ import (
 // edgeMark follows a value at the edge of its range.
 const edgeMark = "*"
 
+// onlyBudget spells the budget of a study of several that is compared at just one. Sentences and captions then give it,
+// and it makes no column. It is empty for any other study.
+func (s *study) onlyBudget() string {
+	budgets := lists.Distinct(s.Tuned, func(t *estimate.Tuned) float64 { return t.Budget })
+	if len(budgets) != 1 || s.name == "" || s.Groups == nil {
+		return ""
+	}
+	return s.values(s.Groups, scenario.BudgetKey)
+}
+
+func (s *study) shownKeys(keys []string) []string {
+	if s.onlyBudget() == "" {
+		return keys
+	}
+	return lists.Filter(keys, func(key string) bool { return key != scenario.BudgetKey })
+}
+
+func (s *study) budgetCaption() string {
+	if s.onlyBudget() == "" {
+		return ""
+	}
+	return s.Lang.Say("Each algorithm is tuned to a budget of %s.", s.onlyBudget())
+}
+
 // tuningMethod says how the settings of some studies were chosen. Those that were tuned alike share a paragraph.
 func (c *chapter) tuningMethod() []document.Block {
+	l := c.Lang
 	tuned := lists.Filter(c.studies, func(s *study) bool { return s.Tuned != nil })
-	return lists.Map(lists.GroupBy(tuned, (*study).tuningMethod), func(alike []*study) document.Block {
-		text := alike[0].tuningMethod()
-		if len(alike) < len(c.studies) {
-			titles := lists.Map(alike, func(s *study) string { return c.Lang.Say("“%s”", s.title) })
-			text = words(text, c.Lang.Say("This holds for %s.", c.Lang.List(titles)))
+	methods := lists.GroupBy(tuned, (*study).tuningMethod)
+	return lists.Map(methods, func(alike []*study) document.Block {
+		sentences := []string{alike[0].tuningMethod()}
+		if slices.ContainsFunc(alike, func(s *study) bool { return len(s.Tuned[0].Search.Where) > 0 }) {
+			sentences = append(sentences, l.Say("The search was made anew for each network."))
 		}
-		return document.Headed(c.Lang.Say("Tuning"), document.Span{Text: text})
+		switch untuned := lists.Filter(c.studies, func(s *study) bool { return s.Tuned == nil }); {
+		case len(methods) > 1:
+			sentences = append(sentences, l.Say("This holds for %s.", c.titles(alike)))
+		case untuned != nil:
+			sentences = append(sentences, l.Say("Nothing was tuned in %s.", c.titles(untuned)))
+		}
+		return document.Headed(l.Say("Tuning"), document.Span{Text: words(sentences...)})
 	})
 }
 
 func (s *study) tuningMethod() string {
 	l, t := s.Lang, s.Table.Tuning
-	sentences := []string{
+	return words(
+		l.Say("Time-outs and periods trade frames for quality, so algorithms are compared at equal cost."),
 		l.Say("Each algorithm ran with the settings that gave it the least “%s” while its “%s” kept to a budget.",
 			metrics.Named(t.Minimize)[0].Title, metrics.Named(t.Cost)[0].Title),
 		l.Say("A search tried up to %d settings of each, in %d rounds: first spread evenly over the ranges, then "+
 			"close to the best so far.", t.Trials, t.Rounds),
-		l.Say("A setting was judged by its means over %d training worlds, none of which is among those reported.", t.Worlds),
+		l.Say("A setting was judged by its means over %d training worlds, none of which is among those reported.", t.Worlds))
+}
+
+// trainedAt says what the trials had in place of the study's own settings, if anything.
+func (s *study) trainedAt() string {
+	if s.Tuned == nil || len(s.Table.Tuning.At) == 0 {
+		return ""
 	}
-	if len(t.At) > 0 {
-		sentences = append(sentences,
-			l.Say("The search was made once, and its choices were held when the network changed."))
-	}
-	return words(sentences...)
+	return s.Lang.Say("The settings were tuned with %s, and then held.", assignments(s.Lang, s.Table.Tuning.At))
 }
 
 func spellTuned(l lang.Lang, r tuning.Range, value float64) string {
@@ -81,13 +113,12 @@ func (s *study) tunedTables() []*table.Table {
 		return nil
 	}
 	l := s.Lang
-	keys := append(slices.Sorted(maps.Keys(s.Tuned[0].Search.Where)), scenario.BudgetKey, options.AlgorithmKey)
+	apart := lists.Filter(s.Table.Dimensions(), func(key string) bool { return s.Tuned[0].Search.Where[key] != "" })
+	keys := s.shownKeys(append(apart, scenario.BudgetKey, options.AlgorithmKey))
 	t := &table.Table{
 		Lang: l, Name: s.fileName("tuned"), Title: s.titled(l.Say("The settings that tuning chose")), Keys: s.keys(keys),
+		Caption: words(s.budgetCaption(), s.trainedAt()),
 		Columns: []table.Column{{Heading: l.Say("Settings"), Fields: []string{"settings"}, Prose: true, Share: 0.62}},
-	}
-	if at := s.Table.Tuning.At; len(at) > 0 {
-		t.Caption = l.Say("The trials had %s.", assignments(l, at))
 	}
 	for _, same := range lists.GroupBy(s.Tuned, func(t *estimate.Tuned) string {
 		return fmt.Sprintf("%q", lists.Map(keys, func(key string) string { return t.Labels[key] }))
@@ -202,12 +233,7 @@ func (s *study) trialRecords() [][]string {
 	return records
 }
 
-// listsTuned reports whether the chapter has all of a table's settings already, from a study that shares its search.
-func (c *chapter) listsTuned(t *table.Table) bool {
-	_, tables := document.Contents(c.Sections)
-	return slices.ContainsFunc(tables, func(earlier *table.Table) bool {
-		return !slices.ContainsFunc(t.Rows, func(row table.Row) bool {
-			return !slices.ContainsFunc(earlier.Rows, func(other table.Row) bool { return reflect.DeepEqual(row, other) })
-		})
-	})
+// withoutBudgeted leaves out the cost that tuning has made equal.
+func (s *study) withoutBudgeted(shown []metrics.Metric) []metrics.Metric {
+	return lists.Filter(shown, func(m metrics.Metric) bool { return s.Tuned == nil || m.Name != s.Table.Tuning.Cost })
 }
