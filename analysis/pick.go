@@ -86,7 +86,9 @@ func facetsOf(plan *results.Plan) []facet {
 			return plan.Points[run.Point].Labels[k]
 		}})
 	}
-	return append(facets, facet{"--repetition ", func(run results.PlannedRun) string { return strconv.Itoa(run.Repetition) }})
+	return append(facets, facet{
+		"--repetition ", func(run results.PlannedRun) string { return strconv.Itoa(run.Repetition) },
+	})
 }
 
 func (f facet) values(runs []results.PlannedRun) []string {
@@ -130,7 +132,8 @@ func (p RunPick) among(plan *results.Plan) (results.PlannedRun, error) {
 		case len(plan.SweptKeys) == 0:
 			return results.PlannedRun{}, fmt.Errorf("--filter %s: its scenario sweeps nothing", given)
 		case k < 0:
-			return results.PlannedRun{}, fmt.Errorf("--filter %s: %s is not swept; %s", given, key, badinput.Suggest(key, plan.SweptKeys))
+			return results.PlannedRun{}, fmt.Errorf("--filter %s: %s is not swept; %s", given, key,
+				badinput.Suggest(key, plan.SweptKeys))
 		default:
 			wanted[1+k] = value
 		}
@@ -144,13 +147,15 @@ func (p RunPick) among(plan *results.Plan) (results.PlannedRun, error) {
 		values := f.values(left)
 		match := slices.IndexFunc(values, func(value string) bool { return sameValue(value, wanted[i]) })
 		if match < 0 {
-			return results.PlannedRun{}, fmt.Errorf("no run has %s%s; there is %.300s", f.flag, wanted[i], strings.Join(values, ", "))
+			return results.PlannedRun{}, fmt.Errorf("no run has %s%s; there is %.300s", f.flag, wanted[i],
+				strings.Join(values, ", "))
 		}
 		left = slices.DeleteFunc(left, func(run results.PlannedRun) bool { return f.of(run) != values[match] })
 	}
 	for _, f := range facets {
 		if values := f.values(left); len(values) > 1 {
-			return results.PlannedRun{}, fmt.Errorf("%d runs match; add %sVALUE with one of %.300s", len(left), f.flag, strings.Join(values, ", "))
+			return results.PlannedRun{}, fmt.Errorf("%d runs match; add %sVALUE with one of %.300s", len(left), f.flag,
+				strings.Join(values, ", "))
 		}
 	}
 	return left[0], nil

@@ -104,11 +104,17 @@ func (w *words) event() eventlog.Event {
 		e.Node, e.Text, e.Value = w.node(), w.word(), w.number()
 	case eventlog.Move:
 		e.Node = w.node()
-		e.Leg = &eventlog.Leg{At: [3]float64{w.number(), w.number()}, Toward: [3]float64{w.number(), w.number()}, Until: units.Seconds(w.number())}
+		e.Leg = &eventlog.Leg{
+			At: [3]float64{w.number(), w.number()}, Toward: [3]float64{w.number(), w.number()}, Until: units.Seconds(w.number()),
+		}
 	case eventlog.Frames:
-		e.Frames = &eventlog.FrameTotals{Frames: w.count(), HelloFrames: w.count(), Bytes: w.count(), Background: w.count(), Routing: w.count()}
+		e.Frames = &eventlog.FrameTotals{
+			Frames: w.count(), HelloFrames: w.count(), Bytes: w.count(), Background: w.count(), Routing: w.count(),
+		}
 	case eventlog.Losses:
-		e.Losses = &eventlog.LossTotals{Range: w.count(), Collision: w.count(), Queue: w.count(), Retries: w.count(), Injected: w.count(), Route: w.count()}
+		e.Losses = &eventlog.LossTotals{
+			Range: w.count(), Collision: w.count(), Queue: w.count(), Retries: w.count(), Injected: w.count(), Route: w.count(),
+		}
 	case eventlog.Energy:
 		e.Value = w.number()
 	default:

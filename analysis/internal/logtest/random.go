@@ -21,12 +21,19 @@ func Chaos() *rapid.Generator[[]eventlog.Event] {
 		header := Header(nodes)
 		header.Start, header.Warmup = 2*time.Second, time.Duration(rapid.IntRange(0, 8).Draw(t, "warmup"))*time.Second
 		header.Battery = rapid.IntRange(0, 7).Draw(t, "battery") == 7
-		header.Criterion = rapid.SampledFrom([]election.Criterion{election.ByCloseness, election.ByValue, "", election.ByID, election.BySmallestID}).Draw(t, "criterion")
+		header.Criterion = rapid.SampledFrom([]election.Criterion{
+			election.ByCloseness, election.ByValue, "", election.ByID, election.BySmallestID,
+		}).Draw(t, "criterion")
 		if header.Criterion == "" {
-			header.Promise = rapid.SampledFrom([]election.Promise{election.Agreement, election.Uniqueness, election.WithinHops}).Draw(t, "promise")
+			header.Promise = rapid.SampledFrom([]election.Promise{
+				election.Agreement, election.Uniqueness, election.WithinHops,
+			}).Draw(t, "promise")
 			header.Hops = rapid.IntRange(1, 3).Draw(t, "hops")
 		}
-		c := chaos{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), nodes: nodes, density: rapid.Float64Range(0.1, 0.8).Draw(t, "density")}
+		c := chaos{
+			Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), nodes: nodes,
+			density: rapid.Float64Range(0.1, 0.8).Draw(t, "density"),
+		}
 		for id := range nodes {
 			c.add(eventlog.Event{Type: eventlog.Enter, Node: id})
 			for peer := range id {
@@ -62,7 +69,9 @@ func (c *chaos) act(started bool) {
 	case choice < 6 && id != peer:
 		c.add(eventlog.Event{Type: eventlog.Link, Node: min(id, peer), Peer: max(id, peer), Up: c.Float64() < c.density})
 	case choice < 9:
-		types := []eventlog.Type{eventlog.Crash, eventlog.Restart, eventlog.Restart, eventlog.Leave, eventlog.Enter, eventlog.Enter}
+		types := []eventlog.Type{
+			eventlog.Crash, eventlog.Restart, eventlog.Restart, eventlog.Leave, eventlog.Enter, eventlog.Enter,
+		}
 		c.add(eventlog.Event{Type: types[c.IntN(len(types))], Node: id})
 	case choice < 10:
 		c.add(eventlog.Event{Type: eventlog.Value, Node: id, Value: float64(c.IntN(c.nodes))})
@@ -77,9 +86,14 @@ func (c *chaos) act(started bool) {
 			c.add(eventlog.Event{Type: eventlog.Leader, Node: follower, Peer: leader})
 		}
 	case choice < 18:
-		c.add(eventlog.Event{Type: eventlog.State, Node: id, Text: []string{election.Electing, election.Idle, "other"}[c.IntN(3)]})
+		c.add(eventlog.Event{
+			Type: eventlog.State, Node: id, Text: []string{election.Electing, election.Idle, "other"}[c.IntN(3)],
+		})
 	default:
-		c.add(eventlog.Event{Type: eventlog.Send, Node: id, Peer: []int{peer, eventlog.Everyone}[c.IntN(2)], Text: []string{"vote", "beat"}[c.IntN(2)]})
+		c.add(eventlog.Event{
+			Type: eventlog.Send, Node: id, Peer: []int{peer, eventlog.Everyone}[c.IntN(2)],
+			Text: []string{"vote", "beat"}[c.IntN(2)],
+		})
 	}
 }
 
@@ -99,13 +113,16 @@ func Crowd(nodes int, side float64, duration time.Duration) []eventlog.Event {
 	}
 	changes := world.LinkChanges(radioRange, duration)
 	for _, change := range changes {
-		events = append(events, eventlog.Event{T: change.At, Type: eventlog.Link, Node: change.A, Peer: change.B, Up: change.Up})
+		events = append(events, eventlog.Event{
+			T: change.At, Type: eventlog.Link, Node: change.A, Peer: change.B, Up: change.Up,
+		})
 	}
 	adjacent, named := make([][]int, nodes), slices.Repeat([]int{eventlog.None}, nodes)
 	for round := period; round+period <= duration; round += period {
 		for ; len(changes) > 0 && changes[0].At <= round; changes = changes[1:] {
 			for _, ends := range [][2]int{{changes[0].A, changes[0].B}, {changes[0].B, changes[0].A}} {
-				if adjacent[ends[0]] = slices.DeleteFunc(adjacent[ends[0]], func(id int) bool { return id == ends[1] }); changes[0].Up {
+				if adjacent[ends[0]] = slices.DeleteFunc(adjacent[ends[0]],
+					func(id int) bool { return id == ends[1] }); changes[0].Up {
 					adjacent[ends[0]] = append(adjacent[ends[0]], ends[1])
 				}
 			}
@@ -124,7 +141,8 @@ func wander(random *rand.Rand, id int, side float64, duration time.Duration) (mo
 		near := func(x float64) float64 { return min(max(x+300*(random.Float64()-0.5), 0), side) }
 		next := mobility.Waypoint{At: at.At + 20*time.Second, Point: mobility.Point{X: near(at.X), Y: near(at.Y)}}
 		leg := &eventlog.Leg{At: [3]float64{at.X, at.Y}, Toward: [3]float64{next.X, next.Y}, Until: next.At}
-		events, track.Waypoints = append(events, eventlog.Event{T: at.At, Type: eventlog.Move, Node: id, Leg: leg}), append(track.Waypoints, next)
+		events, track.Waypoints = append(events,
+			eventlog.Event{T: at.At, Type: eventlog.Move, Node: id, Leg: leg}), append(track.Waypoints, next)
 		at = next
 	}
 	return track, events
@@ -142,10 +160,14 @@ func flood(random *rand.Rand, now time.Duration, adjacent [][]int, named []int) 
 			if named[id] != leader {
 				named[id], events = leader, append(events, eventlog.Event{T: now, Type: eventlog.Leader, Node: id, Peer: leader})
 			}
-			events = append(events, eventlog.Event{T: now, Type: eventlog.Send, Node: id, Peer: eventlog.Everyone, Text: "beat", Bytes: 9})
+			events = append(events, eventlog.Event{
+				T: now, Type: eventlog.Send, Node: id, Peer: eventlog.Everyone, Text: "beat", Bytes: 9,
+			})
 			for _, peer := range adjacent[id] {
 				heard := now + time.Millisecond + time.Duration(random.IntN(1e7))
-				events = append(events, eventlog.Event{T: heard, Type: eventlog.Receive, Node: peer, Peer: id, Text: "beat", Sent: now})
+				events = append(events, eventlog.Event{
+					T: heard, Type: eventlog.Receive, Node: peer, Peer: id, Text: "beat", Sent: now,
+				})
 			}
 		}
 	}

@@ -116,13 +116,13 @@ var catalogue = append([]Metric{
 				"the algorithm's criterion or, where there is none, the only member that names itself."),
 	},
 	{
-		Name: "leaderless_fraction", Share: true, TrueGraph: true,
+		Name: "leaderless_fraction", Better: Neither, Share: true, TrueGraph: true,
 		Title: lang.Text("Time without a leader"),
 		Definition: lang.Text(
 			"Time average of the share of live nodes that name nobody, or a node outside their component."),
 	},
 	{
-		Name: "split_fraction", Share: true, TrueGraph: true,
+		Name: "split_fraction", Better: Neither, Share: true, TrueGraph: true,
 		Title: lang.Text("Time with several leaders"),
 		Definition: lang.Text(
 			"Time average of the share of live nodes in a component where several nodes name themselves."),
@@ -318,7 +318,7 @@ var catalogue = append([]Metric{
 				"algorithm's promise first holds."),
 	},
 	{
-		Name: "steady_leaderless_fraction", Share: true, Finish: SteadyState, TrueGraph: true,
+		Name: "steady_leaderless_fraction", Better: Neither, Share: true, Finish: SteadyState, TrueGraph: true,
 		Title: lang.Text("Steady time without a leader"),
 		Definition: lang.Text(
 			"Time without a leader over the steady period, which leaves out the first election."),
@@ -403,7 +403,8 @@ var catalogue = append([]Metric{
 	},
 	{
 		Name: "byte_rate", Unit: "B/s",
-		Title:      lang.Text("Byte rate per node"),
-		Definition: lang.Text("The bytes of the frames that the frame rate counts, per live node and second of the measured period."),
+		Title: lang.Text("Byte rate per node"),
+		Definition: lang.Text(
+			"The bytes of the frames that the frame rate counts, per live node and second of the measured period."),
 	},
 }, clusterMetrics...)

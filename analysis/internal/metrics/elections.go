@@ -68,7 +68,8 @@ func (e *elections) enter(world *truth.World, id int, now time.Duration, measure
 	if measured {
 		e.entries++
 	}
-	if last := v.lastLeader; last != id && world.Together(id, last) && world.Leader(last) == last && !world.AnyElecting(id) {
+	if last := v.lastLeader; last != id && world.Together(id, last) && world.Leader(last) == last &&
+		!world.AnyElecting(id) {
 		e.needless++
 	}
 }

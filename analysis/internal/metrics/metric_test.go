@@ -23,7 +23,8 @@ func TestDocsAreCurrent(t *testing.T) {
 	for _, metric := range metrics.Documented() {
 		dagger := map[bool]string{true: " †"}[metric.TrueGraph]
 		better := map[metrics.Direction]string{metrics.Lower: "lower", metrics.Higher: "higher"}[metric.Better]
-		text := strings.NewReplacer("<kind>", "`<kind>`", "<key>", "`<key>`").Replace(fmt.Sprintf("**%s.** %s", metric.Title, metric.Definition))
+		text := strings.NewReplacer("<kind>", "`<kind>`", "<key>",
+			"`<key>`").Replace(fmt.Sprintf("**%s.** %s", metric.Title, metric.Definition))
 		fmt.Fprintf(&table, "\n| `%s`%s | %s | %s | %s |", metric.Name, dagger, metric.Unit, better, text)
 	}
 	stored, err := os.ReadFile(path)
@@ -46,7 +47,8 @@ func TestDocsAreCurrent(t *testing.T) {
 func TestEveryColumnHasOneNameAndBothLanguages(t *testing.T) {
 	var names []string
 	for _, metric := range metrics.All("ack", "per_election") {
-		if slices.Contains(names, metric.Name) || slices.Contains([]string{metric.Title.Format, metric.Definition.Format}, "") {
+		if slices.Contains(names, metric.Name) ||
+			slices.Contains([]string{metric.Title.Format, metric.Definition.Format}, "") {
 			t.Errorf("%+v is incomplete or comes twice", metric)
 		}
 		if found, _ := metrics.Lookup(metric.Name); !reflect.DeepEqual(found, metric) {

@@ -145,7 +145,8 @@ func (w *naiveWorld) right(id int) bool {
 		}
 		return []float64{merits[w.Criterion], float64(id)}
 	}
-	return w.nodes[id].leader == slices.MaxFunc(w.component(id), func(a, b int) int { return slices.Compare(rank(a), rank(b)) })
+	return w.nodes[id].leader == slices.MaxFunc(w.component(id),
+		func(a, b int) int { return slices.Compare(rank(a), rank(b)) })
 }
 
 // naiveRun adds up what reference needs. Keys of sums that begin with a capital are not metrics.
@@ -173,7 +174,8 @@ func reference(events []eventlog.Event) map[string]float64 {
 		naiveWorld: naiveWorld{Header: header, near: map[[2]int]bool{}}, from: max(header.Start, header.Warmup),
 		sums: map[string]float64{}, outages: map[*eventlog.Event][]int{}, measured: map[int]bool{},
 		metrics: map[string]float64{
-			"converged": 0, "most_leaders": 0, "messages": 0, "messages_vote": 0, "messages_beat": 0, "false_link_downs": 0, "leader_crashes": 0,
+			"converged": 0, "most_leaders": 0, "messages": 0, "messages_vote": 0, "messages_beat": 0, "false_link_downs": 0,
+			"leader_crashes": 0,
 		},
 	}
 	for _, value := range header.Values {
@@ -313,7 +315,8 @@ func (r *naiveRun) judge(now, next time.Duration) {
 		r.metrics["most_leaders"] = max(r.metrics["most_leaders"], float64(len(r.leaders(id))))
 	}
 	for crash, members := range r.outages {
-		if slices.ContainsFunc(members, r.live) && r.all(func(id int) bool { return !slices.Contains(members, id) || r.led(id) }) {
+		if slices.ContainsFunc(members, r.live) &&
+			r.all(func(id int) bool { return !slices.Contains(members, id) || r.led(id) }) {
 			r.sums["Recoveries"]++
 			r.sums["Recovery time"] += (now - crash.T).Seconds()
 			delete(r.outages, crash)
@@ -376,7 +379,8 @@ func (r *naiveRun) result() map[string]float64 {
 	ratio("steady_message_rate", s["Steady sent"], s["Steady node time"])
 	for _, agreement := range slices.Backward(r.agreements) {
 		if agreement.until-agreement.from >= min(10*time.Second, (r.Duration-r.Start)/4) {
-			r.metrics["agreed_lasting_s"], r.metrics["agreed_lasting_messages"] = (agreement.from - r.Start).Seconds(), agreement.messages
+			r.metrics["agreed_lasting_s"] = (agreement.from - r.Start).Seconds()
+			r.metrics["agreed_lasting_messages"] = agreement.messages
 		}
 	}
 	ratio("connected_fraction", s["connected_fraction"], s["Time"])

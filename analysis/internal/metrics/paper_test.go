@@ -151,8 +151,9 @@ var onPaper = []struct {
 			17 receive 0 1 beat 16; leader 0 -
 			18 leader 0 2`,
 		want: map[string]float64{
-			"rounds": 3, "leaderless_fraction": 16.0 / 30, "steady_leaderless_fraction": 1.0 / 15, "steady_message_rate": 1.0 / 15,
-			"steady_instability": 1.0 / 15, "converged_messages": 4, "components_at_convergence": 1, "live_nodes": 3,
+			"rounds": 3, "leaderless_fraction": 16.0 / 30, "steady_leaderless_fraction": 1.0 / 15,
+			"steady_message_rate": 1.0 / 15,
+			"steady_instability":  1.0 / 15, "converged_messages": 4, "components_at_convergence": 1, "live_nodes": 3,
 		},
 	},
 	{
@@ -194,26 +195,34 @@ var onPaper = []struct {
 	{
 		name: "no promise is never judged", nodes: 3, log: line3,
 		header: func(h *eventlog.Header) { h.Promise, h.Criterion = election.Nothing, "" },
-		want:   map[string]float64{"converged": empty, "promise_at_end": empty, "instability": empty, "leaderless_fraction": 1},
+		want: map[string]float64{
+			"converged": empty, "promise_at_end": empty, "instability": empty, "leaderless_fraction": 1,
+		},
 	},
 	{
 		name: "nothing happens", nodes: 3, log: line3,
 		want: map[string]float64{
-			"converged": 0, "promise_at_end": 0, "settled_s": empty, "unique_s": empty, "agreed_s": empty, "agreed_messages": empty,
-			"messages": 0, "frames": 0, "instability": 1, "leader_hops": empty, "energy_j": empty, "lost_range": empty,
+			"converged": 0, "promise_at_end": 0, "settled_s": empty, "unique_s": empty, "agreed_s": empty,
+			"agreed_messages": empty,
+			"messages":        0, "frames": 0, "instability": 1, "leader_hops": empty, "energy_j": empty, "lost_range": empty,
 			"electing_fraction": empty, "election_rate": empty, "election_time_s": empty, "false_elections": empty,
 		},
 		breach: "in the component {0, 1, 2}, no node names itself: node 0 names nobody",
 	},
 	{
 		name: "an empty world crosses no finish line", nodes: 2,
-		log:  "12 enter 0\n13 leader 0 0\n16 leave 0",
-		want: map[string]float64{"unique_s": 3, "agreed_s": 3, "instability": 0.25, "connected_fraction": 0.4, "promise_at_end": empty, "settled_s": empty},
+		log: "12 enter 0\n13 leader 0 0\n16 leave 0",
+		want: map[string]float64{
+			"unique_s": 3, "agreed_s": 3, "instability": 0.25, "connected_fraction": 0.4, "promise_at_end": empty,
+			"settled_s": empty,
+		},
 	},
 	{
 		name: "only whole instants count", nodes: 2,
-		log:    "0 enter 0; enter 1; link 0 1 up\n10 leader 0 0; leader 1 1",
-		want:   map[string]float64{"unique_s": empty, "most_leaders": 2, "split_fraction": 1, "instability": 0.5, "leaderless_fraction": 0},
+		log: "0 enter 0; enter 1; link 0 1 up\n10 leader 0 0; leader 1 1",
+		want: map[string]float64{
+			"unique_s": empty, "most_leaders": 2, "split_fraction": 1, "instability": 0.5, "leaderless_fraction": 0,
+		},
 		breach: "in the component {0, 1}, 2 nodes name themselves: 0, 1",
 	},
 	{
@@ -223,8 +232,10 @@ var onPaper = []struct {
 	},
 	{
 		name: "all agree on a node that is not the best", nodes: 3,
-		log:    line3 + "10 leader 0 1; leader 1 1; leader 2 1",
-		want:   map[string]float64{"agreed_s": 0, "converged": 0, "instability": 1, "leaderless_fraction": 0, "leader_hops": 2.0 / 3},
+		log: line3 + "10 leader 0 1; leader 1 1; leader 2 1",
+		want: map[string]float64{
+			"agreed_s": 0, "converged": 0, "instability": 1, "leaderless_fraction": 0, "leader_hops": 2.0 / 3,
+		},
 		breach: "in the component {0, 1, 2}, all name node 1, but the best by value is node 2",
 	},
 	{
@@ -329,8 +340,10 @@ var onPaper = []struct {
 	},
 	{
 		name: "a warmup past the end leaves no averages", nodes: 3, header: func(h *eventlog.Header) { h.Warmup = time.Hour },
-		log:  line3 + "10 leader 0 2; leader 1 2; leader 2 2",
-		want: map[string]float64{"agreed_s": 0, "instability": empty, "links": empty, "message_rate": empty, "leader_changes": empty},
+		log: line3 + "10 leader 0 2; leader 1 2; leader 2 2",
+		want: map[string]float64{
+			"agreed_s": 0, "instability": empty, "links": empty, "message_rate": empty, "leader_changes": empty,
+		},
 	},
 	{
 		name: "false and true alarms", nodes: 3,

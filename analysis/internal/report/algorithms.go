@@ -49,7 +49,8 @@ func (c *chapter) description(declared election.Declaration) []document.Span {
 	}
 	text := []document.Span{c.citing(what, about.BibTeX), stop}
 	if about.VariantOf != "" {
-		text = append(text, c.citing(l.Say("It is derived from %s", describe.Title(about.VariantOf)), about.OriginBibTeX), stop)
+		text = append(text, c.citing(l.Say("It is derived from %s", describe.Title(about.VariantOf)), about.OriginBibTeX),
+			stop)
 	}
 	if about.Origin == "" && about.Source != "" {
 		text = append(text, document.Span{Text: l.Say("Source: %s", withFullStop(about.Source))})
@@ -88,7 +89,8 @@ func (c *chapter) promises() string {
 	spelt := func(groups []*estimate.Group) string {
 		return joined(l.Say("; or, by setting, "), promisesOf(groups)...)
 	}
-	judged := lists.Filter(estimate.ByAlgorithm(c.groups), func(own []*estimate.Group) bool { return promisesOf(own) != nil })
+	judged := lists.Filter(estimate.ByAlgorithm(c.groups),
+		func(own []*estimate.Group) bool { return promisesOf(own) != nil })
 	return words(lists.Map(lists.GroupBy(judged, spelt), func(alike [][]*estimate.Group) string {
 		names := l.List(lists.Map(alike, func(own []*estimate.Group) string { return own[0].Name() }))
 		if spelt(alike[0]) == "" {

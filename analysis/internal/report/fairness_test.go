@@ -123,3 +123,13 @@ func TestClaimsAreCheckedInEverySetting(t *testing.T) {
 		"lower for a than for b, but the runs do not decide it at 10 nodes and the runs show the opposite at 20 nodes.",
 		"!lower for b")
 }
+
+func TestNobodyIsBestByAMetricThatCanBeGamed(t *testing.T) {
+	for _, metric := range []string{"leaderless_fraction", "split_fraction"} {
+		table := tabletest.New()
+		tabletest.Add(table, nil, "a", metric, tabletest.Steps(11, 0.01)...)
+		tabletest.Add(table, nil, "b", metric, tabletest.Steps(11, 0.05)...)
+		d := compose(t, table, scenario.Report{Metrics: units.List{metric}})
+		expect(t, d.Terminal[0].Table.Text()+prose(d), "1.05", "!◄", "!better")
+	}
+}

@@ -7,6 +7,7 @@ import (
 
 	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/lists"
+	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/report"
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/tabletest"
@@ -202,7 +203,8 @@ func TestAlgorithmsAreDescribedAsTheyRan(t *testing.T) {
 		}
 	}
 	expect(t, prose(compose(t, table, scenario.Report{})),
-		"floods the result", "!Nothing is relayed", "Hatzis and Flooding are reconstructions", "VKT-Lean is electsim's own design",
+		"floods the result", "!Nothing is relayed", "Hatzis and Flooding are reconstructions",
+		"VKT-Lean is electsim's own design",
 		"Source: My thesis.")
 }
 
@@ -243,4 +245,15 @@ func TestEveryPrintedTableAndFigureIsReferredTo(t *testing.T) {
 	if figures, tables := document.Contents(printed); len(referred) != len(figures)+len(tables) || len(tables) < 5 {
 		t.Errorf("%d of %d figures and %d tables are referred to", len(referred), len(figures), len(tables))
 	}
+}
+
+func TestAnyNoteMakesAKeyThatLaTeXCanRead(t *testing.T) {
+	table := planted(2, times{1, 2, 3})
+	table.Metrics = append(table.Metrics, metrics.OfNote("battery %")...)
+	tabletest.Add(table, []string{"5"}, "a", "note_battery %_last", 50, 50)
+	var keys []string
+	for _, quote := range compose(t, table, scenario.Report{}).Quotes[0].List {
+		keys = append(keys, quote.Key)
+	}
+	expect(t, strings.Join(keys, " "), "test/a/5/(note_battery", "!%")
 }

@@ -117,7 +117,8 @@ func TestWilcoxonEqualsTryingEverySigning(t *testing.T) {
 				extreme++
 			}
 		}
-		if got, want := Wilcoxon(append(drawn, 0)).P, math.Ldexp(extreme, -len(drawn)); got != want || got < LeastP(len(drawn)) {
+		if got, want := Wilcoxon(append(drawn, 0)).P, math.Ldexp(extreme, -len(drawn)); got != want ||
+			got < LeastP(len(drawn)) {
 			t.Fatalf("p = %v, want %v", got, want)
 		}
 	})

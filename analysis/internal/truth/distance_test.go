@@ -17,7 +17,10 @@ func TestRepairedDistancesAreThoseOfAFreshSearch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nodes := rapid.IntRange(3, 30).Draw(t, "nodes")
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		w := New(&eventlog.Header{Names: make([]string, nodes), Values: make([]float64, nodes), Promise: election.Best, Criterion: election.ByCloseness})
+		w := New(&eventlog.Header{
+			Names: make([]string, nodes), Values: make([]float64, nodes), Promise: election.Best,
+			Criterion: election.ByCloseness,
+		})
 		for id := range nodes {
 			w.Apply(&eventlog.Event{Type: eventlog.Enter, Node: id})
 		}

@@ -68,7 +68,8 @@ func (w *World) uncoveredIn(members []int32) string {
 	case w.nodes[leader].leader != leader:
 		return w.describe(id) + ", but " + w.describe(leader)
 	}
-	return fmt.Sprintf("%s, which is %d hops away; the promise is %d", w.describe(id), w.treeFrom(leader).hops[id], w.reach)
+	return fmt.Sprintf("%s, which is %d hops away; the promise is %d", w.describe(id), w.treeFrom(leader).hops[id],
+		w.reach)
 }
 
 func (w *World) describe(id int) string {
