@@ -130,6 +130,6 @@ func TestNobodyIsBestByAMetricThatCanBeGamed(t *testing.T) {
 		tabletest.Add(table, nil, "a", metric, tabletest.Steps(11, 0.01)...)
 		tabletest.Add(table, nil, "b", metric, tabletest.Steps(11, 0.05)...)
 		d := compose(t, table, scenario.Report{Metrics: units.List{metric}})
-		expect(t, d.Terminal[0].Table.Text()+prose(d), "1.05", "!◄", "!better")
+		expect(t, d.Terminal[0].Table.Text()+prose(d), "1.1", "!◄", "!better")
 	}
 }

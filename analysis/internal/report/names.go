@@ -162,7 +162,7 @@ func (s *study) at(groups []*estimate.Group, aside string) string {
 	case len(lists.Filter(varying, differ(groups))) > 1 || places > mostNamed:
 		return s.Lang.Say("in %d settings of %d", places, all)
 	}
-	return words(lists.Map(varying, func(dimension string) string { return s.atValues(dimension, groups) })...)
+	return s.Lang.List(lists.Map(varying, func(dimension string) string { return s.atValues(dimension, groups) }))
 }
 
 // placePhrases put the values of the keys that are often swept into a sentence.
