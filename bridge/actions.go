@@ -20,6 +20,7 @@ func (s *Simulation) apply(a *pendingAction) {
 	l, id := a.life, a.life.node.id
 	switch a.Type {
 	case wire.Send:
+		s.watchRouteLength(l.node, int(a.Peer))
 		s.send(l.node, int(a.Peer), a)
 	case wire.Broadcast:
 		s.send(l.node, radio.Everyone, a)
@@ -44,6 +45,8 @@ func (s *Simulation) apply(a *pendingAction) {
 		s.log.record(eventlog.Event{
 			Type: eventlog.Timer, Node: id, Text: a.Name, After: a.After, On: a.on, Input: a.input,
 		})
+	case wire.Save:
+		l.node.saved = a.Data
 	case wire.Note:
 		s.log.record(eventlog.Event{Type: eventlog.Note, Node: id, Text: a.Name, Value: a.Value})
 	}

@@ -52,6 +52,9 @@ func (s *Simulation) tell(n *node, input wire.Input) {
 		return
 	}
 	input.T, input.Node = s.Now(), election.ID(n.id)
+	if s.declared.Needs.Position {
+		input.Motion = s.readMotion(n)
+	}
 	s.agents.inputs = append(s.agents.inputs, input)
 	s.agents.lives = append(s.agents.lives, n.life)
 	s.agents.places = append(s.agents.places, n.placeOf(input))
@@ -82,7 +85,7 @@ func (s *Simulation) exchange() {
 		}
 		previous = action.Cause
 		cause, life := &inputs[action.Cause], lives[action.Cause]
-		if broken := wire.CheckAction(cause.Node, len(s.nodes), s.declared.Kinds, action); broken != "" {
+		if broken := wire.CheckAction(cause.Node, len(s.nodes), &s.declared, action); broken != "" {
 			s.fail(&wire.AlgorithmError{Node: cause.Node, T: cause.T, Message: broken})
 			return
 		}

@@ -64,5 +64,9 @@ func (s listener) Deliver(node, from int, m link.Message) {
 	kind := s.declared.Kinds[m.Kind].Name
 	s.log.record(eventlog.Event{Type: eventlog.Receive, Node: node, Peer: from, Text: kind, Sent: m.Sent})
 	n.countInput(s.Now())
-	s.tell(n, wire.Input{Type: wire.Receive, Peer: election.ID(from), Kind: kind, Data: m.Data})
+	input := wire.Input{Type: wire.Receive, Peer: election.ID(from), Kind: kind, Data: m.Data}
+	if s.declared.Needs.Signal {
+		input.Signal = new(s.readSignal(node, from, m))
+	}
+	s.tell(n, input)
 }

@@ -25,6 +25,11 @@ type node struct {
 	switched, earlierTimeOn time.Duration
 	// starts counts the state machines that the node has had.
 	starts int
+	// saved is what its algorithm has put in stable storage.
+	saved []byte
+	// routeWatched is when watchRouteLength next looks at a unicast of the node.
+	routeWatched time.Duration
+	fix          positionFix
 
 	// neighbours is what the link layer believes, ascending.
 	neighbours []election.ID
@@ -89,6 +94,7 @@ func (s *Simulation) boot(n *node, initiator bool) {
 		Incarnation: n.starts,
 		Seed:        s.config.Instance.Source.Number("node", n.starts*len(s.nodes)+n.id),
 		Routed:      s.settings.Link.Routed(),
+		Saved:       n.saved,
 		Successor:   election.None,
 		Predecessor: election.None,
 	}

@@ -25,7 +25,9 @@ func (c *Config) StartRadio(ctx context.Context, options RadioOptions) (stop fun
 	case can.WallClock:
 		c.Radio, err = startRealNetwork(ctx, c.Instance)
 	default:
-		c.Radio, err = options.Program.Start(ctx, options.NS3Config(c.Instance))
+		config := options.NS3Config(c.Instance)
+		config.Signals = c.Algorithm.Declared(c.Params).Needs.Signal
+		c.Radio, err = options.Program.Start(ctx, config)
 	}
 	if err != nil {
 		return nil, err

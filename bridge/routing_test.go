@@ -162,3 +162,36 @@ sweep: {link.routing: [aodv, olsr]}`
 		}
 	}
 }
+
+// once has node 0 write to another node at the start.
+func once(to election.ID) election.Algorithm {
+	return script{start: func(env election.Env) {
+		if env.ID() == 0 {
+			env.Send(to, ping)
+		}
+	}}.algorithm()
+}
+
+const routedLine = "algorithms: [script]\nrepetitions: 1\nduration: 25s\ntopology: {shape: line}\n" +
+	"link: {routing: aodv, hello: off}\n"
+
+func TestARoutedUnicastArrivesOnceThoughItsAddresseeRestartsBeforeItConfirms(t *testing.T) {
+	arrival := last(simtest.Run(t, routedLine+"nodes: 3", once(2))[0], eventlog.Receive).T
+	crash := fmt.Sprintf("faults: [{at: %dus, crash: 2, restart_after: 200ms}]", arrival.Microseconds()+500)
+	run := simtest.Run(t, routedLine+"nodes: 3\n"+crash, once(2))[0]
+	if got := run.Of(eventlog.Receive); len(got) != 1 {
+		t.Errorf("received %+v", got)
+	}
+	// The first hops are the frame, its repeat, and the second life's confirmation.
+	if frames := last(run, eventlog.Frames).Frames; frames.Frames-frames.Routing < 3 {
+		t.Errorf("the frame was never repeated: %+v", frames)
+	}
+}
+
+func TestRoutingCoversSixtyFourHops(t *testing.T) {
+	for hops, want := range map[election.ID]int{64: 1, 65: 0} {
+		if got := simtest.Run(t, routedLine+"nodes: 66", once(hops))[0].Of(eventlog.Receive); len(got) != want {
+			t.Errorf("%d hops: received %+v", hops, got)
+		}
+	}
+}

@@ -44,10 +44,11 @@ type Simulation struct {
 	// started means that the algorithms have started, and finished that the log has its last line.
 	started, finished bool
 	// faults counts those scripted and those injected.
-	faults   int
-	turns    int
-	messages int64
-	warnings []lang.Message
+	faults        int
+	turns         int
+	messages      int64
+	warnings      []lang.Message
+	warnedOfRoute bool
 	// err is the first failure; it ends the run at the next turn of the loop.
 	err error
 }
@@ -118,7 +119,7 @@ func (s *Simulation) Now() time.Duration { return s.clock.Now() }
 // Done reports whether the run can go no further: it is at its end or the message limit, or has failed.
 func (s *Simulation) Done() bool { return s.Now() == s.end || s.err != nil }
 
-// Warnings names the faults that have done nothing so far.
+// Warnings names the faults that have done nothing so far, and a route that was too long.
 func (s *Simulation) Warnings() []lang.Message { return s.warnings }
 
 // Advance runs everything before a time, or until the run is Done. After an error the run is over.

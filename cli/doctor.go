@@ -103,7 +103,7 @@ func (d *doctor) build(ctx context.Context) error {
 }
 
 func (d *doctor) testRange(ctx context.Context) error {
-	for _, model := range []string{"802.11b", "802.11g", "802.11a"} {
+	for _, model := range []string{"802.11b", "802.11g", "802.11a", "802.11p"} {
 		shares, err := delivery.Measure(ctx, d.program, scenario.Radio{Model: model, Range: 250}, []float64{245, 255}, 100)
 		if err != nil {
 			return err
@@ -131,7 +131,10 @@ func (d *doctor) surveyOwnProgram(ctx context.Context) error {
 	if shares[0] == 0 {
 		return errors.New("the program runs, but no frame carries even 1 m")
 	}
-	d.printf("The program works.\n")
+	if err := delivery.CheckUnicasts(ctx, d.program); err != nil {
+		return err
+	}
+	d.printf("Unicasts arrive and are acknowledged.\nThe program works.\n")
 	return nil
 }
 

@@ -92,9 +92,15 @@ type Needs struct {
 	OneInitiator bool     `json:"one_initiator,omitempty"` // exactly one node may start it
 	Topology     Topology `json:"topology,omitempty"`
 	Mobility     string   `json:"mobility,omitempty"` // the only mobility model that it accepts
+	Position     bool     `json:"position,omitempty"` // reads Env.Position or Env.Velocity
+	Signal       bool     `json:"signal,omitempty"`   // reads Env.Signal
+	Storage      bool     `json:"storage,omitempty"`  // calls Env.Save or Env.Saved
 	// FIFO is not enforced, so that `link.fifo: false` can show what goes wrong without it.
 	FIFO bool `json:"fifo,omitempty"`
 }
+
+// Positioned reports whether the nodes must have positions, which a graph of given links lacks.
+func (n Needs) Positioned() bool { return n.Position || n.Signal }
 
 // Topology restricts the networks that an algorithm runs on. Empty means any.
 type Topology string

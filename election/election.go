@@ -14,6 +14,9 @@ const None ID = -1
 // ProcessingDelay separates every action from its cause. No timer may be shorter.
 const ProcessingDelay = time.Millisecond
 
+// MaxSavedBytes is the most that Env.Save takes.
+const MaxSavedBytes = 64 << 10
+
 // The states that the metrics understand. Env.SetState accepts any other name too.
 const (
 	Idle     = "idle"
@@ -74,6 +77,18 @@ type Env interface {
 	// Routed reports whether a routing protocol carries unicasts, so that Send can reach a node that is
 	// not a neighbour.
 	Routed() bool
+
+	// Position is where the node believes it is, in metres: the truth plus the scenario's sensors.position_error.
+	// Velocity is in metres a second, and exact. They panic unless Needs.Position is declared.
+	Position() Vector
+	Velocity() Vector
+	// Signal is the strength in dBm of the message being received; for a routed one, that of its last hop.
+	// It panics outside Receive, and unless Needs.Signal is declared.
+	Signal() float64
+	// Save replaces the bytes that outlive a crash, with at most MaxSavedBytes. They are stored before any later
+	// message leaves. Saved returns a copy of them, which is empty at first. Both panic unless Needs.Storage is declared.
+	Save(data []byte)
+	Saved() []byte
 
 	// Send is reliable and FIFO while the link stays up, and best effort to any other node.
 	Send(to ID, message Message)

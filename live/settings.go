@@ -32,7 +32,7 @@ var networks = []struct {
 	{"complete", lang.Text("complete graph"), true},
 }
 
-var radios = []string{"802.11b", "802.11g", "802.11a", "ideal"}
+var radios = []string{"802.11b", "802.11g", "802.11a", "802.11p", "ideal"}
 
 var orders = []string{"ascending", "descending", "random"}
 
@@ -194,7 +194,8 @@ func (s *script) fitNetworkTo(declared election.Declaration, label string, drawn
 		return lang.Text("%s runs on the ring that you drew, whose links are now fixed.", label), s.keepRing(drawn)
 	case !fits && (needs.Mobility != "" || needs.Topology != ""):
 		network = cmp.Or(needs.Mobility, string(needs.Topology))
-	case motionless && slices.Contains(declared.Hazards(), election.NoMotion):
+	case !fits && needs.Positioned() && whole.LinksGiven(),
+		motionless && slices.Contains(declared.Hazards(), election.NoMotion):
 		network = mobility.RandomWaypoint
 	case fits:
 		return lang.Message{}, nil

@@ -65,6 +65,7 @@ func TestNoSpeedUpChangesAnEvent(t *testing.T) {
 			"dense":  wandering(15, 500, seed),
 			"grid":   grid(6, 200),
 			"grid a": with(grid(6, 200), func(c *Config) { c.Radio.Model = "802.11a" }),
+			"grid p": with(grid(6, 200), func(c *Config) { c.Radio.Model, c.Signals = "802.11p", true }),
 			"g 54 rts": with(wandering(30, 1000, seed), func(c *Config) {
 				c.Radio.Model, c.Radio.Rate, c.Radio.RTSCTS = "802.11g", 54, true
 			}),
@@ -88,12 +89,14 @@ func TestNoSpeedUpChangesAnEvent(t *testing.T) {
 func TestClearReceptionsChangeNoEvent(t *testing.T) {
 	ofdm := grid(5, 170)
 	ofdm.Radio.Model = "802.11a"
+	vehicular := wandering(30, 1000, 1)
+	vehicular.Radio.Model, vehicular.Signals = "802.11p", true
 	links := Config{
 		Radio: onLine().Radio, Lookahead: ms, World: &mobility.World{Tracks: make([]mobility.Track, 8), LinksGiven: true},
 	}
 	for seed := range seeds() {
 		for name, config := range map[string]Config{
-			"moving": wandering(30, 1000, seed), "grid": grid(5, 170), "grid a": ofdm, "links": links,
+			"moving": wandering(30, 1000, seed), "grid": grid(5, 170), "grid a": ofdm, "p": vehicular, "links": links,
 		} {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
 				orders := pairsOfFrames(len(config.World.Tracks), stormFrames(), seed)

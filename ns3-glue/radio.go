@@ -19,6 +19,8 @@ type Config struct {
 	World *mobility.World
 	// Routing is the protocol that carries routed frames: aodv, olsr, or empty for none.
 	Routing string
+	// Signals asks for the strength of each reception.
+	Signals bool
 	// Run selects ns-3's random streams.
 	Run uint64
 	// Lookahead is how long Advance may go on after a report that needs an answer.

@@ -20,7 +20,9 @@ import (
 func TestTheRangeIsReallyTheRange(t *testing.T) {
 	var radios []scenario.Radio
 	ofdm := []float64{6, 9, 12, 18, 24, 36, 48, 54}
-	for model, rates := range map[string][]float64{"802.11b": {1, 2, 5.5, 11}, "802.11g": ofdm, "802.11a": ofdm} {
+	for model, rates := range map[string][]float64{
+		"802.11b": {1, 2, 5.5, 11}, "802.11g": ofdm, "802.11a": ofdm, "802.11p": {3, 4.5, 6, 9, 12, 18, 24, 27},
+	} {
 		for _, rate := range rates {
 			radios = append(radios, scenario.Radio{Model: model, Rate: rate, Range: 250})
 		}

@@ -81,7 +81,8 @@ func (r *remote) Send(frame radio.Frame) {
 	if frame.To != radio.Everyone {
 		r.checkNode(frame.To)
 	}
-	if frame.Class == radio.RoutedFrame && (!r.routing || frame.To == radio.Everyone) {
+	routed := frame.Class == radio.RoutedFrame || frame.Class == radio.TrafficFrame
+	if routed && (!r.routing || frame.To == radio.Everyone) {
 		r.fail(errors.New("a routed frame needs a routing protocol and one addressee"))
 	}
 	r.command(sendCommand, frame.At, frame.From)
@@ -156,7 +157,8 @@ func (r *remote) Advance(deadline time.Duration) (time.Duration, []radio.Report,
 	for kind := reply.integer(); kind != endOfReports; kind = reply.integer() {
 		r.reports = append(r.reports, radio.Report{
 			Kind: radio.ReportKind(kind), At: reply.time(), Node: int(reply.integer()), Peer: int(reply.integer()),
-			Class: radio.Class(reply.integer()), Tag: reply.integer(), Bytes: int(reply.integer()), Data: reply.bytes(),
+			Class: radio.Class(reply.integer()), Tag: reply.integer(), Bytes: int(reply.integer()),
+			Signal: radio.RoundSignal(reply.float()), Data: reply.bytes(),
 		})
 	}
 	r.reached, r.quietUntil = reply.time(), reply.time()

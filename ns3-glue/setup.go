@@ -17,7 +17,7 @@ func encodeSetup(e *encoder, config Config) error {
 	}
 	// ns-3 takes longer to reach a stream the more bits its number has, and streams overlap beyond 51.
 	e.integers(int64(uint32(config.Run)), int64(max(config.Lookahead, 1)))
-	e.flags(config.StockChannel, config.World.LinksGiven, radio.RTSCTS, radio.Fading == "nakagami")
+	e.flags(config.StockChannel, config.World.LinksGiven, radio.RTSCTS, radio.Fading == "nakagami", config.Signals)
 	e.texts(config.Capture, radio.Model, mode.Data, mode.Control, cmp.Or(radio.Propagation, "two-ray"))
 	e.texts(config.Routing)
 	e.floats(mode.Hertz, mode.SensitivityDBm, radio.Range, radio.Exponent, radio.Shadowing, radio.NakagamiM)

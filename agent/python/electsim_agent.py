@@ -40,6 +40,10 @@ class Node:
         self.boot: Json = start["boot"]
         self.neighbours: list[int] = sorted(self.boot["neighbours"])
         self.params = params
+        # These three are for an algorithm that declares the needs "position", "signal" and "storage".
+        self.motion: Json | None = start.get("motion")
+        self.signal: float | None = None
+        self.saved: bytes = base64.b64decode(self.boot.get("saved", ""))
         self._timers: dict[str, int] = {}
         self._generation = 0
         self._actions: list[Json] = []
@@ -57,6 +61,11 @@ class Node:
             fields["data"] = base64.b64encode(fields["data"]).decode()
         self._actions.append({"type": action, **fields})
 
+    def save(self, data: bytes) -> None:
+        """Replaces the bytes that outlive a crash."""
+        self.saved = data
+        self.act("save", data=data)
+
     def set_timer(self, name: str, after: int) -> None:
         self._generation += 1
         self._timers[name] = self._generation
@@ -68,6 +77,7 @@ class Node:
 
     def handle(self, event: Json) -> list[Json]:
         self.now, self._actions = event["t"], []
+        self.motion, self.signal = event.get("motion"), event.get("signal")
         match event["type"]:
             case "start":
                 self.on_start()

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -60,8 +61,20 @@ func TestAStoredStateOfFormat1Opens(t *testing.T) {
 	if err := os.WriteFile(path, []byte(stored), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := reopen(t, path).state; got != (state{Format: 1, Starts: 4, Epoch: 7, Clock: 9}) {
+	if got := reopen(t, path).state; !reflect.DeepEqual(got, state{Format: 1, Starts: 4, Epoch: 7, Clock: 9}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSavedBytesOutliveTheProcess(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "state.json")
+	for _, data := range []string{"term 7\x00\xff", ""} {
+		if err := reopen(t, path).keep([]byte(data)); err != nil {
+			t.Fatal(err)
+		}
+		if got := reopen(t, path).state.Saved; string(got) != data {
+			t.Errorf("saved %q, and read %q", data, got)
+		}
 	}
 }
 

@@ -78,6 +78,7 @@ func (d *device) start(incarnation int) {
 		Neighbours:  slices.Collect(maps.Keys(d.life.neighbours)),
 		Incarnation: incarnation,
 		Seed:        rand.Uint64(),
+		Saved:       d.storage.state.Saved,
 		Successor:   election.None,
 		Predecessor: election.None,
 	}
@@ -146,7 +147,7 @@ func (d *device) step(input wire.Input) {
 	input.T, input.Node = d.clock.Now(), election.ID(d.ID)
 	actions, err := d.host.Step(context.Background(), []wire.Input{input})
 	for i := 0; i < len(actions) && err == nil; i++ {
-		if broken := wire.CheckAction(input.Node, d.ids(), d.declared.Kinds, &actions[i]); broken != "" {
+		if broken := wire.CheckAction(input.Node, d.ids(), &d.declared, &actions[i]); broken != "" {
 			err = &wire.AlgorithmError{Node: input.Node, T: input.T, Message: broken}
 		}
 	}
@@ -188,6 +189,9 @@ func (d *device) apply(action *wire.Action) {
 			l.state = action.Name
 			d.record(eventlog.Event{Type: eventlog.State, Text: action.Name})
 		}
+	case wire.Save:
+		// Frames leave in later steps, which do not run after a failure.
+		d.fail(d.storage.keep(action.Data))
 	case wire.Note:
 		d.record(eventlog.Event{Type: eventlog.Note, Text: action.Name, Value: action.Value})
 	}

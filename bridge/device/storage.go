@@ -1,6 +1,7 @@
 package device
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ type state struct {
 	Epoch uint64 `json:"epoch"`
 	// Clock is Env.Now at the last save. That never goes back, and numbers the datagrams too.
 	Clock time.Duration `json:"clock"`
+	// Saved is Env.Saved.
+	Saved []byte `json:"saved,omitempty"`
 }
 
 // storage keeps a node's state in a file, and its clock.
@@ -86,6 +89,15 @@ func (s *storage) countStart() (int, error) {
 	return s.state.Starts - 1, s.save()
 }
 
+// keep stores the algorithm's bytes.
+func (s *storage) keep(data []byte) error {
+	if bytes.Equal(data, s.state.Saved) {
+		return nil
+	}
+	s.state.Saved = data
+	return s.save()
+}
+
 // raise brings the state up to what the neighbours remember. The next countStart stores it.
 func (s *storage) raise(to realnet.State) {
 	s.state.Starts = max(s.state.Starts, to.Starts-1) // since countStart adds one
@@ -96,7 +108,7 @@ func (s *storage) raise(to realnet.State) {
 // save replaces the file whole or not at all, and returns once that would survive a power cut.
 func (s *storage) save() error {
 	s.state.Clock = s.now()
-	data, _ := json.Marshal(s.state) // numbers only
+	data, _ := json.Marshal(s.state) // numbers and bytes only
 	folder := filepath.Dir(s.path)
 	err := os.MkdirAll(folder, 0o755)
 	if err == nil {

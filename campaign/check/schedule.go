@@ -115,12 +115,12 @@ func (c *checker) settings(s schedule) scenario.Settings {
 		all.Values = scenario.Values{List: s.values}
 	}
 	switch {
-	case c.declared.Needs.Mobility != "":
-		// The algorithm demands a mobility model, but a check needs the changes to stop. So the nodes move
+	case mobilityModel(c.declared.Needs) != "":
+		// The algorithm demands motion or positions, but a check needs the changes to stop. So the nodes move
 		// in an area smaller than the range, and faults make every change. Slow motion is the cheapest.
 		side := all.Radio.Range / 2
 		all.Mobility = &mobility.Spec{
-			Model: c.declared.Needs.Mobility,
+			Model: mobilityModel(c.declared.Needs),
 			Area:  []float64{side, side},
 			Speed: &units.Interval{0.5, 0.5},
 			Step:  60 * second,

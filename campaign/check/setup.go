@@ -9,6 +9,7 @@ import (
 
 	"electsim/election"
 	"electsim/internal/badinput"
+	"electsim/internal/mobility"
 	"electsim/internal/scenario"
 	"electsim/internal/scenariofile"
 	"electsim/internal/wire"
@@ -120,10 +121,18 @@ func (c *checker) pinned(key string) bool {
 	return slices.ContainsFunc(c.Sets, func(set string) bool { return sets(set, key) })
 }
 
+// mobilityModel names the model that an algorithm's nodes must move by, or is empty if they need no positions.
+func mobilityModel(needs election.Needs) string {
+	if needs.Mobility == "" && needs.Positioned() {
+		return mobility.RandomWalk
+	}
+	return needs.Mobility
+}
+
 // readSets validates the --set flags by applying them to a small scenario that the algorithm accepts.
 func (c *checker) readSets() error {
 	world := "topology: {shape: complete}"
-	if model := c.algorithm.Needs.Mobility; model != "" {
+	if model := mobilityModel(c.algorithm.Needs); model != "" {
 		world = fmt.Sprintf("mobility: {model: %q, area: [500, 500]}", model)
 	}
 	text := fmt.Sprintf("algorithms: [%q]\nradio: {model: ideal}\ninitiators: one\n%s", c.algorithm.Name, world)

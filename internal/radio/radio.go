@@ -27,6 +27,9 @@ const (
 	RoutedFrame
 	// RoutingFrame is only ever Transmitted: a frame of the routing protocol's own, or a forwarded one.
 	RoutingFrame
+	// TrafficFrame is a packet of the scenario's `traffic`. It travels as a RoutedFrame does, but keeps its class. Its
+	// hops are Transmitted with this class, and so are the frames with which AODV finds its route.
+	TrafficFrame
 )
 
 // Frame is one frame for a node's MAC.
@@ -64,7 +67,9 @@ type Report struct {
 	Class      Class
 	Bytes      int
 	Tag        int64
-	Data       []byte
+	// Signal is the strength of a reception in dBm, from a radio that was asked to measure it.
+	Signal float64
+	Data   []byte
 }
 
 // Sample is the radio's totals from time 0 to its current time.

@@ -72,7 +72,10 @@ type block struct {
 }
 
 // blocks are in the order of the table of parameters. A key's conditions may look at the keys before it.
-var blocks = []*block{&runKeys, &mobilityKeys, &traceKeys, &topologyKeys, &radioKeys, &linkKeys, &energyKeys, &limitKeys}
+var blocks = []*block{
+	&runKeys, &mobilityKeys, &traceKeys, &topologyKeys, &radioKeys, &linkKeys, &energyKeys,
+	&sensorKeys, &limitKeys,
+}
 
 func allKeys() []*key {
 	var all []*key

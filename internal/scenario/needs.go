@@ -16,6 +16,13 @@ func (p *Setup) UnfitFor(needs election.Needs) string {
 		return fmt.Sprintf("relies on how the nodes move: it needs `mobility: {model: %s}`, and this scenario has %s", needs.Mobility, p.describeWorld())
 	case needs.Topology != "" && p.unfitGraph(needs.Topology) != "":
 		return p.unfitGraph(needs.Topology)
+	case needs.Position && p.LinksGiven():
+		return "reads its position, and these nodes have links but no positions; give them a `mobility` with positions"
+	case needs.Signal && p.LinksGiven():
+		return "reads the strength of signals, and these nodes have links but no distances; " +
+			"give them a `mobility` with positions"
+	case needs.Signal && s.Radio.Can().WallClock:
+		return fmt.Sprintf("reads the strength of signals, which the radio %s does not measure", s.Radio.Model)
 	case needs.Size && s.SpareNodes > 0:
 		return "is told the number of nodes, so none can be added"
 	case needs.Neighbours && s.Link.Hello == 0:

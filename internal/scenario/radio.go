@@ -85,6 +85,7 @@ var radioModels = []radioModel{
 	{name: "802.11b", can: simulated, rates: []float64{1, 2, 5.5, 11}, usualRate: 2},
 	{name: "802.11g", can: simulated, rates: ofdmRates, usualRate: 6},
 	{name: "802.11a", can: simulated, rates: ofdmRates, usualRate: 6},
+	{name: "802.11p", can: simulated, rates: []float64{3, 4.5, 6, 9, 12, 18, 24, 27}, usualRate: 6},
 	{name: "ideal", can: Abilities{Repeats: true}},
 	{name: "udp", can: Abilities{Frames: true, FollowsLinks: true, WallClock: true}, maxNodes: 250},
 	{name: "mininet-wifi", can: Abilities{Frames: true, WallClock: true, Nominal: true, Exclusive: true}, maxNodes: 100},
@@ -166,7 +167,7 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 			return Require(most == 0 || s.Nodes <= most, "nodes",
 				"the radio %s has room for %d nodes, not %d", s.Radio.Model, most, s.Nodes)
 		},
-		doc: "`802.11b`, `802.11g` or `802.11a` on ns-3; `ideal`; or `udp` or `mininet-wifi`, " +
+		doc: "`802.11b`, `802.11g`, `802.11a` or `802.11p` on ns-3; `ideal`; or `udp` or `mininet-wifi`, " +
 			"which are [real networks](real-networks.md)",
 	},
 	{
@@ -253,9 +254,10 @@ var radioKeys = block{name: "radio", title: lang.Text("Radio"), sentence: lang.T
 			return Require(slices.Contains(r.model().rates, r.Rate), "radio.rate",
 				"%s has no rate of %v Mb/s; choose from %s", r.Model, r.Rate, spellAll(r.model().rates))
 		},
-		when:       []condition{onNS3},
-		clause:     lang.Text("sends at %s"),
-		doc:        "1, 2, 5.5 or 11 on 802.11b; 6, 9, 12, 18, 24, 36, 48 or 54 on the others",
+		when:   []condition{onNS3},
+		clause: lang.Text("sends at %s"),
+		doc: "1, 2, 5.5 or 11 on 802.11b; 3, 4.5, 6, 9, 12, 18, 24 or 27 on 802.11p; " +
+			"6, 9, 12, 18, 24, 36, 48 or 54 on the others",
 		docDefault: "2 on 802.11b, else 6",
 	},
 	{

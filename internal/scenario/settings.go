@@ -30,6 +30,7 @@ type Settings struct {
 	Radio        Radio          `json:"radio"`
 	Link         Link           `json:"link"`
 	Energy       Energy         `json:"energy"`
+	Sensors      Sensors        `json:"sensors,omitzero"`
 	Faults       []Fault        `json:"faults,omitempty"`
 	Limits       Limits         `json:"limits"`
 	MeasureState bool           `json:"measure_state,omitzero"`

@@ -90,6 +90,10 @@ func (doc *deviceDocument) check(tree *value, id int, declared election.Declarat
 		return badinput.Errorf("--id %d: the ids are 0 to %d", id, doc.ids()-1)
 	case (needs.Size || onRing) && doc.Nodes < 2:
 		return badinput.Errorf("%s must know how many nodes there are, at least 2; add --set nodes=N", name)
+	case needs.Position:
+		return badinput.Errorf("%s reads its position, and `electsim node` has no position sensor", name)
+	case needs.Signal:
+		return badinput.Errorf("%s reads the strength of signals, which `electsim node` cannot get from UDP", name)
 	case needs.Neighbours && doc.Link.Hello == 0:
 		return badinput.Errorf("%s needs to know its neighbours, which link.hello=off hides from it", name)
 	case needs.OneInitiator && (doc.Initiators.Rule == "all" || len(doc.Initiators.List) > 1):

@@ -16,7 +16,8 @@ const (
 )
 
 // CheckAction says what is wrong with a node's action, or nothing. Hosts may be anyone's, so nothing is trusted.
-func CheckAction(actor election.ID, nodes int, kinds []election.Kind, a *Action) string {
+func CheckAction(actor election.ID, nodes int, declared *election.Declaration, a *Action) string {
+	kinds := declared.Kinds
 	isNode := a.Peer >= 0 && int(a.Peer) < nodes
 	switch a.Type {
 	case Send, Broadcast:
@@ -41,6 +42,13 @@ func CheckAction(actor election.ID, nodes int, kinds []election.Kind, a *Action)
 				a.Name, a.After, election.ProcessingDelay)
 		case math.IsNaN(a.Value) || math.IsInf(a.Value, 0):
 			return fmt.Sprintf("it noted %v for %q; a note is a finite number", a.Value, a.Name)
+		}
+	case Save:
+		switch {
+		case !declared.Needs.Storage:
+			return "it saved without declaring Needs.Storage"
+		case len(a.Data) > election.MaxSavedBytes:
+			return fmt.Sprintf("it saved %d bytes; a node saves at most %d", len(a.Data), election.MaxSavedBytes)
 		}
 	default:
 		return fmt.Sprintf("it took the unknown action %q", a.Type)

@@ -18,11 +18,16 @@ type InputJSON struct {
 	Generation *int64        `json:"generation,omitempty"`
 	Value      *float64      `json:"value,omitempty"`
 	Boot       *Boot         `json:"boot,omitempty"`
+	Motion     *Motion       `json:"motion,omitempty"`
+	Signal     *float64      `json:"signal,omitempty"`
 }
 
 // JSON returns a form that points into the input.
 func (in *Input) JSON() InputJSON {
-	j := InputJSON{T: in.T, Node: in.Node, Type: in.Type, Kind: in.Kind, Data: in.Data, Name: in.Name}
+	j := InputJSON{
+		T: in.T, Node: in.Node, Type: in.Type, Kind: in.Kind, Data: in.Data, Name: in.Name,
+		Motion: in.Motion, Signal: in.Signal,
+	}
 	switch in.Type {
 	case Start:
 		boot := *in.Boot
@@ -43,6 +48,7 @@ func (j *InputJSON) Input() Input {
 	return Input{
 		T: j.T, Node: j.Node, Type: j.Type, Peer: orZero(j.Peer), Kind: j.Kind, Data: j.Data,
 		Name: j.Name, Generation: orZero(j.Generation), Value: orZero(j.Value), Boot: j.Boot,
+		Motion: j.Motion, Signal: j.Signal,
 	}
 }
 

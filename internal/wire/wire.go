@@ -55,6 +55,15 @@ type Input struct {
 	Generation int64
 	Value      float64
 	Boot       *Boot
+	// Motion comes with every input under Needs.Position, and Signal with each Receive under Needs.Signal.
+	Motion *Motion
+	Signal *float64
+}
+
+// Motion is what a node's sensors say of its own movement.
+type Motion struct {
+	Position election.Vector `json:"position"`
+	Velocity election.Vector `json:"velocity"`
 }
 
 // Boot is what a node knows when it starts.
@@ -69,6 +78,8 @@ type Boot struct {
 	Predecessor election.ID `json:"predecessor"`
 	// Routed means that unicasts also reach nodes that are not neighbours.
 	Routed bool `json:"routed,omitempty"`
+	// Saved is the data of the node's last Save that took effect.
+	Saved []byte `json:"saved,omitempty"`
 }
 
 // ActionType says what a node does. The comments give the fields that come with each.
@@ -83,6 +94,7 @@ const (
 	SetParent   ActionType = "parent"       // Peer, or election.None
 	SetState    ActionType = "state"        // Name
 	Note        ActionType = "note"         // Name, Value
+	Save        ActionType = "save"         // Data; only for an algorithm that declares Needs.Storage
 )
 
 // Action is a node's answer to the input whose index in the step is Cause.

@@ -21,7 +21,7 @@ type Mode struct {
 }
 
 type standard struct {
-	modePrefix               string
+	modePrefix, modeSuffix   string
 	hertz                    float64
 	defaultRate, controlRate float64
 	// sensitivities are by rate in Mb/s.
@@ -31,10 +31,12 @@ type standard struct {
 var (
 	dsss      = map[float64]float64{1: -82, 2: -82, 5.5: -79, 11: -76}
 	ofdm      = map[float64]float64{6: -82, 9: -81, 12: -79, 18: -77, 24: -74, 36: -70, 48: -66, 54: -65}
+	ofdm10MHz = map[float64]float64{3: -85, 4.5: -84, 6: -82, 9: -80, 12: -77, 18: -73, 24: -69, 27: -68}
 	standards = map[string]standard{
-		"802.11b": {"Dsss", 2.412e9, 2, 1, dsss},
-		"802.11g": {"ErpOfdm", 2.412e9, 6, 6, ofdm},
-		"802.11a": {"Ofdm", 5.18e9, 6, 6, ofdm},
+		"802.11b": {"Dsss", "", 2.412e9, 2, 1, dsss},
+		"802.11g": {"ErpOfdm", "", 2.412e9, 6, 6, ofdm},
+		"802.11a": {"Ofdm", "", 5.18e9, 6, 6, ofdm},
+		"802.11p": {"Ofdm", "BW10MHz", 5.86e9, 6, 3, ofdm10MHz},
 	}
 )
 
@@ -59,5 +61,6 @@ func ModeOf(model string, rate float64) (Mode, error) {
 }
 
 func (s standard) modeName(rate float64) string {
-	return fmt.Sprintf("%sRate%sMbps", s.modePrefix, strings.Replace(strconv.FormatFloat(rate, 'f', -1, 64), ".", "_", 1))
+	megabits := strings.Replace(strconv.FormatFloat(rate, 'f', -1, 64), ".", "_", 1)
+	return fmt.Sprintf("%sRate%sMbps%s", s.modePrefix, megabits, s.modeSuffix)
 }

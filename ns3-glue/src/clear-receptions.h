@@ -217,7 +217,7 @@ class Receiver
         m_held.Withdraw(m_signal);
         m_random->GetValue(); // for the header
         m_random->GetValue(); // for the payload
-        m_station.CountClearReception(m_signal.arrival.at, m_signal.end);
+        m_station.CountClearReception(m_signal.arrival.at, m_signal.end, m_signal.dbm);
         // An idle MAC only passes a broadcast on, and makes nothing of another node's ACK.
         if (frame->label)
         {

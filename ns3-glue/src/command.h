@@ -28,6 +28,7 @@ enum class FrameClass
     BACKGROUND,
     ROUTED,
     ROUTING,
+    TRAFFIC,
 };
 
 constexpr int EVERYONE = -1;

@@ -18,6 +18,13 @@
 namespace electsim
 {
 
+// Returns the weakest signal that reaches a PHY.
+inline double
+FaintestDbm(const ns3::WifiPhy& phy)
+{
+    return phy.GetRxSensitivity() + NarrowChannelDb(phy);
+}
+
 class FastChannel
 {
   public:
@@ -42,7 +49,7 @@ class FastChannel
     {
         int node = m_receivers.size();
         m_receivers.emplace_back(node, phy, m_air.places[node].thresholdDbm, station, m_simulator);
-        m_ignoredDbm = phy->GetRxSensitivity() - HeldSignals::ROUNDING_DB;
+        m_ignoredDbm = FaintestDbm(*phy) - HeldSignals::ROUNDING_DB;
     }
 
     // Call it before anything but a signal acts on a node.

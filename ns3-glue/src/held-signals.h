@@ -22,6 +22,14 @@
 namespace electsim
 {
 
+// A PHY's sensitivities are meant for a channel of 20 MHz. Returns what ns-3 adds to them on the
+// narrower one of 802.11p.
+inline double
+NarrowChannelDb(const ns3::WifiPhy& phy)
+{
+    return std::min(10 * std::log10(phy.GetChannelWidth() / 20.0), 0.0);
+}
+
 // The signals at one PHY.
 class HeldSignals
 {
@@ -47,8 +55,8 @@ class HeldSignals
           m_phy(phy),
           m_simulator(simulator)
     {
-        double mattersDbm = std::min<double>(
-            {thresholdDbm, phy->GetCcaSensitivityThreshold(), phy->GetCcaEdThreshold()});
+        double busyDbm = phy->GetCcaSensitivityThreshold() + NarrowChannelDb(*phy);
+        double mattersDbm = std::min<double>({thresholdDbm, busyDbm, phy->GetCcaEdThreshold()});
         m_mattersWatts = ns3::DbmToW(mattersDbm - ROUNDING_DB);
     }
 

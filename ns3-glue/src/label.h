@@ -29,6 +29,12 @@ struct Label
     {
         return serial >= FIRST_HOP;
     }
+
+    // Whether the frame is a cost of the election, and not a load beside it.
+    bool ServesElection() const
+    {
+        return frameClass != FrameClass::BACKGROUND && frameClass != FrameClass::TRAFFIC;
+    }
 };
 
 // It is a byte tag because those survive fragmentation.

@@ -68,12 +68,12 @@ class LossLedger
 
     void Dropped(const Label& label, bool afterRetries)
     {
-        (afterRetries ? m_retries : m_queue) += label.frameClass != FrameClass::BACKGROUND;
+        (afterRetries ? m_retries : m_queue) += label.ServesElection();
     }
 
-    void NoRoute()
+    void NoRoute(const Label& label)
     {
-        m_noRoute++;
+        m_noRoute += label.ServesElection();
     }
 
     void Write(Pipe& pipe, Nanos now) const
@@ -107,7 +107,7 @@ class LossLedger
 
     bool Counts(const Label& label) const
     {
-        return label.frameClass != FrameClass::BACKGROUND && !HasArrived(label);
+        return label.ServesElection() && !HasArrived(label);
     }
 
     std::vector<Sender> m_senders;

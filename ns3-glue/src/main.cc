@@ -1,4 +1,4 @@
-// The built-in radio: 802.11 a, b or g in ad hoc mode at one fixed rate.
+// The built-in radio: 802.11 a, b, g or p in ad hoc mode at one fixed rate.
 
 #include "fast-channel.h"
 #include "pool-allocator.h"
@@ -59,9 +59,11 @@ InstallDevices(Session& session, Ptr<PropagationLossModel> loss, bool fast)
     WifiMacHelper mac;
     mac.SetType("ns3::AdhocWifiMac");
     WifiHelper wifi;
-    wifi.SetStandard(setup.standard == "802.11a"   ? WIFI_STANDARD_80211a
-                     : setup.standard == "802.11g" ? WIFI_STANDARD_80211g
-                                                   : WIFI_STANDARD_80211b);
+    const std::map<std::string, WifiStandard> standards = {{"802.11a", WIFI_STANDARD_80211a},
+                                                           {"802.11b", WIFI_STANDARD_80211b},
+                                                           {"802.11g", WIFI_STANDARD_80211g},
+                                                           {"802.11p", WIFI_STANDARD_80211p}};
+    wifi.SetStandard(standards.at(setup.standard));
     TypeId manager = setup.rtsCts ? RtsManager::GetTypeId() : ConstantRateWifiManager::GetTypeId();
     wifi.SetRemoteStationManager(manager.GetName());
     NetDeviceContainer devices = wifi.Install(phy, mac, session.nodes);
@@ -101,8 +103,7 @@ main()
     std::optional<FastChannel> channel;
     if (fast)
     {
-        double budgetDb =
-            TxPowerDbm(setup) + RareGainDb(setup) - PhyOf(devices, 0)->GetRxSensitivity();
+        double budgetDb = TxPowerDbm(setup) + RareGainDb(setup) - FaintestDbm(*PhyOf(devices, 0));
         channel.emplace(setup, session.air, *session.simulator, loss, loss->DistanceAt(budgetDb));
         for (uint32_t node = 0; node < devices.GetN(); node++)
         {

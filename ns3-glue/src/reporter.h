@@ -31,10 +31,17 @@ class Reporter
         return m_simulator.Clock();
     }
 
-    void Add(Report kind, int node, const Label& label, size_t bytes, std::string_view data)
+    // The strength in dBm is that of a reception.
+    void Add(Report kind,
+             int node,
+             const Label& label,
+             size_t bytes,
+             std::string_view data,
+             double dbm = 0)
     {
         int peer = kind == Report::RECEIVED ? label.from : label.to;
         m_pipe.WriteIntegers(kind, Now(), node, peer, label.frameClass, label.tag, bytes);
+        m_pipe.WriteFloat(dbm);
         m_pipe.WriteBytes(data);
         if (kind != Report::TRANSMITTED)
         {

@@ -24,6 +24,7 @@
 #include <ns3/udp-header.h>
 #include <ns3/udp-l4-protocol.h>
 #include <ns3/udp-socket-factory.h>
+#include <ns3/uinteger.h>
 
 namespace electsim
 {
@@ -34,7 +35,40 @@ SetRoutingDefaults()
 {
     // RFC 3561, 6.10: the MAC's reports can take the place of hellos.
     ns3::Config::SetDefault("ns3::aodv::RoutingProtocol::EnableHello", ns3::BooleanValue(false));
+    // ns-3's default of 35 hops is short for a long line of nodes. 64 is where IP's TTL ends a
+    // path.
+    ns3::Config::SetDefault("ns3::aodv::RoutingProtocol::NetDiameter", ns3::UintegerValue(64));
 }
+
+// Remembers whether the algorithm or `traffic` used each route last. AODV searches on demand, so
+// the frames of a search are a cost of the one that asked for the route.
+class RouteUsers
+{
+  public:
+    void Note(const Label& sent)
+    {
+        m_latest =
+            sent.frameClass == FrameClass::TRAFFIC ? FrameClass::TRAFFIC : FrameClass::ROUTING;
+        m_byEnds[std::minmax(sent.from, sent.to)] = m_latest;
+    }
+
+    // Returns the class of a frame about the route between two nodes.
+    FrameClass Between(int a, int b) const
+    {
+        auto found = m_byEnds.find(std::minmax(a, b));
+        return found == m_byEnds.end() ? FrameClass::ROUTING : found->second;
+    }
+
+    // Returns the class of a frame that names no single route.
+    FrameClass Latest() const
+    {
+        return m_latest;
+    }
+
+  private:
+    std::map<std::pair<int, int>, FrameClass> m_byEnds;
+    FrameClass m_latest = FrameClass::ROUTING;
+};
 
 // Gives whatever the stack sends to a function.
 class OutletDevice : public ns3::SimpleNetDevice
@@ -59,12 +93,14 @@ class IpRouter : public Router
              const std::string& protocol,
              RouterHost& host,
              LockstepSimulator& simulator,
-             LossLedger& losses)
+             LossLedger& losses,
+             RouteUsers& users)
         : m_id(id),
           m_aodv(protocol == "aodv"),
           m_host(host),
           m_simulator(simulator),
-          m_losses(losses)
+          m_losses(losses),
+          m_users(users)
     {
         AsNode(m_node->GetId(), [this] {
             InstallStack();
@@ -82,10 +118,11 @@ class IpRouter : public Router
     void Send(ns3::Ptr<ns3::Packet> packet, const Label& label) override
     {
         LabelTag::Attach(*packet, label);
+        m_users.Note(label);
         AsNode(m_node->GetId(), [&] {
             if (m_socket->SendTo(packet, 0, ns3::InetSocketAddress(IpOf(label.to), PORT)) < 0)
             {
-                m_losses.NoRoute();
+                m_losses.NoRoute(label);
             }
         });
     }
@@ -143,6 +180,8 @@ class IpRouter : public Router
     static constexpr uint32_t FIRST_ADDRESS = 0xc6120001;
     static constexpr uint32_t MASK = 0xfffe0000;
     static constexpr uint16_t PORT = 0x88b5;
+    // That of a Wi-Fi device. IP cuts a longer packet of the protocol's into fragments.
+    static constexpr uint16_t MTU = 2296;
     // Above the streams of devices, channels and injected loss.
     static constexpr int64_t FIRST_STREAM = int64_t{1} << 33;
     static constexpr int64_t STREAMS_PER_STACK = 8;
@@ -216,6 +255,7 @@ class IpRouter : public Router
     void AddInterface()
     {
         m_device->SetAddress(MacOf(m_id));
+        m_device->SetMtu(MTU);
         m_device->outlet = [this](auto packet, const auto& to) { OnOutgoing(packet, to); };
         m_node->AddDevice(m_device);
         auto ip = m_node->GetObject<ns3::Ipv4L3Protocol>();
@@ -253,12 +293,57 @@ class IpRouter : public Router
         Label hop = {};
         hop.from = m_id;
         hop.to = NodeOf(ns3::Mac48Address::ConvertFrom(to));
-        hop.frameClass = last && last->from == m_id ? FrameClass::MESSAGE : FrameClass::ROUTING;
+        hop.frameClass = last ? ClassOfHop(*last) : ClassOfOwnPacket(packet->Copy());
         hop.tag = last ? last->tag : 0;
         hop.destination = last ? last->destination : hop.to;
         ns3::Ptr<ns3::Packet> copy = packet->Copy();
         copy->RemoveAllByteTags();
         AsNode(m_id, [&] { m_host.SendHop(copy, hop); });
+    }
+
+    FrameClass ClassOfHop(const Label& last) const
+    {
+        if (last.frameClass == FrameClass::TRAFFIC)
+        {
+            return FrameClass::TRAFFIC;
+        }
+        return last.from == m_id ? FrameClass::MESSAGE : FrameClass::ROUTING;
+    }
+
+    // OLSR sends the same whoever uses its routes.
+    FrameClass ClassOfOwnPacket(ns3::Ptr<ns3::Packet> packet) const
+    {
+        if (!m_aodv)
+        {
+            return FrameClass::ROUTING;
+        }
+        ns3::Ipv4Header ip;
+        ns3::UdpHeader udp;
+        ns3::aodv::TypeHeader type;
+        packet->RemoveHeader(ip);
+        if (ip.GetProtocol() != ns3::UdpL4Protocol::PROT_NUMBER || ip.GetFragmentOffset() > 0)
+        {
+            return m_users.Latest();
+        }
+        packet->RemoveHeader(udp);
+        packet->RemoveHeader(type);
+        switch (type.Get())
+        {
+        case ns3::aodv::AODVTYPE_RREQ:
+            return ClassOfSearch<ns3::aodv::RreqHeader>(*packet);
+        case ns3::aodv::AODVTYPE_RREP:
+            return ClassOfSearch<ns3::aodv::RrepHeader>(*packet);
+        default:
+            return m_users.Latest();
+        }
+    }
+
+    template <class Header>
+    FrameClass ClassOfSearch(const ns3::Packet& packet) const
+    {
+        Header header;
+        packet.PeekHeader(header);
+        return m_users.Between(NodeOf(header.GetOrigin()), NodeOf(header.GetDst()));
     }
 
     void OnArrival(ns3::Ptr<ns3::Socket> socket)
@@ -267,7 +352,10 @@ class IpRouter : public Router
         ns3::Ptr<ns3::Packet> packet = socket->RecvFrom(source);
         Label label = LabelTag::Of(*packet).value();
         label.from = NodeOf(ns3::InetSocketAddress::ConvertFrom(source).GetIpv4());
-        label.frameClass = FrameClass::ROUTED;
+        if (label.frameClass != FrameClass::TRAFFIC)
+        {
+            label.frameClass = FrameClass::ROUTED;
+        }
         m_host.Deliver(*packet, label);
     }
 
@@ -281,7 +369,7 @@ class IpRouter : public Router
         ns3::UdpHeader udp;
         if (label && packet->PeekHeader(udp) && udp.GetDestinationPort() == PORT)
         {
-            m_losses.NoRoute();
+            m_losses.NoRoute(*label);
         }
     }
 
@@ -290,6 +378,7 @@ class IpRouter : public Router
     RouterHost& m_host;
     LockstepSimulator& m_simulator;
     LossLedger& m_losses;
+    RouteUsers& m_users;
     ns3::Ptr<ns3::Node> m_node = ns3::CreateObject<ns3::Node>();
     ns3::Ptr<OutletDevice> m_device = ns3::CreateObject<OutletDevice>();
     ns3::Ptr<ns3::ArpCache> m_arp;

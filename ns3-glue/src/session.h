@@ -61,15 +61,27 @@ class Session
             Require(!device->GetHtConfiguration(),
                     "set a standard older than 802.11n, since the block ACKs of newer ones do not "
                     "show that a frame was delivered");
+            Require(device->GetMac()->GetInstanceTypeId().GetName() != "ns3::OcbWifiMac",
+                    "use ns3::AdhocWifiMac, with WIFI_STANDARD_80211p for 802.11p: the OcbWifiMac "
+                    "of Wifi80211pHelper never reports that a unicast was acknowledged");
             if (channels.insert(device->GetChannel()).second)
             {
                 PutAirInFront(*device->GetChannel());
             }
             attributes.Restore(*device);
             m_stations.emplace_back(id, device, air, m_reporter, m_capture ? &*m_capture : nullptr);
+            if (setup.signals)
+            {
+                m_stations.back().MeasureSignals();
+            }
 #ifdef ELECTSIM_ROUTING
             m_stations.back().UseRouting([this, id](RouterHost& host) {
-                return std::make_unique<IpRouter>(id, setup.routing, host, *simulator, air.losses);
+                return std::make_unique<IpRouter>(id,
+                                                  setup.routing,
+                                                  host,
+                                                  *simulator,
+                                                  air.losses,
+                                                  m_routeUsers);
             });
 #endif
         }
@@ -274,6 +286,9 @@ class Session
     std::deque<Station> m_stations;
     Agenda m_agenda;
     uint64_t m_commands = 0;
+#ifdef ELECTSIM_ROUTING
+    RouteUsers m_routeUsers;
+#endif
 };
 
 } // namespace electsim

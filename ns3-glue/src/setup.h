@@ -33,7 +33,7 @@ struct Setup
         pipe.Receive();
         run = pipe.ReadInteger();
         lookahead = pipe.ReadInteger();
-        for (bool* flag : {&stock, &linksGiven, &rtsCts, &nakagami})
+        for (bool* flag : {&stock, &linksGiven, &rtsCts, &nakagami, &signals})
         {
             *flag = pipe.ReadInteger();
         }
@@ -65,6 +65,8 @@ struct Setup
     uint64_t run;
     Nanos lookahead;
     bool stock, linksGiven, rtsCts, nakagami;
+    // Whether receptions are reported with their strength.
+    bool signals;
     std::string capture, standard, dataMode, controlMode, propagation;
     // Empty, aodv or olsr.
     std::string routing;

@@ -148,6 +148,13 @@ class Station : public RouterHost
                                                      m_device);
     }
 
+    // The trace costs every reception a copy of its frame, so only a run that needs it has it.
+    void MeasureSignals()
+    {
+        m_measuresSignals = true;
+        Watch(*m_phy, "MonitorSnifferRx", &Station::OnDecoded);
+    }
+
     void Send(Command& frame)
     {
         if (!m_on || frame.serial < m_lastSwitchOff)
@@ -157,7 +164,7 @@ class Station : public RouterHost
         Label label = {frame.serial, frame.tag, m_id, frame.peer, frame.frameClass, frame.peer};
         auto packet = ns3::Create<ns3::Packet>(reinterpret_cast<const uint8_t*>(frame.data.data()),
                                                frame.data.size());
-        if (frame.frameClass == FrameClass::ROUTED)
+        if (frame.frameClass == FrameClass::ROUTED || frame.frameClass == FrameClass::TRAFFIC)
         {
             m_router->Send(packet, label);
             return;
@@ -180,7 +187,7 @@ class Station : public RouterHost
     {
         std::string data(packet.GetSize(), '\0');
         packet.CopyData(reinterpret_cast<uint8_t*>(data.data()), data.size());
-        m_reporter.Add(Report::RECEIVED, m_id, label, data.size(), data);
+        m_reporter.Add(Report::RECEIVED, m_id, label, data.size(), data, m_signalDbm);
     }
 
     void SetPower(const Command& command)
@@ -226,9 +233,10 @@ class Station : public RouterHost
     }
 
     // Books a frame that has arrived without the PHY's help.
-    void CountClearReception(Nanos from, Nanos until)
+    void CountClearReception(Nanos from, Nanos until, double dbm)
     {
         m_receiving.Add(from, until);
+        m_signalDbm = m_measuresSignals ? dbm : 0;
         if (m_loss)
         {
             m_loss->Draw();
@@ -241,7 +249,7 @@ class Station : public RouterHost
         if (label.frameClass != FrameClass::BACKGROUND)
         {
             m_air.losses.Delivered(label);
-            m_reporter.Add(Report::RECEIVED, m_id, label, data.size(), data);
+            m_reporter.Add(Report::RECEIVED, m_id, label, data.size(), data, m_signalDbm);
         }
     }
 
@@ -334,6 +342,17 @@ class Station : public RouterHost
         }
     }
 
+    // The PHY calls this just before it hands the frame to the MAC.
+    void OnDecoded(ns3::Ptr<const ns3::Packet>,
+                   uint16_t /*megahertz*/,
+                   ns3::WifiTxVector,
+                   ns3::MpduInfo,
+                   ns3::SignalNoiseDbm strength,
+                   uint16_t /*station*/)
+    {
+        m_signalDbm = strength.signal;
+    }
+
     void OnReceive(ns3::Ptr<ns3::NetDevice>,
                    ns3::Ptr<const ns3::Packet> packet,
                    uint16_t /*ethertype*/,
@@ -420,6 +439,9 @@ class Station : public RouterHost
     // Hops below the first live one were sent before the node was last switched off.
     uint64_t m_nextHop = Label::FIRST_HOP;
     uint64_t m_firstLiveHop = Label::FIRST_HOP;
+    bool m_measuresSignals = false;
+    // The strength of the last frame that arrived, or 0 if that is not measured.
+    double m_signalDbm = 0;
     Stopwatch m_transmitting;
     Stopwatch m_receiving;
 };

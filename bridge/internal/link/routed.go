@@ -42,11 +42,13 @@ func (st *Station) routedPeer(id int) *routedPeer {
 	return st.routedPeers[id]
 }
 
-func (st *Station) forgetCorrespondents() {
+// resetRoutedPeers is for a crash. The serial numbers received survive it, as if in stable storage: a sender that
+// missed the confirmation repeats its frame, and the node's next life must not get it again.
+func (st *Station) resetRoutedPeers() {
 	for _, c := range st.routedPeers {
 		*st.Queued -= int64(len(c.queue))
+		*c = routedPeer{id: c.id, newestReceived: c.newestReceived}
 	}
-	clear(st.routedPeers)
 }
 
 func (st *Station) isNeighbour(id int) bool {

@@ -40,6 +40,8 @@ type Message struct {
 	Data []byte
 	// Sent is when the sender's station got it. A real radio does not carry it.
 	Sent time.Duration
+	// Signal is the strength in dBm with which its last frame arrived, where the radio measures that.
+	Signal float64
 }
 
 // Size includes the byte that names the kind.
@@ -142,7 +144,7 @@ func (st *Station) SwitchOff() {
 		st.breakLink(p)
 	}
 	st.peers = nil
-	st.forgetCorrespondents()
+	st.resetRoutedPeers()
 	st.expiryScheduled = false
 	st.extraHelloScheduled = false
 }
@@ -211,7 +213,9 @@ func (st *Station) receive(report *radio.Report, f *frame) error {
 }
 
 func (st *Station) deliver(last *radio.Report, body []byte) {
-	st.User.Deliver(st.ID, last.Peer, Message{Kind: int(body[0]), Data: body[1:], Sent: time.Duration(last.Tag)})
+	st.User.Deliver(st.ID, last.Peer, Message{
+		Kind: int(body[0]), Data: body[1:], Sent: time.Duration(last.Tag), Signal: last.Signal,
+	})
 }
 
 func (st *Station) fragment(t frameType, body []byte) []frame {

@@ -77,6 +77,11 @@ func (w *World) Position(node int) mobility.Point {
 	return w.track(node).PositionAt(w.clock.Now())
 }
 
+// Velocity is a node's, now, in metres a second.
+func (w *World) Velocity(node int) mobility.Point {
+	return w.track(node).VelocityAt(w.clock.Now())
+}
+
 // beginLeg reports the move that begins now. Of waypoints that are not in the future, the last holds.
 func (w *World) beginLeg(id int, waypoints []mobility.Waypoint) {
 	if _, edited := w.edits[id]; edited {

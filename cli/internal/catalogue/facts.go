@@ -100,6 +100,9 @@ func needs(n election.Needs) string {
 		{n.OneInitiator, "one initiator"},
 		{n.Size, "the number of nodes"},
 		{n.Neighbours, "neighbour sensing"},
+		{n.Position, "its position"},
+		{n.Signal, "signal strengths"},
+		{n.Storage, "stable storage"},
 		{n.FIFO, "FIFO links"},
 	} {
 		if need.has {

@@ -4,7 +4,6 @@ package delivery
 import (
 	"context"
 	"errors"
-	"math"
 	"time"
 
 	"gonum.org/v1/gonum/mathext"
@@ -63,12 +62,5 @@ func Nakagami(metres, radioRange, m float64) float64 {
 			m = 1.5
 		}
 	}
-	return mathext.GammaIncRegComp(m, m*twoRayGain(radioRange)/twoRayGain(metres))
-}
-
-// twoRayGain is that of free space up to the distance at which the ground's reflection costs more.
-func twoRayGain(metres float64) float64 {
-	const wavelength, antennaHeight = 299_792_458 / 2.412e9, 1.5
-	amplitude := min(wavelength/(4*math.Pi*metres), antennaHeight*antennaHeight/(metres*metres))
-	return amplitude * amplitude
+	return mathext.GammaIncRegComp(m, m*radio.TwoRayGain(radioRange)/radio.TwoRayGain(metres))
 }
