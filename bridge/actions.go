@@ -27,6 +27,7 @@ func (s *Simulation) apply(a *pendingAction) {
 	case wire.SetLeader:
 		if l.leader != a.Peer {
 			l.leader = a.Peer
+			l.node.timeLeading.set(s.Now(), int(a.Peer) == id)
 			s.log.recordMilestone(eventlog.Event{
 				Type: eventlog.Leader, Node: id, Peer: int(a.Peer), On: a.on, Input: a.input,
 			})

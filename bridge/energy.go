@@ -74,7 +74,7 @@ func (s *Simulation) watchBatteries() {
 			continue
 		}
 		if charge := s.charge(n, sample); charge > 0 {
-			soonest = min(soonest, charge/max(draw.TransmitW, draw.ReceiveW, draw.IdleW))
+			soonest = min(soonest, charge/(max(draw.TransmitW, draw.ReceiveW, draw.IdleW)+draw.LeaderW))
 		} else {
 			n.flat = true
 			s.crash(n, eventlog.FlatBattery)
@@ -89,6 +89,26 @@ func (s *Simulation) aboveIdle(usage radio.NodeSample) float64 {
 }
 
 func (s *Simulation) charge(n *node, sample radio.Sample) float64 {
-	idle := n.timeOn(s.Now()).Seconds() * s.settings.Energy.IdleW
-	return s.config.Instance.Charges[n.id] - idle - s.aboveIdle(sample.Nodes[n.id])
+	draw := s.settings.Energy
+	on := n.timeOn.read(s.Now()).Seconds()
+	charge := s.config.Instance.Charges[n.id] - on*draw.IdleW - s.aboveIdle(sample.Nodes[n.id])
+	return charge - float64(n.timeLeading.read(s.Now()).Seconds()*draw.LeaderW)
+}
+
+// stopwatch adds up the time for which something holds.
+type stopwatch struct {
+	running bool
+	// earlier is the total when it was last set.
+	earlier, lastSet time.Duration
+}
+
+func (w *stopwatch) set(now time.Duration, running bool) {
+	*w = stopwatch{running: running, earlier: w.read(now), lastSet: now}
+}
+
+func (w *stopwatch) read(now time.Duration) time.Duration {
+	if w.running {
+		return w.earlier + now - w.lastSet
+	}
+	return w.earlier
 }

@@ -23,6 +23,7 @@ func header(config Config, declared election.Declaration) *eventlog.Header {
 		Ring:       instance.Ring,
 		Battery:    settings.Values.Battery(),
 		Drain:      settings.Energy.Drain,
+		Merit:      settings.Merit,
 		Algorithm:  declared.Name,
 		Params:     declared.Recorded(config.Params),
 		Promise:    declared.Promise,
@@ -31,6 +32,7 @@ func header(config Config, declared election.Declaration) *eventlog.Header {
 		Kinds:      declared.Kinds,
 		Causes:     true,
 	}
+	header.ValuesAreMerit = settings.Values.Merit()
 	for _, track := range instance.World.Tracks {
 		header.Names = append(header.Names, track.Name)
 	}

@@ -10,7 +10,7 @@ import (
 	"electsim/internal/wire"
 )
 
-// listener is the simulation as world.Observer and link.User. It logs what they report and passes it on.
+// listener is the simulation as world.Observer and network.User. It logs what they report and passes it on.
 type listener struct{ *Simulation }
 
 func (s listener) Moved(node int, leg *eventlog.Leg) {

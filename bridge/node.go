@@ -21,8 +21,10 @@ type node struct {
 	crashes int
 	// on is present && !crashed, once the network has been told.
 	on bool
-	// earlierTimeOn is the time that it was on before it was last switched.
-	switched, earlierTimeOn time.Duration
+	// timeOn and timeLeading are what its battery pays for, beside the radio's work.
+	timeOn, timeLeading stopwatch
+	// merit is nil until the scenario's formula has been worked out for it.
+	merit *float64
 	// starts counts the state machines that the node has had.
 	starts int
 	// saved is what its algorithm has put in stable storage.
@@ -64,13 +66,6 @@ func (n *node) placeOf(input wire.Input) int {
 		return n.logged - 1
 	}
 	return 0
-}
-
-func (n *node) timeOn(now time.Duration) time.Duration {
-	if n.on {
-		return n.earlierTimeOn + now - n.switched
-	}
-	return n.earlierTimeOn
 }
 
 func (s *Simulation) startAlgorithms() {
@@ -137,13 +132,14 @@ func (s *Simulation) updatePower(n *node) {
 	if on == n.on {
 		return
 	}
-	n.earlierTimeOn = n.timeOn(s.Now())
-	n.switched = s.Now()
+	n.timeOn.set(s.Now(), on)
+	n.timeLeading.set(s.Now(), false)
 	n.on = on
 	n.life = nil
 	n.neighbours = nil
 	s.network.SetPower(n.id, on)
 	if on && s.started {
+		s.updateMerits(n)
 		s.boot(n, false)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"electsim/election"
 	"electsim/internal/eventlog"
 	"electsim/internal/lang"
+	"electsim/internal/merit"
 	"electsim/internal/scenario"
 )
 
@@ -40,6 +41,8 @@ type Simulation struct {
 	nodes   []*node
 	agents  exchange
 	log     journal
+	// merit is nil unless the scenario has a formula.
+	merit *merit.Formula
 
 	// started means that the algorithms have started, and finished that the log has its last line.
 	started, finished bool
@@ -63,6 +66,10 @@ func New(ctx context.Context, config Config) (*Simulation, error) {
 	if warmup := s.settings.Warmup; warmup > s.settings.Start {
 		s.clock.Exactly(warmup.Std(), clock.Start, s.log.recordAllFrames)
 	}
+	if err := s.scheduleMerits(); err != nil {
+		return nil, err
+	}
+	s.scheduleTraffic()
 	first := header(config, s.declared)
 	first.Prediction, err = predict(ctx, config)
 	if err != nil {

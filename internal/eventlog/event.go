@@ -33,6 +33,13 @@ const (
 	Move    Type = "move"    // node, Leg's keys
 	Link    Type = "link"    // node, peer, up: in range and not cut, even if one is crashed or about to enter
 	Value   Type = "value"   // node, value
+	Merit   Type = "merit"   // node, value: by the Header's formula, whenever that has changed
+)
+
+// The scenario's `traffic`.
+const (
+	Packet  Type = "packet"  // node, to (Peer): the leader that it names, or null, in which case the packet is lost
+	Arrival Type = "arrival" // node, from (Peer), sent: the time of its Packet
 )
 
 // What nodes see and do. Send, Leader and Timer also say which input they answer, with the keys on and input.
@@ -114,6 +121,9 @@ type Header struct {
 	Ring []int `json:"ring,omitempty"`
 	// Battery means that values are remaining charge, so that agreement is all that is checked.
 	Battery bool `json:"battery,omitempty"`
+	// Merit is the scenario's formula. ValuesAreMerit has the same effect on the promise as Battery.
+	Merit          string `json:"merit,omitempty"`
+	ValuesAreMerit bool   `json:"values_are_merit,omitempty"`
 	// Drain means that batteries drain whatever the values are.
 	Drain     bool               `json:"drain,omitempty"`
 	Algorithm string             `json:"algorithm"`
@@ -145,6 +155,8 @@ type FrameTotals struct {
 	Background int64 `json:"background_frames"`
 	// Routing counts a routing protocol's own frames and those that it forwards. They are among Frames.
 	Routing int64 `json:"routing_frames,omitempty"`
+	// Traffic counts the hops of `traffic`, and AODV's frames for its routes. They are in none of the figures above.
+	Traffic int64 `json:"traffic_frames,omitempty"`
 }
 
 // LossTotals counts what the radio lost, by reason.

@@ -42,6 +42,10 @@ const everyEvent = `{"t":0,"ev":"begin","format":1,"names":["a","b"],"values":[0
 {"t":6,"ev":"state","node":1,"state":"a \"b\"\\"}
 {"t":6,"ev":"note","node":1,"key":"été","value":"-Inf"}
 {"t":7,"ev":"value","node":1,"value":-0.25}
+{"t":7,"ev":"merit","node":1,"value":-2.5}
+{"t":7,"ev":"packet","node":0,"to":1}
+{"t":7,"ev":"packet","node":1,"to":null}
+{"t":7,"ev":"arrival","node":1,"from":0,"sent":7}
 {"t":7,"ev":"crash","node":1}
 {"t":7,"ev":"restart","node":1}
 {"t":8,"ev":"crash","node":1,"cause":"battery"}
@@ -139,7 +143,7 @@ func TestDamageIsNamed(t *testing.T) {
 		"was altered: line 5: its time is after the run's":     edit(`"t":1,`, `"t":10,`),
 		"was altered: line 5: expected a whole number":         edit(`"t":1,`, `"t":9999999999999999999,`),
 		"was altered: line 6: expected the end of the line":    edit(`"start"}`, `"start","x":1}`),
-		"was altered: line 29: it goes on after the run's end": zipped(everyEvent + everyEvent),
+		"was altered: line 33: it goes on after the run's end": zipped(everyEvent + everyEvent),
 	} {
 		if _, err := readBytes(t, file, discard); !badinput.Is(err) || !strings.Contains(err.Error(), "events.jsonl.gz "+want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -28,12 +28,15 @@ var layouts = map[Type][]field{
 	Restart:   {node},
 	Link:      {node, peer("peer"), up},
 	Value:     {node, number("value")},
+	Merit:     {node, number("value")},
+	Packet:    {node, peerOrNull("to")},
+	Arrival:   {node, peer("from"), sent},
 	Neighbour: {node, peer("peer"), up},
 	Send: {
 		node, peer("to").unless(func(e *Event) bool { return e.Peer == Everyone }), text("kind"),
 		integer("bytes", func(e *Event) *int { return &e.Bytes }), on, input,
 	},
-	Receive: {node, peer("from"), text("kind"), integer("sent", func(e *Event) *time.Duration { return &e.Sent })},
+	Receive: {node, peer("from"), text("kind"), sent},
 	Leader:  {node, peerOrNull("leader"), on, input},
 	Parent:  {node, peerOrNull("parent")},
 	State:   {node, text("state")},
@@ -55,6 +58,7 @@ var layouts = map[Type][]field{
 		integer("bytes", func(e *Event) *int64 { return &e.Frames.Bytes }),
 		integer("background_frames", func(e *Event) *int64 { return &e.Frames.Background }),
 		integerUnlessZero("routing_frames", func(e *Event) *int64 { return &e.Frames.Routing }),
+		integerUnlessZero("traffic_frames", func(e *Event) *int64 { return &e.Frames.Traffic }),
 	},
 	Losses: {
 		integer("range", func(e *Event) *int64 { return &e.Losses.Range }),
@@ -71,6 +75,8 @@ var node = field{
 	write:  func(line []byte, e *Event) []byte { return strconv.AppendInt(line, int64(e.Node), 10) },
 	read:   func(s *scanner, e *Event) { e.Node = s.node() },
 }
+
+var sent = integer("sent", func(e *Event) *time.Duration { return &e.Sent })
 
 var up = field{
 	prefix: prefix("up"),

@@ -12,6 +12,8 @@ type Energy struct {
 	IdleW     float64        `json:"idle_w"`
 	BatteryJ  units.Interval `json:"battery_j"`
 	Drain     bool           `json:"drain,omitzero"`
+	// LeaderW is drawn, beside the radio's watts, while a node names itself.
+	LeaderW float64 `json:"leader_w,omitzero"`
 }
 
 // Batteries reports whether nodes run on batteries, and stop when those are flat.
@@ -26,6 +28,7 @@ var (
 		func(d *Description) bool { return d.Settings.Batteries() },
 		"it is for `values: battery` or `energy.drain`",
 	}
+	withLeaderDraw = condition{holds: func(d *Description) bool { return d.Settings.Energy.LeaderW != 0 }}
 )
 
 func (e Energy) notBelowIdle(key string, draw float64) error {
@@ -66,5 +69,11 @@ var energyKeys = block{name: "energy", title: lang.Text("Energy"), sentence: lan
 		usual: units.Interval{300, 600}, above: 0, max: 1e12, when: []condition{usingEnergy, onBatteries},
 		clause: lang.Text("starts with a charge of %s"),
 		doc:    "Where batteries drain, the first charge, fixed or drawn uniformly",
+	},
+	{
+		name: "energy.leader_w", title: lang.Text("Leader's further draw"), unit: "W", quantity: units.Power,
+		min: 0, max: 1e6, when: []condition{usingEnergy, onBatteries, withLeaderDraw},
+		clause: lang.Text("draws a further %s while it names itself leader"),
+		doc:    "Where batteries drain, a further draw while a node names itself. At 0, leading costs only its messages",
 	},
 }}

@@ -71,6 +71,8 @@ func (in *Instance) drawValue(id int) float64 {
 			stream = "value beside a charge" // The charge takes the usual one, and a value must not follow it.
 		}
 		return float64(in.Source.Stream(stream, id).IntN(randomValues))
+	case "merit":
+		return 0 // The run works it out, from the start on.
 	case "battery":
 		return in.drawCharge(id)
 	default:

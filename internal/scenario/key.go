@@ -74,7 +74,7 @@ type block struct {
 // blocks are in the order of the table of parameters. A key's conditions may look at the keys before it.
 var blocks = []*block{
 	&runKeys, &mobilityKeys, &traceKeys, &topologyKeys, &radioKeys, &linkKeys, &energyKeys,
-	&sensorKeys, &limitKeys,
+	&sensorKeys, &trafficKeys, &limitKeys,
 }
 
 func allKeys() []*key {

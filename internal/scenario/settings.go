@@ -24,6 +24,7 @@ type Settings struct {
 	Nodes        int            `json:"nodes"`
 	SpareNodes   int            `json:"spare_nodes,omitzero"`
 	Values       Values         `json:"values"`
+	Merit        string         `json:"merit,omitzero"`
 	Initiators   Initiators     `json:"initiators"`
 	Mobility     *mobility.Spec `json:"mobility,omitempty"`
 	Topology     *Topology      `json:"topology,omitempty"`
@@ -31,6 +32,7 @@ type Settings struct {
 	Link         Link           `json:"link"`
 	Energy       Energy         `json:"energy"`
 	Sensors      Sensors        `json:"sensors,omitzero"`
+	Traffic      Traffic        `json:"traffic,omitzero"`
 	Faults       []Fault        `json:"faults,omitempty"`
 	Limits       Limits         `json:"limits"`
 	MeasureState bool           `json:"measure_state,omitzero"`
@@ -62,7 +64,7 @@ func (s *Settings) Lossy() bool {
 	return s.Radio.Loss > 0 || slices.ContainsFunc(s.Faults, func(f Fault) bool { return f.kind().loses })
 }
 
-// Values is written id, random, battery or as a list.
+// Values is written id, random, battery, merit or as a list.
 type Values struct {
 	Rule string
 	List []float64
@@ -70,6 +72,9 @@ type Values struct {
 
 // Battery reports whether a node's value is its remaining charge in joules.
 func (v Values) Battery() bool { return v.Rule == "battery" }
+
+// Merit reports whether a node's value follows the scenario's merit.
+func (v Values) Merit() bool { return v.Rule == "merit" }
 
 // Initiators is written all, one or as a list of nodes.
 type Initiators struct {
@@ -145,6 +150,8 @@ var runKeys = block{name: "run", sentence: lang.Text("A run %s."), keys: []key{
 					"%d values are listed for %d nodes", len(s.Values.List), s.Nodes),
 				Require(!s.Values.Battery() || s.Radio.Can().Energy, "values",
 					"a battery needs an 802.11 radio, since the %s one uses no energy", s.Radio.Model),
+				Require(!s.Values.Merit() || s.Merit != "", "values",
+					"there is no formula to take them from; add one, such as `merit: degree`"),
 			)
 		},
 		clause: lang.Text("gives the nodes the values %s"),
@@ -152,10 +159,12 @@ var runKeys = block{name: "run", sentence: lang.Text("A run %s."), keys: []key{
 			"id":      {lang.Text("id"), lang.Text("ranks the nodes by their ids")},
 			"random":  {lang.Text("at random"), lang.Text("ranks the nodes by random values")},
 			"battery": {lang.Text("battery"), lang.Text("ranks the nodes by their remaining charge")},
+			"merit":   {lang.Text("merit"), lang.Text("tells each node its merit every second, as its value")},
 		},
-		doc: "Each node's merit: `id`, `random` (whole numbers from 0 to 999), `battery` (remaining joules), or a list. " +
-			"The best node has the largest (value, id)",
+		doc: "What algorithms elect by: `id`, `random` (whole numbers from 0 to 999), `battery` (remaining joules), " +
+			"[`merit`](merit.md), or a list. The best node has the largest (value, id)",
 	},
+	meritKey,
 	{
 		name: "initiators", title: lang.Text("Initiators"), usual: Initiators{Rule: "all"},
 		clause: lang.Text("has the election begun by the listed nodes (%s)"),

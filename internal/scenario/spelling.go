@@ -10,7 +10,7 @@ import (
 )
 
 func (v *Values) Parts() (*string, any, []string) {
-	return &v.Rule, &v.List, []string{"id", "random", "battery"}
+	return &v.Rule, &v.List, []string{"id", "random", "battery", "merit"}
 }
 
 func (i *Initiators) Parts() (*string, any, []string) {

@@ -152,6 +152,10 @@ func (r *review) faults(p *Point, tree *value) {
 			r.warnf("%v: the fault may be drawn as late as %v, and then never strikes in a run of %v",
 				tree.placeOf(subkey("faults", i)), fault.Latest, s.Duration)
 		}
+		if fault.Value != nil && s.Values.Merit() {
+			r.warnf("%v: under `values: merit` the formula replaces this value within a second",
+				tree.placeOf(subkey("faults", i)))
+		}
 		if fault.Value != nil && s.Values.Battery() {
 			r.warnf("%v: under `values: battery` the next sample of the charge replaces this value", tree.placeOf(subkey("faults", i)))
 		}

@@ -52,11 +52,16 @@ class RouteUsers
         m_byEnds[std::minmax(sent.from, sent.to)] = m_latest;
     }
 
-    // Returns the class of a frame about the route between two nodes.
+    // Returns the class of a frame about the route between two nodes. AODV also searches for
+    // routes that only its own packets need.
     FrameClass Between(int a, int b) const
     {
+        if (a == b) // a hello
+        {
+            return FrameClass::ROUTING;
+        }
         auto found = m_byEnds.find(std::minmax(a, b));
-        return found == m_byEnds.end() ? FrameClass::ROUTING : found->second;
+        return found == m_byEnds.end() ? m_latest : found->second;
     }
 
     // Returns the class of a frame that names no single route.

@@ -92,14 +92,16 @@ func (w *words) event() eventlog.Event {
 		e.Node, e.Text, e.After = w.node(), w.word(), units.Seconds(w.number())
 	case eventlog.Enter, eventlog.Leave, eventlog.Restart, eventlog.Crash, eventlog.State:
 		e.Node, e.Text = w.node(), w.word()
-	case eventlog.Link, eventlog.Neighbour, eventlog.Leader, eventlog.Parent:
+	case eventlog.Link, eventlog.Neighbour, eventlog.Leader, eventlog.Parent, eventlog.Packet:
 		e.Node, e.Peer, e.Up = w.node(), w.node(), w.word() == "up"
 	case eventlog.Send:
 		e.Node, e.Peer, e.Text, e.Bytes = w.node(), w.node(), w.word(), 9
 	case eventlog.Receive:
 		e.Node, e.Peer, e.Text, e.Sent = w.node(), w.node(), w.word(), units.Seconds(w.number())
-	case eventlog.Value, eventlog.Drawn:
+	case eventlog.Value, eventlog.Drawn, eventlog.Merit:
 		e.Node, e.Value = w.node(), w.number()
+	case eventlog.Arrival:
+		e.Node, e.Peer, e.Sent = w.node(), w.node(), units.Seconds(w.number())
 	case eventlog.Note:
 		e.Node, e.Text, e.Value = w.node(), w.word(), w.number()
 	case eventlog.Move:
@@ -111,6 +113,7 @@ func (w *words) event() eventlog.Event {
 		e.Frames = &eventlog.FrameTotals{
 			Frames: w.count(), HelloFrames: w.count(), Bytes: w.count(), Background: w.count(), Routing: w.count(),
 		}
+		e.Frames.Traffic = w.count()
 	case eventlog.Losses:
 		e.Losses = &eventlog.LossTotals{
 			Range: w.count(), Collision: w.count(), Queue: w.count(), Retries: w.count(), Injected: w.count(), Route: w.count(),

@@ -17,6 +17,7 @@ type averages struct {
 	nodeTime, attachedTime, hops float64
 	// These sum shares of the live nodes.
 	wrong, leaderless, split, electing float64
+	ranks                              ranks
 	outage, none, gone, rival, stale   float64
 }
 
@@ -34,6 +35,7 @@ func (a *averages) add(census *truth.Census) {
 	over := func(amount float64) float64 { return float64(span * amount) }
 	share := func(nodes int) float64 { return over(float64(nodes) / float64(census.Live)) }
 	a.peopled += span
+	a.ranks.add(span, census)
 	if census.Components == 1 {
 		a.connected += span
 	}
@@ -70,6 +72,7 @@ func (a *averages) report(v values) {
 	v.setRatio("leaderless_fraction", a.leaderless, a.peopled)
 	v.setRatio("split_fraction", a.split, a.peopled)
 	v.setRatio("leader_hops", a.hops, a.attachedTime)
+	a.ranks.report(v)
 	v.setRatio("links", a.links, a.time)
 	v.setRatio("live_nodes", a.nodeTime, a.time)
 	v.setRatio("mean_degree", 2*a.links, a.nodeTime)

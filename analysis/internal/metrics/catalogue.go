@@ -187,6 +187,7 @@ var catalogue = append([]Metric{
 			"Mean true hop count from a node to the leader that it names, over the measured period and the nodes " +
 				"whose leader is in their component. A leader counts with 0."),
 	},
+	leaderRank, deliveryRatio, deliveryDelay, trafficFrames,
 	{
 		Name:  "leader_changes",
 		Title: lang.Text("Leader changes per node"),
@@ -348,6 +349,7 @@ var catalogue = append([]Metric{
 		Definition: lang.Text(
 			"Nodes whose battery went flat before the end, where batteries drain."),
 	},
+	leaderDeathsMetric,
 	{
 		Name: "present_at_start", Better: Neither,
 		Title: lang.Text("Nodes at the start"),

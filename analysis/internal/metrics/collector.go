@@ -9,7 +9,7 @@ import (
 	"electsim/internal/eventlog"
 )
 
-// Collector is a Sink that works out a run's metrics, in memory that does not grow with the log.
+// Collector is a Sink that works out a run's metrics, in memory that grows only with the packets of `traffic`.
 //
 // The world is judged only between instants, so the order of the events within one cannot cross
 // a finish line or cost any time.
@@ -37,6 +37,8 @@ type Collector struct {
 	chains    chains
 	clusters  clusters
 	explainer explainer
+	delivery  delivery
+	deaths    leaderDeaths
 	// steady is nil until the steady period begins.
 	steady *steadyStart
 
@@ -67,6 +69,9 @@ func (c *Collector) Record(event *eventlog.Event) {
 		c.chains.send(event)
 		c.traffic.send(event, measured)
 		return
+	case eventlog.Packet, eventlog.Arrival:
+		c.delivery.record(c.world, event)
+		return
 	case eventlog.Begin:
 		c.begin(event.Header)
 	case eventlog.Start:
@@ -90,6 +95,7 @@ func (c *Collector) Record(event *eventlog.Event) {
 			c.explainer.crashed(event, vacancy)
 		}
 		c.batteries.crash(event)
+		c.deaths.crash(c.world, event)
 		c.notes.forget(event)
 	case eventlog.Leave:
 		c.departures = c.departures || c.started
@@ -115,6 +121,7 @@ func (c *Collector) begin(header *eventlog.Header) {
 	c.notes.from = c.from
 	c.clusters = newClusters(len(header.Names), c.from)
 	c.finish.needsMajority = header.Promise == election.Majority
+	c.delivery = delivery{from: c.from, until: header.Duration - lastPackets}
 	c.finish.lasting = LastingSpan(header.Duration - header.Start)
 	c.batteries.drain = header.Battery || header.Drain
 	if header.Warmup > header.Start {
@@ -176,6 +183,8 @@ func (c *Collector) Result() (map[string]float64, Details) {
 		c.steady.report(values, &c.averages, &c.traffic)
 	}
 	c.batteries.report(values)
+	c.deaths.report(values, c.batteries.drain)
+	c.delivery.report(values, &c.traffic.frames)
 	c.chains.report(values)
 	c.finish.report(values, c.header.Start, c.now, &c.census)
 	c.averages.report(values)

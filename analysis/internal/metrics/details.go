@@ -4,7 +4,7 @@ import "electsim/election"
 
 // Details is what figures need beyond the metrics. Its size does not depend on the log's length.
 type Details struct {
-	// Promise and Criterion are what the run was held to, which under `values: battery` is at most agreement.
+	// Promise and Criterion are what the run was held to, which under `values: battery` or `merit` is at most agreement.
 	Promise   election.Promise   `json:"promise"`
 	Criterion election.Criterion `json:"criterion,omitempty"`
 	Hops      int                `json:"hops,omitempty"`

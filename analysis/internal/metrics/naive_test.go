@@ -183,7 +183,7 @@ func reference(events []eventlog.Event) map[string]float64 {
 	}
 	r.steady = header.Warmup > header.Start
 	if header.Battery {
-		r.metrics["flat_batteries"] = 0
+		r.metrics["flat_batteries"], r.metrics["leader_deaths"] = 0, 0
 	}
 	r.floydWarshall()
 	for i := range events {
@@ -352,6 +352,13 @@ func (r *naiveRun) integrate(span float64) {
 		add("steady_instability", r.steady && !r.right(id), share)
 		add("steady_leaderless_fraction", r.steady && !r.together(id, leader), share)
 		add("Attached", r.together(id, leader), 1)
+		members := r.component(id)
+		if r.together(id, leader) && len(members) > 1 {
+			notAbove := func(m int) bool { return r.nodes[m].value <= r.nodes[leader].value }
+			above := slices.DeleteFunc(slices.Clone(members), notAbove)
+			add("Ranked", true, 1)
+			add("leader_rank", true, float64(len(above))/float64(len(members)-1))
+		}
 		add("leader_hops", r.together(id, leader), float64(r.hops[id][max(leader, 0)]))
 	}
 }
@@ -384,6 +391,7 @@ func (r *naiveRun) result() map[string]float64 {
 		}
 	}
 	ratio("connected_fraction", s["connected_fraction"], s["Time"])
+	ratio("leader_rank", s["leader_rank"], s["Ranked"])
 	ratio("leader_hops", s["leader_hops"], s["Attached"])
 	ratio("message_rate", s["Sent vote"]+s["Sent beat"], s["Node time"])
 	ratio("upkeep_rate", s["Sent beat"], s["Node time"])

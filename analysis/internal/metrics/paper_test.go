@@ -244,6 +244,36 @@ var onPaper = []struct {
 		want: map[string]float64{"converged": 1, "instability": 0},
 	},
 	{
+		name: "leaders ranked by a formula", nodes: 4,
+		header: func(h *eventlog.Header) { h.Merit, h.ValuesAreMerit = "x", true },
+		log: line3 + `
+			0  enter 3
+			10 merit 0 5; merit 1 5; merit 2 1; merit 3 9; leader 0 1; leader 1 1; leader 2 1; leader 3 3
+			14 merit 2 7; value 1 100
+			18 merit 0 6; leader 2 -
+			19 leader 2 1`,
+		// Node 3 is alone. Nobody is above node 1 for 4 s, one of two for 4 s, and both for 2 s.
+		want: map[string]float64{"leader_rank": (12*0 + 12*0.5 + 5*1) / 29, "promise_at_end": 1, "delivery_ratio": empty},
+	},
+	{
+		name: "packets to the leader", nodes: 3,
+		header: func(h *eventlog.Header) { h.Drain, h.Warmup = true, 11*time.Second },
+		log: line3 + `
+			10   leader 1 2; leader 2 2; packet 1 2
+			11   arrival 2 1 10; packet 0 -          # sent in the warm-up; lost
+			12   leader 0 2; packet 0 2; packet 2 2; arrival 2 2 12
+			12.5 arrival 2 0 12; packet 1 2
+			12.6 arrival 2 1 12.5
+			14   packet 1 2; leader 2 -
+			14.1 arrival 2 1 14; leader 2 2          # it did not lead when the packet came
+			15   crash 0 battery
+			19.5 packet 1 2; frames 9 0 90 0 0 4; crash 2 battery; leader 1 1`,
+		want: map[string]float64{
+			"delivery_ratio": 3.0 / 5, "delivery_delay_s": 0.3, "traffic_frames": 4, "frames": 9,
+			"flat_batteries": 2, "leader_deaths": 1, "leader_rank": 0,
+		},
+	},
+	{
 		name: "and so it will with batteries", nodes: 3, header: func(h *eventlog.Header) { h.Battery = true },
 		log:  line3 + "10 leader 0 1; leader 1 1; leader 2 1\n14 crash 0 battery\n16 crash 2 battery",
 		want: map[string]float64{"converged": 1, "instability": 0, "first_death_s": 14, "leader_crashes": 0},

@@ -22,6 +22,10 @@ type Census struct {
 	Electing int
 	// Hops adds up the distances from the nodes that are not Leaderless to their leaders.
 	Hops int64
+	// Ranked counts those nodes, less any that are alone. Rank adds up, in units of RankScale, the share of the other
+	// members whose merit is above their leader's.
+	Ranked int
+	Rank   int64
 	// NotUnique and NotAgreed count the components without uniqueness and without agreement.
 	NotUnique, NotAgreed int
 	// Majorities counts the components with over half of all the nodes, live or not, and MajoritiesAgreed those of
@@ -41,6 +45,8 @@ type component struct {
 	attached, undecided, electing int
 	// led and following are as in Census, and as of the last one.
 	led, following int
+	// above adds up, over the attached members, the members whose merit is above their leader's.
+	above int
 	// best is Nobody where there is no criterion.
 	best int
 }
@@ -166,6 +172,7 @@ func (w *World) recountStale() {
 			continue
 		}
 		*c = component{members: c.members, touched: c.touched, best: w.best(c.members)}
+		w.rankMembers(c)
 		for _, id := range c.members {
 			w.nodes[id].supporters = 0
 		}
@@ -202,6 +209,7 @@ func (w *World) tally(id, sign int) {
 	c := n.component
 	if w.Together(id, n.leader) {
 		c.attached += sign
+		c.above += sign * w.nodes[n.leader].above
 		w.nodes[n.leader].supporters += sign
 	}
 	if n.leader == id {
@@ -219,6 +227,7 @@ func (w *World) tally(id, sign int) {
 // enrol adds a component to the census, or takes it out.
 func (w *World) enrol(c *component, sign int) {
 	size, census := len(c.members), &w.census
+	w.enrolRanks(c, sign)
 	census.Components += sign
 	census.Live += sign * size
 	census.Leaders += sign * c.leaders
@@ -266,15 +275,15 @@ func (w *World) best(members []int32) int {
 	var most float64
 	for _, member := range members {
 		id := int(member)
-		if merit := w.merit(id); best == Nobody || merit > most || merit == most && id > best {
-			best, most = id, merit
+		if score := w.score(id); best == Nobody || score > most || score == most && id > best {
+			best, most = id, score
 		}
 	}
 	return best
 }
 
-// merit ranks the members of a component; the larger id breaks ties.
-func (w *World) merit(id int) float64 {
+// score orders the members of a component by the criterion; the larger id breaks ties.
+func (w *World) score(id int) float64 {
 	switch w.criterion {
 	case election.ByValue:
 		return w.nodes[id].value

@@ -21,8 +21,10 @@ type World struct {
 	criterion election.Criterion
 	// reach is how many hops away a leader may be, under that promise.
 	reach int32
-	names []string
-	nodes []node
+	// hasFormula means that the log gives merits. Otherwise the values serve.
+	hasFormula bool
+	names      []string
+	nodes      []node
 	// adjacent lists each live node's live neighbours, ascending.
 	adjacent [][]int32
 	census   Census
@@ -41,6 +43,9 @@ type node struct {
 	present, crashed, electing bool
 	value                      float64
 	leader                     int
+	// above counts the members of its component whose merit is above its own.
+	merit float64
+	above int
 	// near lists the nodes in range, live or not, ascending.
 	near []int32
 	// component is nil unless the node is live.
@@ -60,15 +65,16 @@ func New(header *eventlog.Header) *World {
 		promise: header.Promise, reach: int32(min(header.Hops, size)), names: header.Names,
 		nodes: make([]node, size), adjacent: make([][]int32, size), walk: walk{marks: make([]uint64, size)},
 	}
-	if w.promise == election.Best && header.Battery {
-		// The best node changes with every sample of the batteries, faster than anyone could follow.
+	w.hasFormula = header.Merit != ""
+	if w.promise == election.Best && (header.Battery || header.ValuesAreMerit) {
+		// The best node changes with every sample of the batteries or merits, faster than anyone could follow.
 		w.promise = election.Agreement
 	}
 	if w.promise == election.Best {
 		w.criterion = header.Criterion
 	}
 	for id := range w.nodes {
-		w.nodes[id] = node{value: header.Values[id], leader: Nobody}
+		w.nodes[id] = node{value: header.Values[id], merit: header.Values[id], leader: Nobody}
 	}
 	return w
 }
@@ -90,6 +96,11 @@ func (w *World) Apply(event *eventlog.Event) bool {
 		if w.Live(id) && w.criterion == election.ByValue {
 			w.invalidate(w.nodes[id].component)
 		}
+		if !w.hasFormula {
+			w.setMerit(id, event.Value)
+		}
+	case eventlog.Merit:
+		w.setMerit(id, event.Value)
 	case eventlog.Leader:
 		w.update(id, event.Peer, w.nodes[id].electing)
 	case eventlog.State:

@@ -18,13 +18,14 @@ type ideal struct {
 	counters
 	settings *scenario.Settings
 	clock    Clock
-	user     link.User
+	user     User
 	on       []bool
 	// channels[i] are the links from node i, by ascending peer.
 	channels [][]*channel
 	random   []*rand.Rand
 	loss     float64
 	delays   Delays
+	packets  idealPackets
 	// lateNotices[i] has, for each peer, when node i's last delayed notice arrives. A switch of its power replaces it.
 	lateNotices []*lateNotices
 }
@@ -44,12 +45,13 @@ type channel struct {
 }
 
 // Ideal returns the network of radio.model: ideal, with every node off.
-func Ideal(instance *scenario.Instance, delays Delays, clock Clock, user link.User) Network {
+func Ideal(instance *scenario.Instance, delays Delays, clock Clock, user User) Network {
 	nodes := len(instance.Values)
 	r := &ideal{
 		settings: &instance.Settings, clock: clock, user: user, delays: delays,
 		on: make([]bool, nodes), channels: make([][]*channel, nodes), lateNotices: make([]*lateNotices, nodes),
 	}
+	r.packets = idealPackets{random: instance.Source.Stream("packet delay", 0), nextHops: map[int][]int{}}
 	for id := range nodes {
 		r.random = append(r.random, instance.Source.Stream("delay", id))
 		r.lateNotices[id] = &lateNotices{}
@@ -138,6 +140,9 @@ func (r *ideal) setChannel(from, to int, status world.Status) {
 func (r *ideal) update(from int, c *channel, up, sensed bool) {
 	if c.up && !up {
 		c.breaks++
+	}
+	if c.up != up {
+		clear(r.packets.nextHops)
 	}
 	wasNeighbour, neighbour := c.up && c.sensed, up && sensed
 	c.up, c.sensed = up, sensed

@@ -11,12 +11,14 @@ import (
 	"electsim/internal/eventlog"
 )
 
-// Network carries the algorithm's messages and tells nodes about their links. It reports to a link.User.
+// Network carries the algorithm's messages and tells nodes about their links. It reports to a User.
 type Network interface {
 	// Advance runs everything before the time that it returns, which is at most the deadline.
 	Advance(deadline time.Duration) (time.Duration, error)
 	// Send broadcasts if to is radio.Everyone.
 	Send(from, to int, m link.Message)
+	// SendPacket takes one packet of the scenario's traffic towards another node, with no promise that it arrives.
+	SendPacket(from, to int)
 	SetPower(node int, on bool)
 	PairChanged(pair world.Pair, before, after world.Status)
 	SetLoss(probability float64)
@@ -24,6 +26,12 @@ type Network interface {
 	Frames() eventlog.FrameTotals
 	// InFlight counts the frames that are still to be delivered, for limits.in_flight.
 	InFlight() int64
+}
+
+// User is the layer above.
+type User interface {
+	link.User
+	PacketArrived(node, from int, sent time.Duration)
 }
 
 // Clock is the link layer's, which the network also moves forward.

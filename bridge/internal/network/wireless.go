@@ -6,6 +6,7 @@ import (
 
 	"electsim/bridge/internal/link"
 	"electsim/bridge/internal/world"
+	"electsim/election"
 	"electsim/internal/radio"
 	"electsim/internal/scenario"
 )
@@ -15,7 +16,10 @@ type wireless struct {
 	counters
 	clock    Clock
 	radio    radio.Radio
+	user     User
 	stations []*link.Station
+	// payload is the data of every packet of the scenario's traffic.
+	payload []byte
 	// followsLinks means that the radio is told the true graph. Otherwise it works out the range for
 	// itself, and is only told which pairs a fault blocks.
 	followsLinks bool
@@ -24,9 +28,12 @@ type wireless struct {
 }
 
 // Wireless returns a network on a radio that carries frames, with every node off.
-func Wireless(instance *scenario.Instance, air radio.Radio, clock Clock, user link.User) Network {
+func Wireless(instance *scenario.Instance, air radio.Radio, clock Clock, user User) Network {
 	followsLinks := instance.World.LinksGiven || instance.Settings.Radio.Can().FollowsLinks
-	w := &wireless{clock: clock, radio: air, followsLinks: followsLinks}
+	w := &wireless{
+		clock: clock, radio: air, user: user, followsLinks: followsLinks,
+		payload: make([]byte, instance.Settings.Traffic.Bytes),
+	}
 	if instance.Settings.Link.SensingRange > 0 {
 		w.sensed = map[world.Pair]bool{}
 	}
@@ -59,10 +66,15 @@ func (w *wireless) Advance(deadline time.Duration) (time.Duration, error) {
 		report := &reports[i]
 		w.clock.RunDelayed(report.At + 1)
 		w.clock.MoveTo(report.At)
-		if report.Kind == radio.Transmitted {
+		switch {
+		case report.Kind == radio.Transmitted:
 			w.count(report)
-		} else if err := w.stations[report.Node].Handle(report); err != nil {
-			return 0, fmt.Errorf("the radio gave node %d a %w at %v", report.Node, err, report.At)
+		case report.Class == radio.TrafficFrame:
+			w.user.PacketArrived(report.Node, report.Peer, time.Duration(report.Tag))
+		default:
+			if err := w.stations[report.Node].Handle(report); err != nil {
+				return 0, fmt.Errorf("the radio gave node %d a %w at %v", report.Node, err, report.At)
+			}
 		}
 	}
 	w.clock.RunDelayed(reached)
@@ -70,8 +82,12 @@ func (w *wireless) Advance(deadline time.Duration) (time.Duration, error) {
 }
 
 func (w *wireless) count(report *radio.Report) {
-	if report.Class == radio.BackgroundFrame {
+	switch report.Class {
+	case radio.BackgroundFrame:
 		w.frames.Background++
+		return
+	case radio.TrafficFrame:
+		w.frames.Traffic++
 		return
 	}
 	w.frames.Frames++
@@ -85,6 +101,14 @@ func (w *wireless) count(report *radio.Report) {
 }
 
 func (w *wireless) Send(from, to int, m link.Message) { w.stations[from].Send(to, m) }
+
+// SendPacket goes straight to the routing protocol, as an application's UDP datagram would. No station sees it.
+func (w *wireless) SendPacket(from, to int) {
+	now := w.clock.Now()
+	w.radio.Send(radio.Frame{
+		At: now + election.ProcessingDelay, From: from, To: to, Class: radio.TrafficFrame, Tag: int64(now), Data: w.payload,
+	})
+}
 
 func (w *wireless) SetPower(node int, on bool) {
 	w.radio.SetPower(w.clock.Now(), node, on)

@@ -107,7 +107,7 @@ func (n *hostedNode) handle(s stimulus) ([]wire.Action, error) {
 	}
 	n.env.started = true
 	for i, a := range actions {
-		if broken := wire.CheckAction(in.Node, m.size, m.declared.Kinds, &actions[i]); broken != "" {
+		if broken := wire.CheckAction(in.Node, m.size, &m.declared, &actions[i]); broken != "" {
 			return nil, &wire.AlgorithmError{Node: in.Node, T: in.T, Message: broken}
 		}
 		switch a.Type {
