@@ -28,7 +28,7 @@ var corrections = []correction{
 	{
 		releases:   []string{"0.1.0", "0.2.0"},
 		algorithms: []string{"vkt", "vkt-broadcast", "vkt-opt", "vkt-lean"}, reachesUsers: true,
-		what: "every value now takes the same bytes in a message",
+		what: "every value now takes the same bytes in a message, and followers heed a fall in their leader's value",
 	},
 	{
 		releases:   []string{"0.1.0", "0.2.0"},

@@ -122,7 +122,11 @@ func (n *node) leaveElection() {
 	n.env.SetState(election.Idle)
 }
 
+// keepIfBest looks at this node again too, since the word just recorded may have lowered the best one's value (D6).
 func (n *node) keepIfBest(id election.ID) {
+	if self := n.env.ID(); n.better(self, n.best) {
+		n.best = self
+	}
 	if n.eligible(id) && n.better(id, n.best) {
 		n.best = id
 	}

@@ -17,6 +17,14 @@ func (n *node) adoptUnlessWorse(offered, from election.ID) {
 	}
 }
 
+// correctValue is the second half of defence D6. A peer that has missed a fall in its leader's value holds that leader
+// to be better than ours. Each would answer the other (D2) without end, so the peer first gets the newer value.
+func (n *node) correctValue(peer election.ID, offered candidate) {
+	if known := n.newest[offered.id]; known.value < offered.value {
+		n.env.Send(peer, candidateMessage{n.src, known}.message(kindHeartbeat))
+	}
+}
+
 // owedMessages is what a Reply carries under defence D4: the messages that its sender will still
 // send to the prober. A bare sign of life would not do, because a live peer whose Ack or Leader was
 // lost would be awaited for ever.

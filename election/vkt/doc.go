@@ -28,6 +28,8 @@
 //	D3  A node never follows a leader worse than itself.
 //	D4  A Reply says whether the prober has reason to go on waiting.
 //	D5  Any sign that a computation is over ends it, as the parent's Leader would.
+//	D6  A node that sees its leader's value fall below the threshold starts an election, as the leader's own
+//	    may not have reached it. A node that is offered a leader at an outdated value answers with the newer one.
 //
 // # Variants
 //

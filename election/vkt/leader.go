@@ -30,11 +30,14 @@ func (n *node) offerLeader(to election.ID) {
 // leader, so the floods end. A heartbeat counts as a Leader too, which replaces any Leader that was lost.
 func (n *node) onLeader(from election.ID, offer candidateMessage) {
 	n.num = max(n.num, offer.src.num)
+	earlier := n.newest[offer.id]
 	isNews := n.record(offer.candidate)
 	switch {
 	case n.inElection: // V5
 		n.onLeaderInElection(from, offer)
 	case !n.eligible(offer.id): // D1
+	case offer.id == n.leader && n.fallsBelowThreshold(earlier.value, n.newest[offer.id].value): // D6
+		n.startElection()
 	case offer.id == n.leader: // V8
 		if isNews {
 			n.env.SetTimer(silenceTimer, n.leaderTimeout)
@@ -43,6 +46,7 @@ func (n *node) onLeader(from election.ID, offer candidateMessage) {
 	case n.leader == election.None || n.better(offer.id, n.leader): // V7
 		n.adoptUnlessWorse(offer.id, from)
 	default: // D2
+		n.correctValue(from, offer.candidate) // D6
 		n.offerLeader(from)
 	}
 }
@@ -72,5 +76,9 @@ func (n *node) leads() bool { return n.leader == n.env.ID() }
 // mustResign is true of a leader whose value has crossed the threshold since it last sent it. One
 // that was elected below the threshold stays, or a network of weak nodes would elect for ever.
 func (n *node) mustResign() bool {
-	return n.leads() && n.newest[n.leader].value >= n.threshold && n.env.Value() < n.threshold
+	return n.leads() && n.fallsBelowThreshold(n.newest[n.leader].value, n.env.Value())
+}
+
+func (n *node) fallsBelowThreshold(before, after float64) bool {
+	return before >= n.threshold && after < n.threshold
 }

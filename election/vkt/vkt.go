@@ -38,7 +38,8 @@ func family(name string, about election.About) election.Declaration {
 		},
 		About: about,
 
-		ElectsOnDemand: true,
+		ToleratesValues: election.FallsBelowThreshold,
+		ElectsOnDemand:  true,
 	}
 }
 
