@@ -1,17 +1,57 @@
-# The VKT paper's study of speed (its figures 8 to 10), shortened and without routing; see vkt-paper-aodv.
-# Its best variant needs no neighbour table, so hellos are off and unicasts have only 802.11's retries.
+# The study of the VKT paper, in shorter runs. docs/validation.md compares the results with the paper's.
 name: vkt-paper
-duration: 3600s
-warmup: 600s
-repetitions: 3
+title: The study of Vasudevan, Kurose and Towsley
+duration: 780s
+start: 30s
+# Longer than the start and one time-out of the leader.
+warmup: 180s
+repetitions: 5
 values: random
-algorithms: [vkt-opt]
-params: {heartbeat: 20s, max_missed: 6}
-mobility: {model: random-waypoint, area: [2000, 2000], pause: 10s}
+algorithms: [{use: vkt-opt, params: {child_timeout: 2.5s, merge_by: heartbeats}}]
+params:
+  # As in the paper.
+  heartbeat: 20s
+  max_missed: 6
+  answer_worse: false
+  count_probes: true
+  # The paper gives neither these nor child_timeout. They were fitted to its T at 3 m/s and 200 m.
+  probe_interval: 15s
+  probe_timeout: 30s
+mobility: {model: random-waypoint, area: 2000, speed: [1, 3], pause: 10s}
 radio: {model: 802.11b, range: 200, propagation: free-space}
-link: {hello: off}
-sweep:
-  mobility.speed: [[1, 3], [1, 9], [1, 19]]
-  nodes: [20, 40, 60, 80, 100, 120]
+# The paper's broadcast variants keep no list of neighbours, so components merge by their heartbeats alone.
+link: {hello: off, reliable: false, routing: aodv}
 report:
-  metrics: [electing_fraction, election_rate, election_time_s, broadcasts_per_election, unicasts_per_election, instability]
+  metrics: [election_rate, electing_fraction, instability]
+studies:
+  - name: speed
+    title: Speed
+    sweep:
+      mobility.speed: [[1, 3], [1, 9], [1, 19]]
+      nodes: [40, 60, 80, 100, 120]
+  - name: range
+    title: Range
+    sweep:
+      radio.range: [250, 300]
+      nodes: [40, 60, 80, 100, 120]
+  - name: forced
+    title: Forced elections
+    duration: 200s
+    warmup: 55s
+    faults: [{at: 60s, elect: 0}, {at: 120s, elect: 1}]
+    sweep:
+      mobility.speed: [[1, 3], [1, 9], [1, 19]]
+      nodes: [20, 40, 60, 80, 100, 120]
+    report:
+      metrics: [election_time_s, broadcasts_per_election, unicasts_per_election]
+  - name: variants
+    title: The four variants
+    nodes: 120
+    mobility: {pause: 150s}
+    # The paper gives neither the period of hellos nor the number of retries.
+    algorithms:
+      - {use: vkt, label: tcp, params: {leader_via: broadcast}, link: {hello: 10s, reliable: true}}
+      - {use: vkt, label: udp, params: {leader_via: broadcast, retries: 3}, link: {hello: 10s}}
+      - {use: vkt-broadcast, label: broadcast, params: {child_timeout: 2.5s, merge_by: heartbeats}}
+      - {use: vkt-opt, label: opt, params: {child_timeout: 2.5s, merge_by: heartbeats}}
+    baseline: opt

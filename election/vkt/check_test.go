@@ -53,8 +53,11 @@ func TestEachSettingKeepsThePromise(t *testing.T) {
 		{"params.restart=elect"},
 		{"params.restart=elect"},
 		{"params.restart=elect", "params.overhear=false"},
+		{"params.retries=2", "params.leader_via=broadcast", "params.answer_worse=false"},
+		{"params.answer_worse=false", "params.merge_by=heartbeats"},
+		{"params.answer_worse=false", "params.merge_by=heartbeats"},
 	} {
-		algorithm := vkt.Algorithms()[i]
+		algorithm := vkt.Algorithms()[i%4]
 		rules := brokenRules(t, algorithm, check.Options{Runs: 50, Seed: 3, Changes: "lossy", Sets: sets})
 		if len(rules) > 0 {
 			t.Errorf("%s with %v breaks %v", algorithm.Name, sets, rules)

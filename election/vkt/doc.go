@@ -24,7 +24,7 @@
 // defences.go and candidates.go. They add no message to a lone election on a static network without loss.
 //
 //	D1  A departed leader is ignored until it shows a newer sequence number.
-//	D2  A node that is offered a leader worse than its own answers with its own.
+//	D2  A node that is offered a leader worse than its own answers with its own. answer_worse turns this off.
 //	D3  A node never follows a leader worse than itself.
 //	D4  A Reply says whether the prober has reason to go on waiting.
 //	D5  Any sign that a computation is over ends it, as the parent's Leader would.
@@ -33,6 +33,7 @@
 //
 // # Variants
 //
-// unicast.go is the algorithm as the paper first states it. Then broadcast.go, opt.go, lean.go and
-// overhear.go each change the one before. [Variant] derives an algorithm of your own from any of them.
+// unicast.go is the algorithm as the paper first states it, and retry.go its version for UDP. Then broadcast.go,
+// opt.go, lean.go and overhear.go each change the one before.
+// [Variant] derives an algorithm of your own from any of them.
 package vkt

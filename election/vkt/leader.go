@@ -45,7 +45,7 @@ func (n *node) onLeader(from election.ID, offer candidateMessage) {
 		}
 	case n.leader == election.None || n.better(offer.id, n.leader): // V7
 		n.adoptUnlessWorse(offer.id, from)
-	default: // D2
+	case n.answerWorse: // D2
 		n.correctValue(from, offer.candidate) // D6
 		n.offerLeader(from)
 	}

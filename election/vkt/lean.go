@@ -79,7 +79,7 @@ func (l *lean) Timer(name string) {
 // LinkUp offers no leader to a peer that the leader's last heartbeat has already reached.
 func (l *lean) LinkUp(peer election.ID) {
 	if !l.hasReached(peer) {
-		l.offerLeader(peer)
+		l.opt.LinkUp(peer)
 	}
 }
 

@@ -14,6 +14,7 @@ const (
 	kindProbe     = "probe"
 	kindReply     = "reply"
 	kindHeartbeat = "heartbeat"
+	kindConfirm   = "confirm"
 )
 
 // index is the paper's computation-index, which names a diffusing computation.
@@ -82,6 +83,7 @@ func layouts() map[string]election.Layout {
 		kindAck:       withIndex(election.FieldOf[election.ID]("best"), value, seq),
 		kindLeader:    leader,
 		kindHeartbeat: leader,
+		kindConfirm:   withIndex(election.FieldOf[bool]("of_ack")),
 		kindProbe:     withIndex(depth),
 		kindReply:     withIndex(election.FieldOf[bool]("owes_ack"), election.FieldOf[bool]("owes_leader")),
 	}

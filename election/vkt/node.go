@@ -114,7 +114,9 @@ func (n *node) Timer(name string) {
 }
 
 func (n *node) LinkUp(peer election.ID) {
-	n.offerLeader(peer) // V7
+	if n.mergeByLinks {
+		n.offerLeader(peer) // V7
+	}
 }
 
 // LinkDown is a disconnection only without routing. With it, as in the paper, a child or parent is

@@ -29,10 +29,28 @@ var (
 		Tuned(0.01, 0.5)
 	restartParam = election.ChoiceParam("restart", []string{"wait", "elect"},
 		"a restarted node listens for a leader first, or elects at once as in the paper").AddedLater()
-	leaderViaParam = election.ChoiceParam("leader_via", []string{"links", "tree"},
-		"an election's result goes over every link, or only down its tree").AddedLater()
+	leaderViaParam = election.ChoiceParam("leader_via", []string{viaLinks, viaTree, viaBroadcast},
+		"an election's result goes over every link, only down its tree, or by broadcast as in the paper").AddedLater()
+	mergeByParam = election.ChoiceParam("merge_by", []string{"links", "heartbeats"},
+		"the ends of a new link exchange leaders, or wait for the next heartbeat").AddedLater()
+	answerWorseParam = election.BoolParam("answer_worse", true,
+		"a node that hears of a worse leader answers with its own; in the paper it does not").AddedLater()
+	countProbesParam = election.BoolParam("count_probes", false,
+		"Probes and Replies count among an election's messages, as in the paper, and not as upkeep").AddedLater()
+	retriesParam = election.IntParam("retries", 0,
+		"times that an unconfirmed Election or Ack is sent again before its addressee counts as lost; 0 asks for no "+
+			"confirmation").AtLeast(0).AtMost(100).AddedLater()
+	retryIntervalParam = election.DurationParam("retry_interval", time.Second,
+		"wait for a confirmation, if retries is above 0").AddedLater()
 	overhearParam = election.BoolParam("overhear", true,
 		"learn the neighbours from the messages that are heard anyway; false takes them from hellos")
+)
+
+// The choices of leader_via.
+const (
+	viaLinks     = "links"
+	viaTree      = "tree"
+	viaBroadcast = "broadcast"
 )
 
 // day, in seconds, keeps heartbeat times max_missed from overflowing.
@@ -46,6 +64,8 @@ type settings struct {
 	probeTimeout   time.Duration
 	threshold      float64
 	electOnRestart bool
+	mergeByLinks   bool
+	answerWorse    bool
 }
 
 func readSettings(params election.Params) settings {
@@ -59,5 +79,7 @@ func readSettings(params election.Params) settings {
 		probeTimeout:   params.Duration(probeTimeoutParam.Name),
 		threshold:      params.Float(thresholdParam.Name),
 		electOnRestart: params.Choice(restartParam.Name) == "elect",
+		mergeByLinks:   params.Choice(mergeByParam.Name) == "links",
+		answerWorse:    params.Bool(answerWorseParam.Name),
 	}
 }

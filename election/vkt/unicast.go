@@ -9,7 +9,7 @@ import (
 // unicast is the algorithm as the paper first states it: one message for each neighbour.
 type unicast struct {
 	*node
-	viaTree bool
+	leaderVia string
 	// resultPending is true from joining a computation until its Leader is passed on.
 	resultPending bool
 	// children are the neighbours whose Ack held a candidate.
@@ -17,17 +17,23 @@ type unicast struct {
 }
 
 func newUnicast(env election.Env, params election.Params) election.Node {
-	u := &unicast{viaTree: leaderViaTree(params)}
-	u.node = newNode(env, params, u)
+	if params.Int(retriesParam.Name) > 0 {
+		return newRetrying(env, params)
+	}
+	u := &unicast{}
+	u.init(env, params)
 	return u
 }
 
-func leaderViaTree(params election.Params) bool { return params.Choice(leaderViaParam.Name) == "tree" }
+func (u *unicast) init(env election.Env, params election.Params) {
+	u.node = newNode(env, params, u)
+	u.leaderVia = params.Choice(leaderViaParam.Name)
+}
 
 func (u *unicast) Receive(from election.ID, message election.Message) {
 	if message.Kind == kindAck {
 		ack, _ := readCandidate(message)
-		if ack.src == u.src && ack.candidate != noCandidate {
+		if ack.src == u.src && ack.candidate != noCandidate && !slices.Contains(u.children, from) {
 			u.children = append(u.children, from)
 		}
 	}
@@ -50,11 +56,14 @@ func (u *unicast) refuseElection(from election.ID, e electionMessage) {
 // sendLeader can follow the tree only with an election's own result. A merge (V7) has no tree.
 func (u *unicast) sendLeader(heardFrom election.ID) {
 	message := u.leaderMessage(kindLeader)
-	if u.viaTree && u.resultPending {
+	switch {
+	case u.leaderVia == viaBroadcast:
+		u.env.Broadcast(message)
+	case u.leaderVia == viaTree && u.resultPending:
 		for _, child := range u.children {
 			u.env.Send(child, message)
 		}
-	} else {
+	default:
 		u.sendToAllBut(heardFrom, message)
 	}
 	u.resultPending = false

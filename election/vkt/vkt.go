@@ -1,6 +1,10 @@
 package vkt
 
-import "electsim/election"
+import (
+	"slices"
+
+	"electsim/election"
+)
 
 // Algorithms returns the family's members.
 func Algorithms() []election.Algorithm {
@@ -34,7 +38,7 @@ func family(name string, about election.About) election.Declaration {
 		},
 		Params: []election.Param{
 			heartbeatParam, maxMissedParam, marginParam, probeIntervalParam, probeTimeoutParam,
-			thresholdParam, restartParam,
+			thresholdParam, restartParam, mergeByParam, answerWorseParam, countProbesParam,
 		},
 		About: about,
 
@@ -54,18 +58,24 @@ func unicastAlgorithm() election.Algorithm {
 		Source:      source + "; what its prose leaves open is our reconstruction",
 	})
 	declared.Needs = election.Needs{Neighbours: true}
-	declared.Params = append(declared.Params, leaderViaParam)
+	declared.Params = append(declared.Params, leaderViaParam, retriesParam, retryIntervalParam)
 	return election.Algorithm{
 		Declaration: declared,
 		Layouts:     layouts(),
 		New:         newUnicast,
+		Adjust:      adjustUnicast,
 		Formula:     unicastFormula,
 	}
 }
 
 func unicastFormula(graph election.Graph, params election.Params) election.Prediction {
-	if leaderViaTree(params) {
+	switch via := params.Choice(leaderViaParam.Name); {
+	case params.Int(retriesParam.Name) > 0:
+		return election.Prediction{}
+	case via == viaTree:
 		return oneSource("4m-n+1", election.Exactly, func(n, m int) int { return 4*m - n + 1 })(graph, params)
+	case via == viaBroadcast:
+		return oneSource("4m-n+2", election.Exactly, func(n, m int) int { return 4*m - n + 2 })(graph, params)
 	}
 	return oneSource("6m-3n+3", election.Exactly, func(n, m int) int { return 6*m - 3*n + 3 })(graph, params)
 }
@@ -99,6 +109,7 @@ func withChild(
 		Declaration: declared,
 		Layouts:     layouts(),
 		New:         newNode,
+		Adjust:      adjustKinds,
 		Formula:     oneSource("4n-2", election.Exactly, func(n, _ int) int { return 4*n - 2 }),
 	}
 }
@@ -123,25 +134,46 @@ func leanAlgorithm() election.Algorithm {
 		Declaration: declared,
 		Layouts:     layouts(),
 		New:         newLean,
-		Adjust:      needsHellosUnlessOverhearing,
+		Adjust:      adjustLean,
 		Formula:     oneSource("3n-1", election.AtMost, func(n, _ int) int { return 3*n - 1 }),
 	}
 }
 
-func needsHellosUnlessOverhearing(declared election.Declaration, params election.Params) election.Declaration {
-	if !params.Bool(overhearParam.Name) {
-		declared.NoHellos = false
-		declared.Tolerates = election.Crashes
+// adjustKinds takes Probes and Replies out of the upkeep, if they are to be counted.
+func adjustKinds(declared election.Declaration, params election.Params) election.Declaration {
+	declared.Kinds = slices.Clone(declared.Kinds)
+	for i, kind := range declared.Kinds {
+		if kind.Name == kindProbe || kind.Name == kindReply {
+			declared.Kinds[i].Upkeep = !params.Bool(countProbesParam.Name)
+		}
 	}
 	return declared
 }
 
+func adjustUnicast(declared election.Declaration, params election.Params) election.Declaration {
+	declared = adjustKinds(declared, params)
+	if params.Int(retriesParam.Name) > 0 {
+		declared.Kinds = append(declared.Kinds, election.Kind{Name: kindConfirm})
+	}
+	return declared
+}
+
+// adjustLean asks for hellos and for notices of lost links, unless the node overhears its neighbours.
+func adjustLean(declared election.Declaration, params election.Params) election.Declaration {
+	if !params.Bool(overhearParam.Name) {
+		declared.NoHellos = false
+		declared.Tolerates = election.Crashes
+	}
+	return adjustKinds(declared, params)
+}
+
 type formula = func(election.Graph, election.Params) election.Prediction
 
-// oneSource predicts nothing for several initiators, whose count depends on how their computations race.
+// oneSource predicts nothing for several initiators, whose count depends on how their computations race, nor
+// with Probes, whose count depends on the delays.
 func oneSource(text string, relation election.Relation, count func(n, m int) int) formula {
-	return func(graph election.Graph, _ election.Params) election.Prediction {
-		if graph.Initiators != 1 {
+	return func(graph election.Graph, params election.Params) election.Prediction {
+		if graph.Initiators != 1 || params.Bool(countProbesParam.Name) {
 			return election.Prediction{}
 		}
 		return election.Prediction{Text: text, Relation: relation, Messages: float64(count(graph.Nodes, graph.Links))}
