@@ -12,7 +12,7 @@ GOLANGCI_LINT = bin/golangci-lint-v2.15.0
 # These three are older than the checks on Python, and stay out of them.
 UNCHECKED_PYTHON = ':!agent/python/electsim_agent.py' ':!agent/python/flooding.py' ':!analysis/testdata/check_with_scipy.py'
 
-.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-hwsim test-dist check-table fuzz lint bench bench-udp dist
+.PHONY: run build go test test-long test-compose test-slurm test-ns3 test-hwsim test-dist test-archive check-table fuzz lint bench bench-udp dist
 
 run: build
 	@$(NEED) $(RUN_PACKAGES)
@@ -68,6 +68,11 @@ dist: go
 test-dist: dist
 	@$(NEED) mmdebstrap
 	@bash scripts/test-dist.sh $(FLAGS)
+
+# An archive, in a fresh Debian root. It needs root.
+test-archive: go
+	@$(NEED) $(RUN_PACKAGES) mmdebstrap
+	@bash scripts/test-archive.sh
 
 lint: $(GOLANGCI_LINT)
 	@$(NEED) clang-format shellcheck flake8 mypy eslint node-typescript

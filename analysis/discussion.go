@@ -3,26 +3,26 @@ package analysis
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"electsim/analysis/internal/discussion"
 	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/report"
+	"electsim/internal/results"
 )
 
 // discuss adds the author's files to a chapter: that of the whole, and those that single studies name.
 func (s *sources) discuss(chapter *document.Document, input report.Input, dir string, flags ReportOptions) error {
 	whole := ""
 	if s.discussion != "" {
-		whole = findDiscussion(dir, s.discussion)
+		whole = results.FindDiscussion(dir, s.discussion)
 	}
 	for i, part := range input.Parts {
 		if part.Study == nil || part.Study.Table.Report.Discussion == "" {
 			continue
 		}
 		stored := part.Study.Table.Report.Discussion
-		switch path := findDiscussion(s.studies[i].dirs[0], stored); {
+		switch path := results.FindDiscussion(s.studies[i].dirs[0], stored); {
 		case part.Name == "":
 			whole = path
 		case filepath.Join(dir, s.discussion) == filepath.Join(s.studies[i].dirs[0], stored):
@@ -42,17 +42,6 @@ func (s *sources) discuss(chapter *document.Document, input report.Input, dir st
 		return nil
 	}
 	return addDiscussion(chapter, "", whole)
-}
-
-// findDiscussion takes the path that a results folder stores. A folder that was moved alone may hold the file itself.
-func findDiscussion(dir, stored string) string {
-	path, inside := filepath.Join(dir, stored), filepath.Join(dir, filepath.Base(stored))
-	if _, err := os.Stat(path); err != nil {
-		if _, err := os.Stat(inside); err == nil {
-			return inside
-		}
-	}
-	return path
 }
 
 // noDiscussion is the code of the warning about a file that is not there. The results are still reported.

@@ -33,6 +33,8 @@ type Options struct {
 	Reuse     bool
 	Capture   bool
 	Unbatched bool
+	// NoLogs has Verify compare each rerun with its record alone.
+	NoLogs bool
 	// Notify gets notices for the user, and Progress the count of runs done. Either may be nil.
 	Notify   func(string)
 	Progress func(done, total int)

@@ -14,6 +14,7 @@ import (
 	"electsim/election/builtin"
 	"electsim/internal/badinput"
 	"electsim/internal/results"
+	"electsim/internal/scenario"
 	"electsim/internal/scenariofile"
 )
 
@@ -183,6 +184,22 @@ func TestTracesOfDifferentNamesGetDifferentFolders(t *testing.T) {
 	} {
 		if got := DefaultOut(&scenariofile.Scenario{Name: "s"}, []string{trace}); got != filepath.Join("results", want) {
 			t.Errorf("%s goes to %s, want %s", trace, got, want)
+		}
+	}
+}
+
+func TestASampleHasEveryAlgorithm(t *testing.T) {
+	var stored []storedRun
+	for _, name := range strings.Split("a a a a a a b c c c a a a a", " ") {
+		stored = append(stored, storedRun{job: job{choice: scenario.Choice{Use: name}}})
+	}
+	for size, want := range map[int]string{1: "a", 3: "bca", 7: "aabccca", 13: "aaaaabcccaaaa"} {
+		got := ""
+		for _, run := range sampleOf(stored, size) {
+			got += run.job.choice.Use
+		}
+		if slices.Compare(slices.Sorted(slices.Values([]byte(got))), slices.Sorted(slices.Values([]byte(want)))) != 0 {
+			t.Errorf("a sample of %d is %s, want %s", size, got, want)
 		}
 	}
 }

@@ -51,7 +51,8 @@ func (s *Suite) request(ctx context.Context) store.Request {
 		if sc.Studies != nil && study != everyStudy {
 			name = sc.Studies[study].Name
 		}
-		return store.Contents{Original: sc.Text, Scenario: sc.Stored(results.ScenarioFile, name, copies.from(folder, study))}
+		file := filepath.Join(s.Out, folder, results.ScenarioFile)
+		return store.Contents{Original: sc.Text, Scenario: sc.Stored(file, name, copies.from(folder, study))}
 	}
 	var all []store.Contents
 	for _, part := range s.Parts {
@@ -103,7 +104,8 @@ func writeJSON(ctx context.Context, folder *store.Folder, name string, value any
 // QueuedScenario returns the path and the text of a copy of the scenario for commands that start later, in a
 // folder inside the suite's. It is named by its content, so that no later command changes it.
 func (s *Suite) QueuedScenario(folder string) (name string, text []byte) {
-	text = s.scenario.Stored("", "", s.traceCopies().from(folder, everyStudy))
+	// A scenario's name is never that of a hidden file, so the text will give it.
+	text = s.scenario.Stored(filepath.Join(s.Out, folder, ".yaml"), "", s.traceCopies().from(folder, everyStudy))
 	return path.Join(folder, fmt.Sprintf("scenario-%.12s.yaml", digest.Bytes(text))), text
 }
 

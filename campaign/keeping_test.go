@@ -162,7 +162,8 @@ func TestAResumedUntilNeverShrinksItsPlan(t *testing.T) {
 func TestEachStoredScenarioRepeatsItsRunsAfterAMove(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("walk.csv", []byte("time,node,x,y\n0,a,0,0\n20,a,9,0\n0,b,100,0\n20,b,100,50\n"), 0o666))
-	const text = onIdealRadio + "studies: [{name: a, robustness: [{label: v, set: {seed: 2}}]}, {name: b, seed: 3}]"
+	const text = onIdealRadio + "report: {discussion: why.md}\n" +
+		"studies: [{name: a, robustness: [{label: v, set: {seed: 2}}]}, {name: b, seed: 3}]"
 	load := func(file string, text []byte, overrides scenariofile.Overrides) *Suite {
 		sc, err := scenariofile.Parse(file, text, overrides, builtin.All())
 		must(t, err)
@@ -188,8 +189,9 @@ func TestEachStoredScenarioRepeatsItsRunsAfterAMove(t *testing.T) {
 		"a/robustness/v/scenario.yaml": first.Parts[:2], "b/scenario.yaml": first.Parts[2:],
 	} {
 		again := load(filepath.Join("moved", file), read(t, "moved", file), scenariofile.Overrides{})
-		if !slices.Equal(names(again.Parts), names(parts)) || again.scenario.Name != "mine" {
-			t.Errorf("%s gives other runs, or the name %s", file, again.scenario.Name)
+		if !slices.Equal(names(again.Parts), names(parts)) || again.scenario.Name != "mine" ||
+			again.scenario.Report.Discussion != first.scenario.Report.Discussion {
+			t.Errorf("%s gives other runs, or %s and %+v", file, again.scenario.Name, again.scenario.Report)
 		}
 	}
 }

@@ -42,17 +42,14 @@ type storedRun struct {
 }
 
 // Verify does the runs in options.Out again from what the folder holds, with those of its studies and variations,
-// and changes nothing there. A sample above 0 takes that many, evenly spread over the plans.
+// and changes nothing there. A sample above 0 takes that many, of all the algorithms and spread over the plans.
 func Verify(ctx context.Context, options Options, sample int) ([]Check, error) {
 	stored, err := readStoredRuns(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	if sample > 0 && sample < len(stored) {
-		for i := range sample {
-			stored[i] = stored[(2*i+1)*len(stored)/(2*sample)]
-		}
-		stored = stored[:sample]
+		stored = sampleOf(stored, sample)
 	}
 	checks, positions := make([]Check, len(stored)), make([]int, len(stored))
 	for i := range positions {
@@ -75,6 +72,33 @@ func Verify(ctx context.Context, options Options, sample int) ([]Check, error) {
 		return err
 	})
 	return checks, err
+}
+
+// sampleOf shares a sample out among the algorithms, as equally as their runs allow. It keeps the runs' order.
+func sampleOf(stored []storedRun, size int) (sample []storedRun) {
+	var names []string
+	positions := map[string][]int{}
+	for i, run := range stored {
+		name := run.job.choice.Use
+		if positions[name] == nil {
+			names = append(names, name)
+		}
+		positions[name] = append(positions[name], i)
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return len(positions[a]) - len(positions[b]) })
+	var chosen []int
+	for n, name := range names {
+		own := positions[name]
+		share := min(len(own), (size-len(chosen))/(len(names)-n))
+		for i := range share {
+			chosen = append(chosen, own[(2*i+1)*len(own)/(2*share)])
+		}
+	}
+	slices.Sort(chosen)
+	for _, i := range chosen {
+		sample = append(sample, stored[i])
+	}
+	return sample
 }
 
 func readStoredRuns(ctx context.Context, options Options) ([]storedRun, error) {
@@ -186,6 +210,11 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 		check.Skipped = "it failed and left no log"
 		return check, nil
 	}
+	repeats := j.point.Settings.Radio.Can().Repeats
+	if c.NoLogs && (record.Outcome == results.AlgorithmFailed || !repeats) {
+		check.Skipped = "only its log could be checked"
+		return check, nil
+	}
 	if record.Outcome == results.AlgorithmFailed {
 		// How far such a log goes depends on how the inputs were batched.
 		if check.Problem = storedProblem(dir, record); check.Problem == "" {
@@ -198,9 +227,10 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 		return check, badinput.Errorf("give --ns3-program exactly when the runs in %s were made with one, and the same file",
 			c.Out)
 	}
-	check.Problem = storedProblem(dir, record)
-	check.StoredOnly = !j.point.Settings.Radio.Can().Repeats
-	if check.Problem != "" || check.StoredOnly {
+	if !c.NoLogs {
+		check.Problem = storedProblem(dir, record)
+	}
+	if check.StoredOnly = !repeats; check.Problem != "" || check.StoredOnly {
 		return check, nil
 	}
 	inputs, err := c.runInputs(j.point, j.choice, j.algorithm)
@@ -208,6 +238,9 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 		return check, err
 	}
 	claim := fmt.Sprint(inputs, " ", j.Repetition, " ", record.Digest)
+	if c.NoLogs && record.Analysis != nil {
+		claim += fmt.Sprint(record.Analysis.Metrics, string(record.Analysis.Details))
+	}
 	if _, found := confirmed.Load(claim); found {
 		return check, nil
 	}
@@ -220,13 +253,22 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 	if corrected != "" {
 		observers = append(observers, world)
 	}
+	collector := analysis.NewCollector()
+	if c.NoLogs {
+		observers = append(observers, collector)
+	}
 	logged, err := c.simulateInto(ctx, run, io.Discard, observers...)
 	switch {
 	case err != nil:
 		check.Problem = "the rerun failed: " + err.Error()
 	case logged.digest == record.Digest:
-		confirmed.Store(claim, true)
-	case corrected == "":
+		if c.NoLogs {
+			check.Problem = metricsProblem(collector, record)
+		}
+		if check.Problem == "" {
+			confirmed.Store(claim, true)
+		}
+	case corrected == "" || c.NoLogs:
 		check.Problem = "the rerun gives another log" + likelyCause(record.Versions, now)
 	case world.sameAsStored(dir):
 		check.Corrected = corrected
@@ -247,6 +289,10 @@ func storedProblem(dir string, record *results.Record) string {
 	if stored != record.Digest {
 		return "the stored log was altered: it does not have the digest in run.json"
 	}
+	return metricsProblem(collector, record)
+}
+
+func metricsProblem(collector *analysis.Collector, record *results.Record) string {
 	if err := collector.Confirm(record.Analysis); err != nil {
 		return "run.json was altered: " + err.Error()
 	}

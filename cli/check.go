@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"electsim/election"
 	"electsim/internal/badinput"
 	"electsim/internal/scenario"
+	"electsim/internal/store"
 	"electsim/internal/units"
 )
 
@@ -183,10 +183,7 @@ func checkFailed(algorithm string, unsaved error) error {
 
 func (f *checkFlags) save(algorithm, suffix string, failure check.Failure) (path string, err error) {
 	path = filepath.Join(f.out, fmt.Sprintf("%s-%s-%s.yaml", filepath.Base(algorithm), failure.Rule, suffix))
-	if err := os.MkdirAll(f.out, 0o755); err != nil {
-		return path, err
-	}
-	return path, os.WriteFile(path, failure.Scenario, 0o644)
+	return store.Save(path, failure.Scenario)
 }
 
 // printScenario prints all of a failure's run, so that nothing is lost if its file cannot be written.

@@ -61,7 +61,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.AddCommand(
 		runCommand(a), stoppable(reportCommand(a)), stoppable(replayCommand(a)), stoppable(explainCommand(a)),
 		liveCommand(a),
-		verifyCommand(a), stoppable(cleanCommand(a)), stoppable(traceCommand(a)),
+		verifyCommand(a), archiveCommand(a), stoppable(cleanCommand(a)), stoppable(traceCommand(a)),
 		checkCommand(a), agentCommand(a), nodeCommand(a), submitCommand(a), initCommand(a),
 		algorithmsCommand(a), metricsCommand(a), doctorCommand(a), versionCommand(a),
 	)

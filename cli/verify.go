@@ -13,6 +13,7 @@ import (
 func verifyCommand(a *app) *cobra.Command {
 	var m machinery
 	var sample int
+	var noLogs bool
 	cmd := &cobra.Command{
 		Use:   "verify DIR",
 		Short: "Do a results folder's runs again and compare their logs",
@@ -27,7 +28,7 @@ func verifyCommand(a *app) *cobra.Command {
 				return err
 			}
 			defer options.Fleet.Close()
-			options.Out = args[0]
+			options.Out, options.NoLogs = args[0], noLogs
 			checks, err := campaign.Verify(cmd.Context(), options, sample)
 			if err != nil {
 				return err
@@ -36,7 +37,9 @@ func verifyCommand(a *app) *cobra.Command {
 		},
 	}
 	m.addFlags(cmd, "none")
-	cmd.Flags().IntVar(&sample, "sample", 0, "verify only `N` runs, spread over the plan")
+	cmd.Flags().IntVar(&sample, "sample", 0, "verify only `N` runs, spread over the algorithms and the plan")
+	cmd.Flags().BoolVar(&noLogs, "no-logs", false,
+		"compare with the digests and metrics in run.json alone, for a folder without its logs")
 	return cmd
 }
 

@@ -116,43 +116,51 @@ func recipeFor(options BuildOptions) (ns3.Recipe, error) {
 		recipe.Modules = []string{"wifi", "propagation", "mobility", "network", "core"}
 		return recipe, nil
 	}
-	path, err := filepath.Abs(options.Program)
+	files, digest, err := ProgramFiles(options.Program)
 	if err != nil {
 		return recipe, err
 	}
-	if !slices.Contains([]string{".cc", ".cpp", ".cxx"}, filepath.Ext(path)) {
-		return recipe, badinput.Errorf("the ns-3 program %s has to be C++ source, with a name that ends in .cc",
-			options.Program)
-	}
-	text, err := withHeaders(path, map[string]bool{})
-	if err != nil {
-		return recipe, badinput.Errorf("reading the ns-3 program: %w", err)
-	}
-	recipe.Name, recipe.Units = filepath.Base(path), []string{path, "electsim-helper.cc"}
-	recipe.Outside = fmt.Sprintf("%x", sha256.Sum256(text))
+	recipe.Name, recipe.Units = filepath.Base(files[0]), []string{files[0], "electsim-helper.cc"}
+	recipe.Outside = digest
 	return recipe, nil
+}
+
+// ProgramFiles returns the absolute paths of a user's program and of the headers that it includes, and their digest.
+func ProgramFiles(program string) (files []string, digest string, err error) {
+	path, err := filepath.Abs(program)
+	if err != nil {
+		return nil, "", err
+	}
+	if !slices.Contains([]string{".cc", ".cpp", ".cxx"}, filepath.Ext(path)) {
+		return nil, "", badinput.Errorf("the ns-3 program %s has to be C++ source, with a name that ends in .cc", program)
+	}
+	text, err := withHeaders(path, &files)
+	if err != nil {
+		return nil, "", badinput.Errorf("reading the ns-3 program: %w", err)
+	}
+	return files, fmt.Sprintf("%x", sha256.Sum256(text)), nil
 }
 
 var quotedInclude = regexp.MustCompile(`(?m)^\W*#\s*include\s*"([^"]+)"`)
 
 // withHeaders returns a source file followed by the user's files that it includes, so that a
 // change to any of them makes a new program.
-func withHeaders(path string, seen map[string]bool) ([]byte, error) {
-	seen[path] = true
+func withHeaders(path string, read *[]string) ([]byte, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
+	*read = append(*read, path)
 	for _, match := range quotedInclude.FindAllStringSubmatch(string(text), -1) {
 		header := match[1]
 		if !filepath.IsAbs(header) {
 			header = filepath.Join(filepath.Dir(path), header)
 		}
-		if seen[header] {
+		if slices.Contains(*read, header) {
 			continue
 		}
 		// A header that is not beside the file is ns-3's or ours, or the compiler will name it.
-		more, err := withHeaders(header, seen)
+		more, err := withHeaders(header, read)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"electsim/internal/badinput"
+	"electsim/internal/shell"
 )
 
 // Dir holds the jobs' scenario and output, inside the results folder.
@@ -73,7 +74,7 @@ func (c Campaign) arrayJob(offset int, indexes []int, earlier []string) job {
 	if offset > 0 {
 		shard = fmt.Sprintf("$((SLURM_ARRAY_TASK_ID + %d))", offset)
 	}
-	command := fmt.Sprintf(`%s --shard="%s/%d" --jobs="${SLURM_CPUS_PER_TASK:-1}"`, quoted(c.Run), shard, c.Tasks)
+	command := fmt.Sprintf(`%s --shard="%s/%d" --jobs="${SLURM_CPUS_PER_TASK:-1}"`, shell.Words(c.Run...), shard, c.Tasks)
 	array := "--array=" + ranges(indexes)
 	if c.AtOnce > 0 {
 		array += fmt.Sprintf("%%%d", c.AtOnce)
@@ -116,7 +117,7 @@ func (c Campaign) send(submit func(job) (id string, err error)) (arrays []string
 			shards = append(shards, shard+1)
 		}
 	}
-	report, err = submit(c.job("electsim-report", "report-%j.log", quoted(c.Report), after(arrays)...))
+	report, err = submit(c.job("electsim-report", "report-%j.log", shell.Words(c.Report...), after(arrays)...))
 	return arrays, report, err
 }
 
@@ -160,7 +161,7 @@ func LargestIndex(ctx context.Context) int {
 func (j job) script() string { return "#!/bin/sh\nexec " + j.command + "\n" }
 
 func (j job) String() string {
-	return "sbatch " + quoted(j.options) + " <<'END'\n" + j.script() + "END\n"
+	return "sbatch " + shell.Words(j.options...) + " <<'END'\n" + j.script() + "END\n"
 }
 
 func (j job) submit(ctx context.Context) (id string, err error) {
@@ -176,18 +177,6 @@ func (j job) submit(ctx context.Context) (id string, err error) {
 	// On a federation the cluster's name follows the id.
 	id, _, _ = strings.Cut(strings.TrimSpace(string(output)), ";")
 	return id, err
-}
-
-// quoted keeps each word one word of plain text in a POSIX shell.
-func quoted(words []string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=_"
-	spelt := slices.Clone(words)
-	for i, word := range words {
-		if word == "" || strings.Trim(word, plain) != "" {
-			spelt[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(spelt, " ")
 }
 
 // ranges writes ascending numbers as "1-3,7".

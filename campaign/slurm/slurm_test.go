@@ -5,13 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"electsim/internal/shell"
+
 	"pgregory.net/rapid"
 )
 
 func TestWordsReachACommandAsTheyWereTyped(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.StringOf(rapid.RuneFrom([]rune("a1 '\"$`\\\n;*#~%=é"))), 1, 5).Draw(t, "words")
-		output, err := exec.Command("sh", "-c", `printf '%s|' `+quoted(words)).Output()
+		output, err := exec.Command("sh", "-c", `printf '%s|' `+shell.Words(words...)).Output()
 		if want := strings.Join(words, "|") + "|"; err != nil || string(output) != want {
 			t.Fatalf("the shell saw %q (%v), want %q", output, err, want)
 		}

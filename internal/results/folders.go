@@ -124,3 +124,26 @@ func TraceCopies(dir string) []string {
 	}
 	return names
 }
+
+// FindDiscussion takes the path of a discussion as a results folder stores it. A folder that was moved alone may hold
+// the file itself.
+func FindDiscussion(dir, stored string) string {
+	if !exists(dir, stored) && exists(dir, filepath.Base(stored)) {
+		return filepath.Join(dir, filepath.Base(stored))
+	}
+	return filepath.Join(dir, stored)
+}
+
+// Discussion returns the file of a results folder's discussion, or "" if there is none.
+func Discussion(dir string) string {
+	stored := ""
+	if studies, _ := ReadStudies(dir); studies != nil {
+		stored = studies.Report.Discussion
+	} else if plan, _ := ReadPlan(dir); plan != nil {
+		stored = plan.Report.Discussion
+	}
+	if path := FindDiscussion(dir, stored); stored != "" && exists(path) {
+		return path
+	}
+	return ""
+}

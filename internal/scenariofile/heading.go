@@ -33,8 +33,13 @@ func (r *reader) findDiscussion(s *Scenario) error {
 		return nil
 	}
 	folder, err := r.folder()
-	if err == nil {
-		s.Report.Discussion, err = filepath.Abs(filepath.Join(folder, path))
+	if err != nil {
+		return err
 	}
+	if filepath.IsAbs(r.discussionFrom) {
+		folder = ""
+	}
+	from, err := filepath.Abs(filepath.Join(folder, r.discussionFrom))
+	r.origin.stored.DiscussionFrom, s.Report.Discussion = from, filepath.Join(from, path)
 	return err
 }

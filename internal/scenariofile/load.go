@@ -69,9 +69,10 @@ type reader struct {
 	traces *trace.Cache
 	size   size
 	origin *origin
-	// copies and storedFlags are those of the file's `stored` block.
-	copies      []traceCopy
-	storedFlags []string
+	// copies, storedFlags and discussionFrom are those of the file's `stored` block.
+	copies         []traceCopy
+	storedFlags    []string
+	discussionFrom string
 }
 
 func (r *reader) parse(name string, text []byte, overrides Overrides) (*Scenario, error) {

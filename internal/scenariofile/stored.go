@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,6 +31,8 @@ type stored struct {
 	Set    units.List  `json:"set"`
 	Trace  units.List  `json:"trace"`
 	Copies []traceCopy `json:"copies"`
+	// DiscussionFrom is the folder in which the path of a `report.discussion` begins.
+	DiscussionFrom string `json:"discussion_from"`
 }
 
 // traceCopy says where the folder keeps a trace.
@@ -60,7 +63,7 @@ func (r *reader) readStored(tree *value, overrides Overrides) (*value, fileFlags
 	if len(overrides.Traces) > 0 {
 		block.Trace, block.Set = nil, slices.DeleteFunc(block.Set, setsTheWorld)
 	}
-	r.name, r.copies = cmp.Or(block.Name, r.name), block.Copies
+	r.name, r.copies, r.discussionFrom = cmp.Or(block.Name, r.name), block.Copies, block.DiscussionFrom
 	flags := fileFlags{onlyStudy: block.Study}
 	if written != nil {
 		if err := checkLabel(block.Name, written.placeOf("name")); err != nil {
@@ -132,7 +135,7 @@ func (r *reader) findTrace(written units.List, at place) (units.List, error) {
 // typed reports whether a place is a flag of this command.
 func (p place) typed() bool { return p.line == 0 && strings.HasPrefix(p.source, "--") }
 
-// Stored returns the text that repeats a scenario, flags included, from a file of the given name. If study is not
+// Stored returns the text that repeats a scenario, flags included, from a file at the given path. If study is not
 // empty, it repeats that one alone. copyOf is given the paths that a trace was read from. It returns the paths of the
 // copy, relative to that file, or nil if there is none.
 func (s *Scenario) Stored(file, study string, copyOf func(paths []string) []string) []byte {
@@ -150,6 +153,11 @@ func (s *Scenario) Stored(file, study string, copyOf func(paths []string) []stri
 	if len(block.Set) > 0 {
 		fmt.Fprintf(&text, "  set: %s\n", flowList(block.Set))
 	}
+	if block.DiscussionFrom != "" {
+		if from := relativePath(filepath.Dir(file), block.DiscussionFrom); from != "." {
+			fmt.Fprintf(&text, "  discussion_from: %s\n", quote(from))
+		}
+	}
 	heading := "  copies:\n"
 	for _, read := range block.Copies {
 		if kept := copyOf(read.In); kept != nil {
@@ -164,6 +172,15 @@ func (s *Scenario) Stored(file, study string, copyOf func(paths []string) []stri
 		return s.origin.textBeforeBlock(s.Text)
 	}
 	return slices.Concat(s.origin.textBeforeBlock(s.Text), []byte(storedComment+"stored:\n"+text.String()))
+}
+
+// relativePath leads from a folder to an absolute path, or is that path if it cannot.
+func relativePath(dir, path string) string {
+	dir, _ = filepath.Abs(dir) // If that fails, so does Rel.
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
 }
 
 // isWhole reports whether a text holds the tree and no more.

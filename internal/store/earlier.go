@@ -115,6 +115,14 @@ func linkFolder(ctx context.Context, from, to string) error {
 		}
 		copied[name] = []string{digest.Bytes(data)}
 	}
+	// The plan's path to the discussion does not lead there from the copy.
+	if file := results.Discussion(from); file != "" && copied[filepath.Base(file)] == nil {
+		found, err := digest.File(file)
+		if err := errors.Join(err, copyFile(file, filepath.Join(to, filepath.Base(file)))); err != nil {
+			return err
+		}
+		copied[filepath.Base(file)] = []string{found}
+	}
 	if err := create(filepath.Join(to, folderManifest), bytes.NewReader(copied.encode())); err != nil {
 		return err
 	}
@@ -144,7 +152,7 @@ func (s *Store) removeOutdated(runs []storedRun, keptIn string) error {
 		distinct[run.run] = true
 	}
 	s.notify(fmt.Sprintf("another build of electsim, ns-3 or an agent made %d of the stored runs, so they leave the "+
-		"tables and are kept in %s. `electsim report` reads that folder, --reuse takes them back, and "+
-		"`electsim clean` removes them", len(distinct), keptIn))
+		"tables and are kept in %s. `electsim report` reads that folder, --reuse spares doing them again, "+
+		"and `electsim clean %s` removes them", len(distinct), keptIn, s.dir))
 	return nil
 }

@@ -292,3 +292,14 @@ func TestAFileSystemWithoutLocksIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestASavedFileReplacesNoOther(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "case.yaml", "edited")
+	for range 2 {
+		if path, err := Save(filepath.Join(dir, "case.yaml"), []byte("new")); filepath.Base(path) != "case-2.yaml" {
+			t.Errorf("saved as %s: %v", path, err)
+		}
+	}
+	expectFiles(t, dir, map[string]string{"case.yaml": "edited", "case-2.yaml": "new"})
+}
