@@ -26,7 +26,8 @@ func mwvAlgorithm() election.Algorithm {
 		Assumptions: "Unique ids, synchronised clocks, reliable FIFO links, one link change at a time.",
 		Source:      "A reconstruction of the first algorithm of Malpani, Welch and Vaidya, DIALM 2000.",
 		KnownFailures: "With search_on_join off, a node that joins can become a sink that nobody notices, so a " +
-			"departed leader is kept for ever (scenario mwv-dead-leader).",
+			"departed leader is kept for ever (scenario mwv-dead-leader). With it on or off, a few slow Updates " +
+			"can bring a departed leader's smaller id back for good (scenario mwv-slow-update).",
 		BibTeX: mwvBibTeX,
 	})
 	declaration.Params = []election.Param{

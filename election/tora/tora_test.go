@@ -90,6 +90,16 @@ func TestKnownFailureDeadLeader(t *testing.T) {
 	}
 }
 
+func TestKnownFailureSlowUpdate(t *testing.T) {
+	for _, run := range simtest.RunBuiltIn(t, "mwv-slow-update") {
+		if run.Label == "ingram" {
+			wantLeaders(t, run, 0, 1, 1, 1)
+		} else {
+			wantLeaders(t, run, 0, 0, 0, 0)
+		}
+	}
+}
+
 func TestKnownFailureChase(t *testing.T) {
 	runs := simtest.RunBuiltIn(t, "mwv-concurrent-chase")
 	if changes := runs[0].Of(eventlog.Leader); changes[len(changes)-1].T < 4950*time.Millisecond {
