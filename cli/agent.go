@@ -43,7 +43,8 @@ func agentCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&url, "broker", "", "the broker's `URL`, such as mqtt://localhost:1883")
-	flags.StringVar(&service.Group, "group", broker.DefaultGroup, "serve only the campaigns that were started with this `NAME`")
+	flags.StringVar(&service.Group, "group", broker.DefaultGroup,
+		"serve only the campaigns that were started with this `NAME`")
 	flags.DurationVar(&service.Wait, "wait", 10*time.Second, "wait this `TIME` for a broker that is not up yet")
 	cobra.CheckErr(cmd.MarkFlagRequired("broker"))
 	return cmd
@@ -52,5 +53,6 @@ func agentCommand(a *app) *cobra.Command {
 // agentName lets a user find the process that an error names. Its random end tells apart the lives of one container.
 func agentName() string {
 	machine, _ := os.Hostname()
-	return fmt.Sprintf("%s-%d-%s", regexp.MustCompile(`^[A-Za-z0-9_-]{0,40}`).FindString(machine), os.Getpid(), rand.Text()[:4])
+	return fmt.Sprintf("%s-%d-%s",
+		regexp.MustCompile(`^[A-Za-z0-9_-]{0,40}`).FindString(machine), os.Getpid(), rand.Text()[:4])
 }

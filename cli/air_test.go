@@ -23,7 +23,8 @@ func runOnAir(t *testing.T, scenario string) (row map[string]float64, capture st
 	}
 	var output bytes.Buffer
 	out := filepath.Join(dir, "results")
-	if cli.Run(t.Context(), []string{"run", file, "--out", out, "--pcap", "--broker", "none", "--no-report"}, &output, &output) != 0 {
+	if cli.Run(t.Context(), []string{"run", file, "--out", out, "--pcap", "--broker", "none", "--no-report"}, &output,
+		&output) != 0 {
 		t.Fatal(&output)
 	}
 	text, _ := os.ReadFile(filepath.Join(out, "runs.csv"))
@@ -49,13 +50,15 @@ nodes: 8
 mobility: {model: random-waypoint, area: [500, 500]}
 radio: {loss: 0.2, background: {rate: 2, bytes: 200}}
 faults: [{at: 5s, churn: {uptime: 4s, downtime: 500ms}}]`)
-	output, err := exec.Command("tshark", "-r", capture, "-Y", "wlan.fc.type == 2", "-T", "fields", "-e", "llc.type").Output()
+	output, err := exec.Command("tshark", "-r", capture, "-Y", "wlan.fc.type == 2", "-T", "fields", "-e",
+		"llc.type").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for column, ethertype := range map[string]string{"frames": "0x88b5", "background_frames": "0x88b6"} {
 		captured := strings.Count(string(output), ethertype)
-		if t.Logf("%s: %v in runs.csv, %d captured", column, row[column], captured); captured < 100 || float64(captured) != row[column] {
+		if t.Logf("%s: %v in runs.csv, %d captured", column, row[column], captured); captured < 100 ||
+			float64(captured) != row[column] {
 			t.Fail()
 		}
 	}
@@ -69,7 +72,8 @@ func TestEnergyIsAirtimeTimesPower(t *testing.T) {
 	acks := row["messages"] - row["messages_heartbeat"]
 	seconds := (192*(row["frames"]+acks) + 4*(row["bytes"]+14*acks)) / 1e6
 	want := seconds * ((1.14 - 0.819) + (0.939 - 0.819))
-	if t.Logf("energy_j is %v, and %v on paper", row["energy_j"], want); want == 0 || math.Abs(row["energy_j"]/want-1) > 0.001 {
+	if t.Logf("energy_j is %v, and %v on paper", row["energy_j"], want); want == 0 ||
+		math.Abs(row["energy_j"]/want-1) > 0.001 {
 		t.Fail()
 	}
 }

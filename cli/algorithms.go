@@ -46,5 +46,6 @@ func describeAlgorithms(algorithms []election.Algorithm, names []string, format 
 	case len(names) > 0:
 		return catalogue.Page(algorithms[0]), nil
 	}
-	return catalogue.List(algorithms) + "\n`electsim algorithms NAME` gives assumptions, cost, parameters, source and known failures.\n", nil
+	return catalogue.List(algorithms) +
+		"\n`electsim algorithms NAME` gives assumptions, cost, parameters, source and known failures.\n", nil
 }

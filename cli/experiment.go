@@ -26,8 +26,10 @@ type experiment struct {
 func (e *experiment) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&e.out, "out", "", "results folder `DIR` (default results/<scenario> or results/<scenario>-<trace>)")
-	flags.StringArrayVar(&e.overrides.Sets, "set", nil, "replace a setting, as `KEY=VALUE` with a dotted key and a YAML value")
-	flags.StringArrayVar(&e.overrides.Traces, "trace", nil, "take motion and the node count from `FILE`; repeat it to compare traces")
+	flags.StringArrayVar(&e.overrides.Sets, "set", nil,
+		"replace a setting, as `KEY=VALUE` with a dotted key and a YAML value")
+	flags.StringArrayVar(&e.overrides.Traces, "trace", nil,
+		"take motion and the node count from `FILE`; repeat it to compare traces")
 	flags.BoolVar(&e.pcap, "pcap", false, "capture each run's frames for Wireshark")
 	flags.BoolVar(&e.reuse, "reuse", false, "keep stored runs that another build of electsim, ns-3 or an agent made")
 }
@@ -45,7 +47,9 @@ func (e *experiment) arguments(out string) []string {
 }
 
 // plan reads the scenario and refuses whatever can be refused before anything runs.
-func (e *experiment) plan(ctx context.Context, a *app, source string, options campaign.Options) (*campaign.Suite, error) {
+func (e *experiment) plan(
+	ctx context.Context, a *app, source string, options campaign.Options,
+) (*campaign.Suite, error) {
 	algorithms := options.Fleet.Algorithms()
 	sc, err := interrupt.Abandon(ctx, func() (*scenariofile.Scenario, error) {
 		return scenariofile.Load(source, e.overrides, algorithms)
@@ -122,5 +126,6 @@ func notices(sc *scenariofile.Scenario) []string {
 }
 
 // errAdaptive refuses to deal out runs whose number is not known.
-var errAdaptive = badinput.Errorf("`repetitions: {until: ...}` needs every result before it adds runs, so they cannot be " +
+var errAdaptive = badinput.Errorf("`repetitions: {until: ...}` needs every result before it " +
+	"adds runs, so they cannot be " +
 	"dealt out to shards or Slurm tasks; run it whole, or give a number, as in --set repetitions=50")

@@ -26,7 +26,8 @@ func (m *machinery) addFlags(cmd *cobra.Command, defaultBroker string) {
 	flags := cmd.Flags()
 	flags.IntVar(&m.jobs, "jobs", runtime.GOMAXPROCS(0), "do `N` runs at a time")
 	flags.StringVar(&m.broker, "broker", defaultBroker, "embedded, none (call the agents in-process) or a broker's `URL`")
-	flags.StringVar(&m.agents, "agents", "1", "spread the nodes over `N` agent hosts, or use the external ones on the broker")
+	flags.StringVar(&m.agents, "agents", "1",
+		"spread the nodes over `N` agent hosts, or use the external ones on the broker")
 	flags.StringVar(&m.group, "group", "", "use only the external agents that were started with this `NAME`")
 	flags.BoolVar(&m.stockNS3, "stock-ns3", false,
 		"turn off the speed-ups inside ns-3; slower, with the same logs except under fading or shadowing")

@@ -47,7 +47,8 @@ func (m *meter) show(done, total int) {
 		if m.bar == nil || m.bar.GetMax() != total {
 			m.bar = progressbar.NewOptions(total,
 				progressbar.OptionSetWriter(m.app.stderr), progressbar.OptionSetDescription("runs"), progressbar.OptionShowCount(),
-				progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionSetRenderBlankState(true))
+				progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(50*time.Millisecond),
+				progressbar.OptionSetRenderBlankState(true))
 		}
 		_ = m.bar.Set(done)
 	} else if tenths > m.tenths {

@@ -57,7 +57,8 @@ func replayCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&out, "out", "replay.html", "write the page to `FILE.html`")
 	cmd.Flags().StringVar(&from, "from", "", "begin at this simulated `TIME` (default 0s)")
 	cmd.Flags().StringVar(&to, "to", "", "end at this simulated `TIME` (default the run's end)")
-	cmd.Flags().StringVar(&options.Lang, "lang", "", "write in this `LANGUAGE`: en or fr (default that of the scenario's report)")
+	cmd.Flags().StringVar(&options.Lang, "lang", "",
+		"write in this `LANGUAGE`: en or fr (default that of the scenario's report)")
 	addPickFlags(cmd, &options.Pick)
 	cmd.Flags().BoolVar(&logOnly, "log-only", false, "do not make the run again for its fields, variables and timers")
 	m.addWatchedFlags(cmd)

@@ -110,10 +110,12 @@ func (f *runFlags) run(ctx context.Context, a *app, source string) error {
 		}
 	}
 	if len(summary.Stopped) > 0 {
-		return fmt.Errorf("an error stopped %s, as said above; the rest is whole. %s", strings.Join(summary.Stopped, ", "), resume)
+		return fmt.Errorf("an error stopped %s, as said above; the rest is whole. %s",
+			strings.Join(summary.Stopped, ", "), resume)
 	}
 	if len(summary.Failures) > 0 {
-		return fmt.Errorf("%d of %d runs failed; each is named above and in its run.json", len(summary.Failures), summary.Done)
+		return fmt.Errorf("%d of %d runs failed; each is named above and in its run.json",
+			len(summary.Failures), summary.Done)
 	}
 	return nil
 }

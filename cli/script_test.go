@@ -55,8 +55,10 @@ var twin = vkt.Variant{
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"electsim": func() {
 		cli.Main(election.Algorithm{
-			Declaration: election.Declaration{Name: "faulty", Promise: election.Uniqueness, Kinds: []election.Kind{{Name: "none"}}},
-			New:         func(env election.Env, _ election.Params) election.Node { return faulty{env: env} },
+			Declaration: election.Declaration{
+				Name: "faulty", Promise: election.Uniqueness, Kinds: []election.Kind{{Name: "none"}},
+			},
+			New: func(env election.Env, _ election.Params) election.Node { return faulty{env: env} },
 		}, followers("near", election.WithinHops, 2), followers("mute", election.Nothing, 0), twin.Algorithm())
 	}})
 }

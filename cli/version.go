@@ -21,7 +21,8 @@ func versionCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(a.stdout, "electsim %s\nexecutable %s\nlog format %d, results format %d, agent protocol %d\ncommit %s\n",
+			_, err = fmt.Fprintf(a.stdout,
+				"electsim %s\nexecutable %s\nlog format %d, results format %d, agent protocol %d\ncommit %s\n",
 				build.Version, executable, eventlog.Format, results.Format, wire.Version, build.Commit())
 			return err
 		},

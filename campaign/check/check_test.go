@@ -243,7 +243,8 @@ func TestAShrunkScenarioRepeatsItsFailure(t *testing.T) {
 // wantFileToFail loads a failure's file as `run` does, and looks for the broken rule in the outcome and metrics.
 func wantFileToFail(t *testing.T, algorithm election.Algorithm, failure Failure) {
 	t.Helper()
-	sc, err := scenariofile.Parse("failure.yaml", failure.Scenario, scenariofile.Overrides{}, []election.Algorithm{algorithm})
+	sc, err := scenariofile.Parse("failure.yaml", failure.Scenario, scenariofile.Overrides{},
+		[]election.Algorithm{algorithm})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -276,7 +277,8 @@ func TestEveryScheduleSurvivesItsFile(t *testing.T) {
 	for _, name := range []string{"vkt", "hatzis", "hatzis-lasvegas", "mwv", "shout", "peterson", "virtual-ring"} {
 		checkers := []*checker{
 			newTestChecker(t, named(t, name), Options{Runs: 1, Sets: []string{"radio.loss=0.1", "link.reliable=false"}}),
-			newTestChecker(t, named(t, name), Options{Runs: 1, Changes: lossy, Sets: []string{"radio.model=802.11g", "link.hello=250ms"}}),
+			newTestChecker(t, named(t, name),
+				Options{Runs: 1, Changes: lossy, Sets: []string{"radio.model=802.11g", "link.hello=250ms"}}),
 		}
 		for index := range 40 {
 			c := checkers[index%2]
@@ -295,7 +297,8 @@ func TestEveryScheduleSurvivesItsFile(t *testing.T) {
 }
 
 func TestChangRobertsNeedsNoFIFO(t *testing.T) {
-	if report := run(t, named(t, "chang-roberts"), Options{Runs: 200, Sets: []string{"link.fifo=false"}}); report.Failed > 0 {
+	report := run(t, named(t, "chang-roberts"), Options{Runs: 200, Sets: []string{"link.fifo=false"}})
+	if report.Failed > 0 {
 		t.Errorf("got %+v", report)
 	}
 }
@@ -359,7 +362,8 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		"wall clock":             {Runs: 1, Sets: []string{"radio.model=udp"}},
 		"--settle":               {Runs: 1, Settle: -time.Second},
 	} {
-		if _, err := Run(t.Context(), named(t, "lelann"), options); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
+		_, err := Run(t.Context(), named(t, "lelann"), options)
+		if !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -368,7 +372,8 @@ func TestBadOptionsAreRefused(t *testing.T) {
 func TestAMalformedDeclarationIsRefused(t *testing.T) {
 	algorithm := toy{}.algorithm()
 	algorithm.Criterion = ""
-	if _, err := Run(t.Context(), algorithm, Options{Runs: 1}); !badinput.Is(err) || !strings.Contains(err.Error(), "criterion") {
+	_, err := Run(t.Context(), algorithm, Options{Runs: 1})
+	if !badinput.Is(err) || !strings.Contains(err.Error(), "criterion") {
 		t.Error(err)
 	}
 }
@@ -376,7 +381,8 @@ func TestAMalformedDeclarationIsRefused(t *testing.T) {
 func TestAnInterruptedCheckGivesNoVerdict(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if report, err := Run(ctx, named(t, "vkt"), Options{Runs: 1000, Progress: func(int, int) { cancel() }}); !errors.Is(err, context.Canceled) {
+	report, err := Run(ctx, named(t, "vkt"), Options{Runs: 1000, Progress: func(int, int) { cancel() }})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }

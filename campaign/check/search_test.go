@@ -46,7 +46,9 @@ func wantPass(t testing.TB, result *SearchResult) {
 }
 
 // wantFailure searches, and runs the counterexample's file.
-func wantFailure(t *testing.T, rule string, algorithm election.Algorithm, options Options, bounds SearchOptions) *Failure {
+func wantFailure(
+	t *testing.T, rule string, algorithm election.Algorithm, options Options, bounds SearchOptions,
+) *Failure {
 	t.Helper()
 	result := searched(t, algorithm, options, bounds)
 	if result.Failure == nil || result.Failure.Rule != rule {
@@ -210,7 +212,9 @@ func TestUpkeepIsSearchedInEveryOrderOnlyOnRequest(t *testing.T) {
 		}
 	}
 	beat := func(env election.Env) { env.Broadcast(election.NewMessage("ping")) }
-	algorithm := withNodes(func(env election.Env) election.Node { return &jumpy{toy: toy{env: env, start: start, timer: beat}} })
+	algorithm := withNodes(func(env election.Env) election.Node {
+		return &jumpy{toy: toy{env: env, start: start, timer: beat}}
+	})
 	wantFailure(t, model.RuleError, algorithm, setting(), SearchOptions{})
 	algorithm.Kinds[0].Upkeep = true
 	wantPass(t, searched(t, algorithm, setting(), SearchOptions{}))

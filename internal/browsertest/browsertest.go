@@ -34,7 +34,8 @@ func NewTab(t testing.TB) *Tab {
 	}
 	ctx, stopClock := context.WithTimeout(context.Background(), 9*time.Minute)
 	// Chromium's sandbox cannot start as root, which containers usually are.
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.NoSandbox, chromedp.WindowSize(1280, 900))
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.NoSandbox,
+		chromedp.WindowSize(1280, 900))
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	var mutex sync.Mutex
@@ -100,7 +101,8 @@ func Evaluate[T any](b *Tab, script string) T {
 // WaitFor returns once a script's value is true.
 func (b *Tab) WaitFor(script string) {
 	b.T.Helper()
-	if err := chromedp.Do(b.Ctx, chromedp.Poll[chromedp.Void](script, chromedp.WithPollingTimeout(time.Minute))); err != nil {
+	err := chromedp.Do(b.Ctx, chromedp.Poll[chromedp.Void](script, chromedp.WithPollingTimeout(time.Minute)))
+	if err != nil {
 		b.T.Fatalf("waiting for %s: %v\nThe page reads:\n%s", script, err, Evaluate[string](b, "document.body.innerText"))
 	}
 }
@@ -112,12 +114,14 @@ type Point struct{ X, Y float64 }
 func (b *Tab) Drag(from, to Point) {
 	b.T.Helper()
 	const steps = 4
-	b.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, from.X, from.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	b.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, from.X, from.Y, chromedp.ButtonLeft,
+		chromedp.ClickCount(1)))
 	for step := 1.0; step <= steps; step++ {
 		x, y := from.X+(to.X-from.X)*step/steps, from.Y+(to.Y-from.Y)*step/steps
 		b.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y, chromedp.ButtonLeft))
 	}
-	b.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, to.X, to.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	b.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, to.X, to.Y, chromedp.ButtonLeft,
+		chromedp.ClickCount(1)))
 }
 
 // Download clicks an element, and returns the path of the file with a name that the page then saves.

@@ -48,7 +48,9 @@ func (s *sample) Timer(string) {
 }
 
 var sampler = election.Algorithm{
-	Layouts: map[string]election.Layout{"named": {election.FieldOf[election.ID]("best"), election.FieldOf[float64]("value")}},
+	Layouts: map[string]election.Layout{
+		"named": {election.FieldOf[election.ID]("best"), election.FieldOf[float64]("value")},
+	},
 	New: func(env election.Env, _ election.Params) election.Node {
 		s := &sample{
 			env: env, random: rand.New(rand.NewPCG(1, 1)), handler: func() {}, count: 0.5, wait: 1500 * time.Millisecond,
@@ -99,10 +101,12 @@ func TestATapReadsVariablesTimersAndFields(t *testing.T) {
 		t.Errorf("the timer gave %q and %+v", changes, actions)
 	}
 
-	if got := fmt.Sprint(tap.Fields(tap.Sent(&eventlog.Event{T: 1001 * time.Millisecond}))); got != "[{best cy} {value 1.5}]" {
+	first := tap.Sent(&eventlog.Event{T: 1001 * time.Millisecond})
+	if got := fmt.Sprint(tap.Fields(first)); got != "[{best cy} {value 1.5}]" {
 		t.Errorf("the named fields are %s", got)
 	}
-	if got := fmt.Sprint(tap.Fields(tap.Sent(&eventlog.Event{T: 2001 * time.Millisecond}))); got != "[{#numbers 7, -300} {#bytes 0e d7 04}]" {
+	if got := fmt.Sprint(tap.Fields(tap.Sent(&eventlog.Event{T: 2001 * time.Millisecond}))); got != "[{#numbers "+
+		"7, -300} {#bytes 0e d7 04}]" {
 		t.Errorf("the bare fields are %s", got)
 	}
 }

@@ -45,7 +45,8 @@ func (e *entry) UnmarshalJSON(data []byte) error {
 }
 
 var unbreakable = strings.NewReplacer(
-	" :", "\u00a0:", " ;", "\u00a0;", " ?", "\u00a0?", " !", "\u00a0!", " %%", "\u00a0%%", "« ", "«\u00a0", " »", "\u00a0»")
+	" :", "\u00a0:", " ;", "\u00a0;", " ?", "\u00a0?", " !", "\u00a0!",
+	" %%", "\u00a0%%", "« ", "«\u00a0", " »", "\u00a0»")
 
 func (e entry) message() catalog.Message {
 	var cases []any

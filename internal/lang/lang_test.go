@@ -54,7 +54,8 @@ func TestWording(t *testing.T) {
 }
 
 func TestAStoredMessageReadsTheSameInEachLanguage(t *testing.T) {
-	before := Warning("code", "%s, %g, %g, %d, %s, %q, %s", Text("%d runs", 1), 2.5, math.Inf(1), uint8(0), time.Second, "",
+	before := Warning("code", "%s, %g, %g, %d, %s, %q, %s",
+		Text("%d runs", 1), 2.5, math.Inf(1), uint8(0), time.Second, "",
 		List{Verbatim("50%"), Text("%d runs", 2)})
 	data, err := json.Marshal(before)
 	if err != nil {

@@ -56,7 +56,8 @@ func Decimals(value, margin float64) int {
 	case margin > 0 && margin >= math.Abs(value):
 		return DecimalsFor(margin, 2)
 	case margin > 0:
-		return min(max(DecimalsFor(margin, 1), DecimalsFor(value, enoughDigits)), DecimalsFor(margin, 2), DecimalsFor(value, mostDigits))
+		return min(max(DecimalsFor(margin, 1), DecimalsFor(value, enoughDigits)), DecimalsFor(margin, 2),
+			DecimalsFor(value, mostDigits))
 	}
 	_, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', DecimalsFor(value, loneDigits), 64), ".")
 	return len(strings.TrimRight(fraction, "0"))

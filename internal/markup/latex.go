@@ -26,9 +26,12 @@ var latexSpelling = func() map[rune]string {
 		}
 	}
 	spell("\\~^`<>|\"–—“”€", `\text`,
-		"backslash asciitilde asciicircum asciigrave less greater bar quotedbl endash emdash quotedblleft quotedblright euro", "{}")
-	spell("…«»œŒßłŁđĐıŋŊ§£", `\`, "dots guillemotleft guillemotright oe OE ss l L dj DJ i ng NG S pounds", "{}")
-	spell("±×÷·≤≥≈→∞⌊⌋⌈⌉", `$\`, "pm times div cdot leq geq approx rightarrow infty lfloor rfloor lceil rceil", "$")
+		"backslash asciitilde asciicircum asciigrave less greater bar quotedbl endash emdash quotedblleft quotedblright euro",
+		"{}")
+	spell("…«»œŒßłŁđĐıŋŊ§£", `\`, "dots guillemotleft guillemotright oe OE ss l L dj DJ i ng NG S pounds",
+		"{}")
+	spell("±×÷·≤≥≈→∞⌊⌋⌈⌉", `$\`,
+		"pm times div cdot leq geq approx rightarrow infty lfloor rfloor lceil rceil", "$")
 	spell("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", `$\`,
 		"alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "+
 			"upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega", "$")

@@ -69,7 +69,8 @@ func Slug(text string) string {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFD.String(text))
-	slug := strings.Join(strings.FieldsFunc(bare, func(r rune) bool { return r > unicode.MaxASCII || !isWordly(r) && r != '_' }), "-")
+	slug := strings.Join(strings.FieldsFunc(bare,
+		func(r rune) bool { return r > unicode.MaxASCII || !isWordly(r) && r != '_' }), "-")
 	if slug == "" {
 		return "x"
 	}

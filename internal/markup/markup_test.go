@@ -27,7 +27,8 @@ func TestSlugsAreSafeAndDistinct(t *testing.T) {
 	safe := regexp.MustCompile(`^[a-z0-9_][a-z0-9_-]{0,70}$`)
 	rapid.Check(t, func(t *rapid.T) {
 		slugs, seen := Slugs{}, map[string]bool{}
-		for _, text := range rapid.SliceOf(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"a", "A", "a-2", "../a"}))).Draw(t, "texts") {
+		for _, text := range rapid.SliceOf(rapid.OneOf(rapid.String(),
+			rapid.SampledFrom([]string{"a", "A", "a-2", "../a"}))).Draw(t, "texts") {
 			slug := slugs.New(text)
 			if !safe.MatchString(slug) || seen[slug] {
 				t.Fatalf("%q became %q", text, slug)

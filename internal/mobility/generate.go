@@ -47,7 +47,9 @@ var models = map[string]model{
 	RandomWalk:      {keys: []string{"speed", "pause", "step"}, step: 10 * time.Second, timed: true, move: randomWalk},
 	GaussMarkov:     {keys: []string{"speed", "step", "alpha"}, step: time.Second, timed: true, move: gaussMarkov},
 	Manhattan:       {keys: []string{"speed", "pause", "blocks"}, move: manhattan},
-	Group:           {keys: []string{"speed", "pause", "step", "groups", "group_radius"}, step: 30 * time.Second, move: followGroup},
+	Group: {
+		keys: []string{"speed", "pause", "step", "groups", "group_radius"}, step: 30 * time.Second, move: followGroup,
+	},
 }
 
 // Models lists the names of the built-in models.
@@ -56,7 +58,9 @@ func Models() []string { return slices.Sorted(maps.Keys(models)) }
 // Generate draws a model's world. Each node has its own random stream, so a longer duration
 // only adds to the motion of a shorter one. If the spec asks for a connected world, it is one component
 // at connectedAt.
-func Generate(spec Spec, nodes int, duration, connectedAt time.Duration, radioRange float64, source seed.Source) (*World, error) {
+func Generate(
+	spec Spec, nodes int, duration, connectedAt time.Duration, radioRange float64, source seed.Source,
+) (*World, error) {
 	if err := spec.Resolve(); err != nil {
 		return nil, err
 	}
@@ -96,7 +100,9 @@ func (d *drawing) world(until time.Duration) (*World, error) {
 	for id := range world.Tracks {
 		p := models[d.Model].move(d, id)
 		if len(p.waypoints) > p.room {
-			return nil, keyErrorf("model", "%d nodes would turn more than the limit of %d times in all; shorten the run, or make them turn less often", d.nodes, MaxWaypoints)
+			return nil, keyErrorf("model",
+				"%d nodes would turn more than the limit of %d times in all; shorten the run, or make them turn less often",
+				d.nodes, MaxWaypoints)
 		}
 		d.drawn += len(p.waypoints)
 		// The copy sheds the spare room that appending left.
@@ -117,6 +123,7 @@ func (d *drawing) findConnected(at time.Duration, radioRange float64) error {
 			return keyErrorf("connected", "these fixed positions are not connected at a range of %g m", radioRange)
 		}
 	}
-	return keyErrorf("connected", "%d nodes on %g x %g m with a range of %g m were not connected in any of %d draws; use a smaller area, a longer range or connected: false",
+	return keyErrorf("connected", "%d nodes on %g x %g m with a range of %g m were not connected in any of %d draws; "+
+		"use a smaller area, a longer range or connected: false",
 		d.nodes, d.Area[0], d.Area[1], radioRange, d.attempt)
 }

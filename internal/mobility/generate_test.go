@@ -31,8 +31,10 @@ func TestEveryModelKeepsItsBounds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		high := rapid.SampledFrom([]float64{0, 2, 30}).Draw(t, "speed")
 		spec := Spec{
-			Model: rapid.SampledFrom(Models()).Draw(t, "model"), Area: []float64{rapid.Float64Range(101, 900).Draw(t, "width"), 300},
-			Speed: &units.Interval{min(high, 2), high}, Pause: rapid.SampledFrom([]units.Duration{0, tenSeconds}).Draw(t, "pause"),
+			Model: rapid.SampledFrom(Models()).Draw(t, "model"),
+			Area:  []float64{rapid.Float64Range(101, 900).Draw(t, "width"), 300},
+			Speed: &units.Interval{min(high, 2), high},
+			Pause: rapid.SampledFrom([]units.Duration{0, tenSeconds}).Draw(t, "pause"),
 		}
 		source := seed.Source{Seed: rapid.Int64().Draw(t, "seed")}
 		short, err := Generate(spec, 5, time.Minute, 0, 250, source)
@@ -83,7 +85,8 @@ func TestModelsStartInTheirSteadyState(t *testing.T) {
 		speed, paused, distance := crowdAt(world, 0)
 		laterSpeed, laterPaused, laterDistance := crowdAt(world, later)
 		if math.Abs(speed-laterSpeed) > 0.25 || math.Abs(paused-laterPaused) > 0.04 || math.Abs(distance-laterDistance) > 7 {
-			t.Errorf("%s: speed %.2f then %.2f, paused %.3f then %.3f, distance %.1f then %.1f", model, speed, laterSpeed, paused, laterPaused, distance, laterDistance)
+			t.Errorf("%s: speed %.2f then %.2f, paused %.3f then %.3f, distance %.1f then %.1f",
+				model, speed, laterSpeed, paused, laterPaused, distance, laterDistance)
 		}
 	}
 }
@@ -124,7 +127,8 @@ func TestShapesOfMotion(t *testing.T) {
 
 func TestGaussMarkovSpeedHasMemoryAlpha(t *testing.T) {
 	var previous, product, square float64
-	for from, to := range mustGenerate(t, Spec{Model: GaussMarkov, Area: []float64{1e7, 1e7}, Alpha: new(0.6)}, 1, 5*time.Hour).Tracks[0].Legs(0, Forever) {
+	for from, to := range mustGenerate(t, Spec{Model: GaussMarkov, Area: []float64{1e7, 1e7}, Alpha: new(0.6)}, 1,
+		5*time.Hour).Tracks[0].Legs(0, Forever) {
 		deviation := Speed(from, to) - 5
 		previous, product, square = deviation, product+previous*deviation, square+deviation*deviation
 	}
@@ -135,10 +139,12 @@ func TestGaussMarkovSpeedHasMemoryAlpha(t *testing.T) {
 
 func TestGrid(t *testing.T) {
 	var got []Point
-	for _, track := range mustGenerate(t, Spec{Model: Static, Placement: "grid", Area: []float64{600, 400}}, 5, time.Minute).Tracks {
+	for _, track := range mustGenerate(t, Spec{Model: Static, Placement: "grid", Area: []float64{600, 400}}, 5,
+		time.Minute).Tracks {
 		got = append(got, track.PositionAt(0))
 	}
-	if want := []Point{{100, 100, 0}, {300, 100, 0}, {500, 100, 0}, {100, 300, 0}, {300, 300, 0}}; !slices.Equal(got, want) {
+	want := []Point{{100, 100, 0}, {300, 100, 0}, {500, 100, 0}, {100, 300, 0}, {300, 300, 0}}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -168,7 +174,8 @@ func TestResolveFillsAndDrops(t *testing.T) {
 		t.Errorf("ignored %v", ignored)
 	}
 	for range 2 {
-		if err := spec.Resolve(); err != nil || !reflect.DeepEqual(spec, Spec{Model: Static, Area: []float64{500, 500}, Placement: "random"}) {
+		err := spec.Resolve()
+		if err != nil || !reflect.DeepEqual(spec, Spec{Model: Static, Area: []float64{500, 500}, Placement: "random"}) {
 			t.Errorf("got %+v, %v", spec, err)
 		}
 	}
@@ -194,7 +201,8 @@ func TestImpossibleSpecsNameTheirKey(t *testing.T) {
 		"model: 1000 nodes would turn":     {Model: RandomWalk, Step: units.Duration(shortestStep)},
 	} {
 		_, err := Generate(spec, 1000, time.Hour, 0, 250, seed.Source{})
-		if _, keyed := errors.AsType[*KeyError](err); !keyed || !badinput.Is(err) || !strings.HasPrefix(err.Error(), "mobility."+want) {
+		_, keyed := errors.AsType[*KeyError](err)
+		if !keyed || !badinput.Is(err) || !strings.HasPrefix(err.Error(), "mobility."+want) {
 			t.Errorf("got %v, want mobility.%s", err, want)
 		}
 	}

@@ -114,7 +114,8 @@ func (w *World) CheckCrowding(radioRange float64, until time.Duration) error {
 		for range pairs {
 			near++
 			if near > maxNearPairs {
-				return fmt.Errorf("at %.0f s, more than the limit of %d pairs of nodes are within about %g m; use a shorter range or fewer nodes",
+				return fmt.Errorf("at %.0f s, more than the limit of %d pairs of nodes are within about %g m; use a "+
+					"shorter range or fewer nodes",
 					window.from.Seconds(), maxNearPairs, radioRange)
 			}
 		}
@@ -135,7 +136,9 @@ type windows struct {
 
 func (w *World) windows(radioRange float64, until time.Duration) windows {
 	end := min(w.lastChange(), until) + 1
-	return windows{world: w, radioRange: radioRange, length: end/time.Duration(w.windowCount(radioRange, end)) + 1, end: end}
+	return windows{
+		world: w, radioRange: radioRange, length: end/time.Duration(w.windowCount(radioRange, end)) + 1, end: end,
+	}
 }
 
 // next returns the next interval, and the pairs that may be in range during it or just before. They are nil at the end.

@@ -27,8 +27,11 @@ func TestCrossingsAreExact(t *testing.T) {
 		first, second Track
 		want          []LinkChange
 	}{
-		"separating":         {along(0, 0), along(0, 200, 100, 300), []LinkChange{up(0), down(50)}},
-		"passing":            {along(0, 0, 100, 1000), along(0, 1000, 100, 0), []LinkChange{{37500 * time.Millisecond, 0, 1, true}, {62500 * time.Millisecond, 0, 1, false}}},
+		"separating": {along(0, 0), along(0, 200, 100, 300), []LinkChange{up(0), down(50)}},
+		"passing": {
+			along(0, 0, 100, 1000), along(0, 1000, 100, 0),
+			[]LinkChange{{37500 * time.Millisecond, 0, 1, true}, {62500 * time.Millisecond, 0, 1, false}},
+		},
 		"jumping in and out": {along(0, 0), along(7, 900, 7, 10, 9, 10, 9, 900), []LinkChange{up(7), down(9)}},
 		"abreast at range":   {along(0, 0.1, 30, 30.1, 100, 100.1), along(0, 250.1, 100, 350.1), []LinkChange{up(0)}},
 		"stopping at range":  {along(0, 0), along(0, 300, 50, 250), []LinkChange{up(50)}},
@@ -51,7 +54,8 @@ func anyWorld(t *rapid.T) *World {
 		track, at := &world.Tracks[id], time.Duration(0)
 		for range rapid.IntRange(1, 8).Draw(t, "waypoints") {
 			at += step.Draw(t, "step")
-			track.Waypoints = append(track.Waypoints, Waypoint{at, Point{coordinate.Draw(t, "x"), coordinate.Draw(t, "y"), coordinate.Draw(t, "z") / 10}})
+			track.Waypoints = append(track.Waypoints,
+				Waypoint{at, Point{coordinate.Draw(t, "x"), coordinate.Draw(t, "y"), coordinate.Draw(t, "z") / 10}})
 		}
 		entry := step.Draw(t, "entry")
 		exit := entry + step.Draw(t, "stay")
@@ -64,7 +68,9 @@ func TestLinkChangesAgreeWithDistances(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		world := anyWorld(t)
 		changes := world.LinkChanges(250, Forever)
-		if early := world.LinkChanges(250, 30*time.Second); !slices.Equal(early, changes[:len(early)]) || len(early) < len(changes) && changes[len(early)].At <= 30*time.Second {
+		early := world.LinkChanges(250, 30*time.Second)
+		if !slices.Equal(early, changes[:len(early)]) || len(early) < len(changes) &&
+			changes[len(early)].At <= 30*time.Second {
 			t.Fatalf("until 30 s %v, for ever %v", early, changes)
 		}
 		up := map[[2]int]bool{}
@@ -122,7 +128,8 @@ func TestConnectivityAgreesWithDistances(t *testing.T) {
 		world, reached := anyWorld(t), time.Duration(0)
 		for s := range world.Connectivity(250, 3*time.Minute) {
 			nodes, links, components := countGraph(world, s.From+(s.To-s.From)/3)
-			if s.From != reached || s.To-s.From > time.Microsecond && (s.Nodes != nodes || s.Links != links || s.Components != components) {
+			if s.From != reached || s.To-s.From > time.Microsecond &&
+				(s.Nodes != nodes || s.Links != links || s.Components != components) {
 				t.Fatalf("after %v comes %+v; want %d nodes, %d links, %d components", reached, s, nodes, links, components)
 			}
 			reached = s.To
@@ -157,7 +164,8 @@ func TestCrowdingIsRefused(t *testing.T) {
 }
 
 func BenchmarkLinkChanges(b *testing.B) {
-	world, err := Generate(Spec{Model: RandomWaypoint, Area: []float64{5000, 5000}}, 1000, 300*time.Second, 0, 250, seed.Source{})
+	world, err := Generate(Spec{Model: RandomWaypoint, Area: []float64{5000, 5000}}, 1000, 300*time.Second, 0, 250,
+		seed.Source{})
 	if err != nil {
 		b.Fatal(err)
 	}

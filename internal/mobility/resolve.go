@@ -130,7 +130,8 @@ func (s *Spec) checkModel() error {
 	case s.Pause < 0:
 		return keyErrorf("pause", "%v is negative", s.Pause)
 	case s.Uses("placement") && s.Placement != randomPlacement && s.Placement != gridPlacement:
-		return keyErrorf("placement", "unknown placement %q; %s", s.Placement, badinput.Suggest(s.Placement, []string{randomPlacement, gridPlacement}))
+		return keyErrorf("placement", "unknown placement %q; %s",
+			s.Placement, badinput.Suggest(s.Placement, []string{randomPlacement, gridPlacement}))
 	case s.Uses("step") && s.Step.Std() < shortestStep:
 		return keyErrorf("step", "%v is below the least, %v", s.Step, shortestStep)
 	case s.Uses("alpha") && !within(*s.Alpha, 0, 1):
@@ -153,7 +154,8 @@ func (s *Spec) checkSpeed() error {
 	case !within(low, 0, high) || high > maxSpeed:
 		return keyErrorf("speed", "write one speed or [lowest, highest], from 0 to %g m/s", maxSpeed)
 	case low == 0 && high > 0 && !models[s.Model].timed:
-		return keyErrorf("speed", "with a lowest speed of 0, nodes of the model %s get stuck on ever slower legs and it has no steady state; give one above 0, such as [%g, %g]", s.Model, min(1, high/10), high)
+		return keyErrorf("speed", "with a lowest speed of 0, nodes of the model %s get stuck on ever slower legs and it "+
+			"has no steady state; give one above 0, such as [%g, %g]", s.Model, min(1, high/10), high)
 	}
 	return nil
 }
@@ -165,14 +167,17 @@ func (s *Spec) checkPositions() error {
 	for id, position := range s.Positions {
 		outside := func(value float64) bool { return !(math.Abs(value) <= MaxCoordinate) }
 		if len(position) < 2 || len(position) > 3 || slices.ContainsFunc(position, outside) {
-			return keyErrorf("positions", "node %d is at %v; write [x, y] or [x, y, z], each within %g metres of 0", id, position, MaxCoordinate)
+			return keyErrorf("positions", "node %d is at %v; write [x, y] or [x, y, z], each within %g metres of 0",
+				id, position, MaxCoordinate)
 		}
 	}
 	return nil
 }
 
 func (s *Spec) checkTrace() error {
-	foreign := slices.DeleteFunc(s.Keys(), func(key string) bool { return key == "label" || slices.Contains(traceKeys, key) })
+	foreign := slices.DeleteFunc(s.Keys(), func(key string) bool {
+		return key == "label" || slices.Contains(traceKeys, key)
+	})
 	switch {
 	case s.Model != "":
 		return keyErrorf("model", "give a model or a trace, not both")

@@ -102,7 +102,8 @@ func (w *World) First(n int) *World {
 	return w.Select(func(id int) bool { return id < n })
 }
 
-// Legs yields the two ends of each straight piece, pause or jump that the node is present for, from one time until another.
+// Legs yields the two ends of each straight piece, pause or jump that the node is present for, from one time until
+// another.
 func (t Track) Legs(from, until time.Duration) iter.Seq2[Waypoint, Waypoint] {
 	return func(yield func(from, to Waypoint) bool) {
 		if len(t.Waypoints) == 0 {

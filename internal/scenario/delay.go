@@ -30,7 +30,9 @@ var delayKind = faultKind{
 			"On the ideal radio, the next message from 0 to 1 takes that long. On a FIFO link later ones wait for it",
 		},
 		{"delay: {node: 1, notice_of: 0, takes: 2s}", "Node 1 learns that late of the next change of its link to 0"},
-		{"delay: {node: 1, timer: beat, takes: 2s}", "The next time that node 1 sets this timer, it lasts at least that long"},
+		{
+			"delay: {node: 1, timer: beat, takes: 2s}", "The next time that node 1 sets this timer, it lasts at least that long",
+		},
 	},
 }
 

@@ -90,7 +90,8 @@ var faultKinds = []faultKind{
 		name:  "restart",
 		nodes: func(f *Fault) []NodeRef { return []NodeRef{f.Restart} },
 		check: func(_ *Setup, key string, f *Fault) error {
-			return Require(f.Restart != LeaderRef, key+".restart", "a crashed node leads nobody; give the crash a `restart_after`")
+			return Require(f.Restart != LeaderRef, key+".restart",
+				"a crashed node leads nobody; give the crash a `restart_after`")
 		},
 		words: func(l lang.Lang, f *Fault) string { return l.Say("%s restarts", f.Restart.words(l)) },
 		docs:  [][2]string{{"restart: 3", "A crashed node starts again"}},
@@ -197,7 +198,8 @@ var faultKinds = []faultKind{
 		name:  "elect",
 		nodes: func(f *Fault) []NodeRef { return []NodeRef{f.Elect} },
 		words: func(l lang.Lang, f *Fault) string { return l.Say("%s is told to start an election", f.Elect.words(l)) },
-		docs:  [][2]string{{"elect: 3", "The node starts an election, if its algorithm declares that it can; else the run warns"}},
+		docs: [][2]string{{"elect: 3",
+			"The node starts an election, if its algorithm declares that it can; else the run warns"}},
 	},
 	delayKind,
 }
@@ -213,7 +215,8 @@ func (p *Partition) resolve(key string, linksGiven bool) error {
 	if err := cmp.Or(
 		Require(p.Nodes != nil || p.Area != nil, key, "give the `nodes` or the `area` to cut off"),
 		Require(p.Area == nil || len(p.Area) == 4, key+".area", "give two corners, as [x0, y0, x1, y1]"),
-		Require(p.Area == nil || !linksGiven, key+".area", "these nodes have links but no positions; list the `nodes` to cut off"),
+		Require(p.Area == nil || !linksGiven, key+".area",
+			"these nodes have links but no positions; list the `nodes` to cut off"),
 	); err != nil {
 		return err
 	}

@@ -59,10 +59,16 @@ var (
 	}
 	withSensingRange = condition{holds: func(d *Description) bool { return d.Settings.Link.SensingRange != 0 }}
 	withRouting      = condition{holds: func(d *Description) bool { return d.Settings.Link.Routed() }}
-	withLoss         = condition{holds: func(d *Description) bool { return d.Settings.Radio.Can().Frames || d.Settings.Lossy() }}
+	withLoss         = condition{
+		holds: func(d *Description) bool { return d.Settings.Radio.Can().Frames || d.Settings.Lossy() },
+	}
 )
 
-var linkKeys = block{name: "link", title: lang.Text("Link layer"), sentence: lang.Text("The link layer %s."), keys: []key{
+var linkKeys = block{
+	name: "link", title: lang.Text("Link layer"), sentence: lang.Text("The link layer %s."), keys: linkRows,
+}
+
+var linkRows = []key{
 	{
 		name: "link.hello", title: lang.Text("Hello period"),
 		usual: usualHello, min: 10 * time.Millisecond, max: time.Hour, when: []condition{overFrames},
@@ -138,4 +144,4 @@ var linkKeys = block{name: "link", title: lang.Text("Link layer"), sentence: lan
 		words: map[string]word{"false": {clause: lang.Text("never reports a lost link")}},
 		doc:   "Ideal radio: false never tells a node that a link is lost",
 	},
-}}
+}

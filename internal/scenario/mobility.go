@@ -26,7 +26,11 @@ func ifGiven(name string) []condition {
 	}}}
 }
 
-var mobilityKeys = block{name: "mobility", title: lang.Text("Mobility"), sentence: lang.Text("The nodes %s."), keys: []key{
+var mobilityKeys = block{
+	name: "mobility", title: lang.Text("Mobility"), sentence: lang.Text("The nodes %s."), keys: mobilityRows,
+}
+
+var mobilityRows = []key{
 	{
 		name: "mobility.model", title: lang.Text("Mobility model"), when: ifGiven("model"),
 		words: map[string]word{
@@ -96,4 +100,4 @@ var mobilityKeys = block{name: "mobility", title: lang.Text("Mobility"), sentenc
 		doc:  "How far a member strays from its centre",
 	},
 	{name: "mobility.label", title: lang.Text("Mobility"), when: never, doc: "The name of this block in a sweep's tables"},
-}}
+}

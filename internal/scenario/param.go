@@ -17,7 +17,8 @@ func ParseParam(param election.Param, text string) (any, error) {
 	case election.BoolType:
 		return units.ParseBool(text)
 	case election.ChoiceType:
-		if index := slices.IndexFunc(param.Choices, func(choice string) bool { return strings.EqualFold(choice, text) }); index >= 0 {
+		index := slices.IndexFunc(param.Choices, func(choice string) bool { return strings.EqualFold(choice, text) })
+		if index >= 0 {
 			return param.Choices[index], nil
 		}
 		return nil, fmt.Errorf("unknown %q; %s", text, badinput.Suggest(text, param.Choices))

@@ -63,7 +63,8 @@ func (p *Setup) checkWorld() error {
 	case p.Recorded != nil:
 		return Require(s.Nodes <= p.ImpliedNodes(), "nodes", "the trace has only %d nodes, not %d", p.ImpliedNodes(), s.Nodes)
 	case s.Mobility.Positions != nil:
-		return Require(p.ImpliedNodes() == s.Nodes, "nodes", "it is %d, but there are %d positions; leave `nodes` out", s.Nodes, p.ImpliedNodes())
+		return Require(p.ImpliedNodes() == s.Nodes, "nodes", "it is %d, but there are %d positions; leave `nodes` out",
+			s.Nodes, p.ImpliedNodes())
 	}
 	return nil
 }

@@ -40,7 +40,11 @@ func withShape(shapes ...string) []condition {
 
 var shapes = []string{"line", "ring", "star", "grid", "complete", "random"}
 
-var topologyKeys = block{name: "topology", title: lang.Text("Topology"), sentence: lang.Text("The nodes %s."), keys: []key{
+var topologyKeys = block{
+	name: "topology", title: lang.Text("Topology"), sentence: lang.Text("The nodes %s."), keys: topologyRows,
+}
+
+var topologyRows = []key{
 	{
 		name: "topology.shape", title: lang.Text("Shape"), choices: shapes, when: withShape(shapes...),
 		words: map[string]word{
@@ -88,7 +92,7 @@ var topologyKeys = block{name: "topology", title: lang.Text("Topology"), sentenc
 			"It is read as a [trace](traces.md#graphs-and-placements)",
 	},
 	{name: "topology.label", title: lang.Text("Topology"), when: never, doc: "Its name in a sweep"},
-}}
+}
 
 // impliedNodes is the count that the order or the edges give, or 0.
 func (t *Topology) impliedNodes() int {
@@ -111,7 +115,8 @@ func (t *Topology) check(nodes int) error {
 		return err
 	}
 	if t.Edges != nil {
-		return cmp.Or(Require(t.Order.Rule == "" && t.Order.List == nil, "topology.order", "it is for a `shape`"), t.checkEdges(nodes))
+		return cmp.Or(Require(t.Order.Rule == "" && t.Order.List == nil, "topology.order", "it is for a `shape`"),
+			t.checkEdges(nodes))
 	}
 	links := map[string]int{"complete": nodes * (nodes - 1) / 2, "random": t.randomLinks(nodes)}[t.Shape]
 	return cmp.Or(
@@ -125,8 +130,10 @@ func (t *Topology) checkOrder(nodes int) error {
 		return nil
 	}
 	return cmp.Or(
-		Require(len(t.Order.List) == nodes, "topology.order", "it lists %d nodes, but `nodes` is %d", len(t.Order.List), nodes),
-		Require(slices.Equal(slices.Sorted(slices.Values(t.Order.List)), ascending(nodes)), "topology.order", "it must list each id from 0 to %d once", nodes-1),
+		Require(len(t.Order.List) == nodes, "topology.order", "it lists %d nodes, but `nodes` is %d",
+			len(t.Order.List), nodes),
+		Require(slices.Equal(slices.Sorted(slices.Values(t.Order.List)), ascending(nodes)), "topology.order",
+			"it must list each id from 0 to %d once", nodes-1),
 	)
 }
 
@@ -137,7 +144,8 @@ func (t *Topology) checkEdges(nodes int) error {
 			return &Problem{key, "an edge is a pair of ids, as in [[0, 1], [1, 2]]"}
 		}
 		if err := cmp.Or(
-			Require(min(edge[0], edge[1]) >= 0 && max(edge[0], edge[1]) < nodes, key, "[%d, %d] goes outside the ids, which are 0 to %d", edge[0], edge[1], nodes-1),
+			Require(min(edge[0], edge[1]) >= 0 && max(edge[0], edge[1]) < nodes, key,
+				"[%d, %d] goes outside the ids, which are 0 to %d", edge[0], edge[1], nodes-1),
 			Require(edge[0] != edge[1], key, "node %d cannot be linked to itself", edge[0]),
 		); err != nil {
 			return err

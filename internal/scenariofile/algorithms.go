@@ -73,8 +73,10 @@ func (l *loader) chooseAlgorithms(p *Point, doc *document, tree *value) error {
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(p.Algorithms, func(other scenario.Choice) bool { return strings.EqualFold(other.Label, choice.Label) }) {
-			return entry.errorf("two algorithms have the label %q; write one like {use: %s, label: another-name}", choice.Label, choice.Use)
+		if slices.ContainsFunc(p.Algorithms,
+			func(other scenario.Choice) bool { return strings.EqualFold(other.Label, choice.Label) }) {
+			return entry.errorf("two algorithms have the label %q; write one like {use: %s, label: another-name}",
+				choice.Label, choice.Use)
 		}
 		if slices.ContainsFunc(p.Algorithms, func(other scenario.Choice) bool {
 			return cmp.Or(other.Name, other.Label) == cmp.Or(choice.Name, choice.Label)
@@ -112,7 +114,8 @@ func (l *loader) chooseAlgorithms(p *Point, doc *document, tree *value) error {
 			return f.at.errorf("none of the algorithms has a parameter %q%s", f.key, paramAdvice(f.key, c.declared))
 		}
 		if keyIndex(c.open, f.key) < 0 && f.value.form != empty {
-			return f.at.errorf("params.%s would change nothing, since each algorithm that has it sets its own; use algorithms.LABEL.params.%[1]s", f.key)
+			return f.at.errorf("params.%s would change nothing, since each algorithm that has it sets its own; use "+
+				"algorithms.LABEL.params.%[1]s", f.key)
 		}
 	}
 	return nil

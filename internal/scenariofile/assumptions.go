@@ -87,7 +87,8 @@ func (r *reader) addDefaultVariations(base *Scenario, e *experiment, at place) e
 	for _, assumption := range assumptions {
 		other, e := assumption.alternative(&settings), e.clone()
 		e.variesHelloOnly = assumption.key == "link.hello" && settings.Link.Hello != 0 && !e.tree.has("link.hello")
-		if slices.ContainsFunc(base.variationLabels(), func(label string) bool { return strings.EqualFold(label, other.label) }) {
+		if slices.ContainsFunc(base.variationLabels(),
+			func(label string) bool { return strings.EqualFold(label, other.label) }) {
 			return at.errorf("robustness: two have the label %q, which is that of a default variation", other.label)
 		}
 		v := Variation{Label: other.label, Title: other.title.Format}

@@ -38,7 +38,8 @@ func TestEveryBuiltinLoadsInAnEmptyFolder(t *testing.T) {
 }
 
 func TestAMistypedBuiltinGetsASuggestion(t *testing.T) {
-	if _, err := scenariofile.Load("tesis", scenariofile.Overrides{}, builtin.All()); err == nil || !strings.Contains(err.Error(), `did you mean "thesis"?`) {
+	_, err := scenariofile.Load("tesis", scenariofile.Overrides{}, builtin.All())
+	if err == nil || !strings.Contains(err.Error(), `did you mean "thesis"?`) {
 		t.Error(err)
 	}
 }

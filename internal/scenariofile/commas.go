@@ -38,5 +38,6 @@ func (r yamlReader) checkCommas(items []ast.Node) error {
 }
 
 func (r yamlReader) decimalComma(left, right *token.Token) error {
-	return r.at(left.Position.Line).errorf("%s,%s looks like a decimal comma; write %[1]s.%[2]s, or put a space after a comma that separates", left.Value, right.Value)
+	return r.at(left.Position.Line).errorf("%s,%s looks like a decimal comma; write %[1]s.%[2]s, or put a space after a "+
+		"comma that separates", left.Value, right.Value)
 }

@@ -49,7 +49,8 @@ func (l *loader) completeWorld(p *Point, tree *value) (dropped []scenario.Unused
 			spec.Area = []float64{spec.Area[0], spec.Area[0]}
 		}
 		for _, key := range spec.Ignored() {
-			dropped = append(dropped, scenario.Unused{Key: subkey("mobility", key), Reason: spec.Model + " does not use it", Changed: true})
+			dropped = append(dropped,
+				scenario.Unused{Key: subkey("mobility", key), Reason: spec.Model + " does not use it", Changed: true})
 		}
 		at := tree.placeOf("mobility.trace")
 		if spec.Traces != nil {

@@ -119,7 +119,8 @@ func decodeList(v *value, key string, target reflect.Value) error {
 	case v.form != list:
 		items = slices.Repeat(items, target.Len())
 	case len(items) != target.Len():
-		return v.errorf("%s: expected one value or [low, high], not %d values; decimals take a point, not a comma", key, len(items))
+		return v.errorf("%s: expected one value or [low, high], not %d values; decimals take a point, not a comma",
+			key, len(items))
 	}
 	for i, item := range items {
 		itemKey := key
@@ -177,7 +178,8 @@ func decodeRuleOrList(v *value, key string, target scenario.RuleOrList) error {
 
 func decodeScalar(v *value, key string, set func(text string) error) error {
 	if v.form == list {
-		return v.errorf("%s: expected one value, not a list; to try several, put the key under `sweep` (--set sweep.%[1]s=[...])", key)
+		return v.errorf("%s: expected one value, not a list; to try several, put the key under `sweep` "+
+			"(--set sweep.%[1]s=[...])", key)
 	}
 	if v.form != scalar {
 		return v.errorf("%s: expected one value, not %s", key, v.describe())

@@ -53,8 +53,10 @@ func TestMethodSaysWhatIsFixed(t *testing.T) {
 	want := "A run lasts 300 s, starts the algorithms at 5 s, has 20 nodes, ranks the nodes by their ids " +
 		"and has every node begin the election. " +
 		"The nodes move by the random waypoint model and are spread over 500 × 500 m. " +
-		"The radio is IEEE 802.11b in ad hoc mode, has a range of 250 m, follows two-ray ground propagation and sends at 2 Mb/s. " +
-		"The link layer sends a hello every 1 s, takes a link down after 3 missed hellos and makes unicasts to neighbours reliable. " +
+		"The radio is IEEE 802.11b in ad hoc mode, has a range of 250 m, follows two-ray ground " +
+		"propagation and sends at 2 Mb/s. " +
+		"The link layer sends a hello every 1 s, takes a link down after 3 missed hellos and makes " +
+		"unicasts to neighbours reliable. " +
 		"At a time drawn between 50 s and 60 s, the leader crashes."
 	if got := method(lang.English, sc); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
@@ -81,7 +83,8 @@ func TestAnAlgorithmHasItsOwnLink(t *testing.T) {
 }
 
 func TestAFaultsTimeIsDrawnForEachRepetition(t *testing.T) {
-	p := parse(t, lined+"faults: [{at: [50s, 60s], crash: 1}, {at: 70s, restart: 1}, {at: [50s, 60s], crash: 2}]").Points[0]
+	p := parse(t,
+		lined+"faults: [{at: [50s, 60s], crash: 1}, {at: 70s, restart: 1}, {at: [50s, 60s], crash: 2}]").Points[0]
 	seconds := map[int]int{}
 	for repetition := 1; repetition <= 200; repetition++ {
 		faults := instance(t, p, repetition).Settings.Faults

@@ -114,7 +114,9 @@ func (l *loader) addPoint(tree *value, labels []string, points int) error {
 // takeCommonKeys reads the keys that no sweep changes.
 func (l *loader) takeCommonKeys(doc *document, tree *value, points int) (err error) {
 	if doc.Algorithms == nil || len(doc.Algorithms.items) == 0 {
-		return &scenario.Problem{Key: "algorithms", Text: "list the algorithms to run, such as [vkt, hatzis]; `electsim algorithms` names them all"}
+		return &scenario.Problem{
+			Key: "algorithms", Text: "list the algorithms to run, such as [vkt, hatzis]; `electsim algorithms` names them all",
+		}
 	}
 	sc := l.scenario
 	sc.Repetitions, sc.Until, err = readRepetitions(doc.Repetitions)
@@ -137,7 +139,8 @@ func (l *loader) chooseBaseline(baseline string, choices []scenario.Choice, tree
 	case baseline == "":
 	case l.experiment.inherits("baseline") && !l.experiment.inherits("algorithms"):
 	case tree.placeOf("baseline").line > 0 && tree.placeOf("algorithms").line == 0:
-		l.review.warnf("the baseline %s is not among the algorithms given with --set; choose another with --set baseline=LABEL", baseline)
+		l.review.warnf("the baseline %s is not among the algorithms given with --set; choose another with "+
+			"--set baseline=LABEL", baseline)
 	default:
 		return scenario.OneOf("baseline", baseline, labels...)
 	}

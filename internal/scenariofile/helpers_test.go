@@ -61,7 +61,8 @@ func instance(t testing.TB, p *Point, repetition int) *scenario.Instance {
 func refused(t *testing.T, text, begins, contains string, sets ...string) {
 	t.Helper()
 	_, err := Parse("s.yaml", []byte(text), Overrides{Sets: sets}, testAlgorithms)
-	if err == nil || !badinput.Is(err) || !strings.HasPrefix(err.Error(), begins) || !strings.Contains(err.Error(), contains) {
+	if err == nil || !badinput.Is(err) || !strings.HasPrefix(err.Error(), begins) ||
+		!strings.Contains(err.Error(), contains) {
 		t.Errorf("%.200q %v:\n got %.300v\nwant %s...%s", text, sets, err, begins, contains)
 	}
 }

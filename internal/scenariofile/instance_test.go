@@ -34,7 +34,8 @@ func TestShapes(t *testing.T) {
 	}
 	for topology, want := range map[string]string{
 		"{shape: rign}": `did you mean "ring"`, "{}": "either", "{shape: ring, order: [0, 0, 1]}": "each id from 0 to 2 once",
-		"{shape: ring, order: [0, 1]}": "lists 2 nodes", "{edges: [[0, 3]]}": "outside", "{edges: [[1, 1]]}": "itself", "{edges: [0, 1]}": "pair",
+		"{shape: ring, order: [0, 1]}": "lists 2 nodes", "{edges: [[0, 3]]}": "outside", "{edges: [[1, 1]]}": "itself",
+		"{edges: [0, 1]}": "pair",
 	} {
 		refused(t, "algorithms: [beta]\nnodes: 3\ntopology: "+topology, "s.yaml:3: ", want)
 	}
@@ -84,7 +85,8 @@ func TestBatteriesStartInsideTheirRange(t *testing.T) {
 }
 
 func TestACrashedNodeDoesNotInitiate(t *testing.T) {
-	p := parse(t, lined+"nodes: 3\ninitiators: one\nfaults: [{at: 0, crash: 0}, {at: 1, crash: 1, restart_after: 1}, {at: 5, crash: 2}]").Points[0]
+	p := parse(t, lined+"nodes: 3\ninitiators: one\n"+
+		"faults: [{at: 0, crash: 0}, {at: 1, crash: 1, restart_after: 1}, {at: 5, crash: 2}]").Points[0]
 	for repetition := 1; repetition <= 10; repetition++ {
 		expectJSON(t, instance(t, p, repetition).Initiators, "[1]")
 	}

@@ -12,14 +12,18 @@ import (
 // These bytes name every stored run that uses the defaults. A new key must not appear in them.
 func TestDefaultsKeepTheirSpelling(t *testing.T) {
 	sc := parse(t, lined)
-	expectJSON(t, sc.Points[0].Settings, `{"duration":"300s","start":"5s","warmup":"0s","seed":1,"nodes":20,"values":"id","initiators":"all",`+
-		`"topology":{"shape":"line"},"radio":{"model":"802.11b","range":250,"loss":0,"propagation":"two-ray","fading":"none","rate":2},`+
-		`"link":{"hello":"1s","max_missed":3,"reliable":true,"jitter":"10ms","fifo":true,"notices":true},`+
-		`"energy":{"transmit_w":1.14,"receive_w":0.939,"idle_w":0.819,"battery_j":[300,600]},"limits":{"messages":20000000,"in_flight":200000}}`)
+	expectJSON(t, sc.Points[0].Settings,
+		`{"duration":"300s","start":"5s","warmup":"0s","seed":1,"nodes":20,"values":"id","initiators":"all",`+
+			`"topology":{"shape":"line"},"radio":{"model":"802.11b","range":250,"loss":0,`+
+			`"propagation":"two-ray","fading":"none","rate":2},`+
+			`"link":{"hello":"1s","max_missed":3,"reliable":true,"jitter":"10ms","fifo":true,"notices":true},`+
+			`"energy":{"transmit_w":1.14,"receive_w":0.939,"idle_w":0.819,"battery_j":[300,600]},`+
+			`"limits":{"messages":20000000,"in_flight":200000}}`)
 	if sc.Name != "s" || sc.Repetitions != 10 || sc.Warnings != nil {
 		t.Errorf("name %q, %d repetitions, warnings %q", sc.Name, sc.Repetitions, sc.Warnings)
 	}
-	expectJSON(t, parse(t, lined+"radio: {model: ideal}").Points[0].Settings.Radio, `{"model":"ideal","range":250,"loss":0,"delay":["2ms","10ms"],"fading":"none"}`)
+	expectJSON(t, parse(t, lined+"radio: {model: ideal}").Points[0].Settings.Radio,
+		`{"model":"ideal","range":250,"loss":0,"delay":["2ms","10ms"],"fading":"none"}`)
 	expectJSON(t, parse(t, moving+"radio: {model: 802.11g, propagation: log-distance}").Points[0].Settings.Radio,
 		`{"model":"802.11g","range":250,"loss":0,"propagation":"log-distance","exponent":3,"fading":"none","rate":6}`)
 }
@@ -32,11 +36,14 @@ seed: -9007199254740993
 nodes: 3
 values: [1.5, 7, -2]
 initiators: [2, 0]
-algorithms: [alpha, {use: alpha, label: slow, params: {heartbeat: 20s, max_missed: 6, share: 0.25, announce: true, elect: smallest}}]
+algorithms:
+  [alpha,
+   {use: alpha, label: slow, params: {heartbeat: 20s, max_missed: 6, share: 0.25, announce: true, elect: smallest}}]
 baseline: slow
 mobility: {model: random-waypoint, area: [500, 400], speed: [1, 9], pause: 10s, connected: true}
 radio:
-  {model: 802.11a, range: 100, loss: 0.07, propagation: log-distance, exponent: 2.7, shadowing: 4, fading: nakagami, nakagami_m: 1.5,
+  {model: 802.11a, range: 100, loss: 0.07, propagation: log-distance, exponent: 2.7, shadowing: 4,
+   fading: nakagami, nakagami_m: 1.5,
    rate: 12, rts_cts: true, background: {rate: 2, bytes: 500}, attributes: {"ns3::WifiPhy::RxGain": 1}}
 link: {hello: off, reliable: false, jitter: 0}
 energy: {transmit_w: 2, receive_w: 1, idle_w: 0}
@@ -54,9 +61,11 @@ faults:
 
 func TestSettingsReadBackUnchanged(t *testing.T) {
 	for _, text := range []string{
-		strings.ReplaceAll(everyKey, "alpha, {use: alpha, label: slow, params: {heartbeat: 20s, max_missed: 6, share: 0.25, announce: true, elect: smallest}}", "{use: beta, label: slow}"),
+		strings.ReplaceAll(everyKey, "alpha,\n   {use: alpha, label: slow, params: {heartbeat: 20s, max_missed: 6, "+
+			"share: 0.25, announce: true, elect: smallest}}", "{use: beta, label: slow}"),
 		moving, lined + "values: battery\ninitiators: one\nfaults: []",
-		"algorithms: beta\ntopology: {shape: ring, order: [1, 0, 2]}\nradio: {model: ideal, delay: 1s}\nlink: {fifo: false, notices: false}",
+		"algorithms: beta\ntopology: {shape: ring, order: [1, 0, 2]}\nradio: {model: ideal, delay: 1s}\n" +
+			"link: {fifo: false, notices: false}",
 		"algorithms: beta\ntopology: {shape: random, order: random, degree: 3}",
 		"algorithms: beta\ntopology: {edges: [[0, 1]]}", "algorithms: beta\ntopology: {edges: []}",
 	} {
@@ -82,10 +91,12 @@ func TestSettingsReadBackUnchanged(t *testing.T) {
 func TestEveryKeyArrives(t *testing.T) {
 	sc := parse(t, everyKey, "link.hello=2s")
 	p := sc.Points[0]
-	expectJSON(t, p.Algorithms[1], `{"use":"alpha","label":"slow","params":{"announce":true,"elect":"smallest","heartbeat":20,"max_missed":6,"share":0.25}}`)
+	expectJSON(t, p.Algorithms[1], `{"use":"alpha","label":"slow",`+
+		`"params":{"announce":true,"elect":"smallest","heartbeat":20,"max_missed":6,"share":0.25}}`)
 	expectJSON(t, p.Settings.Faults[4].Partition, `{"area":[0,0,100,50]}`)
 	expectJSON(t, p.Settings.Radio.Attributes, `{"ns3::WifiPhy::RxGain":"1"}`)
-	expectJSON(t, []any{sc.Baseline, p.Settings.Duration, p.Settings.Seed, p.Settings.Limits}, `["slow","2000000.000000001s",-9007199254740993,{"messages":1000000,"in_flight":1000}]`)
+	expectJSON(t, []any{sc.Baseline, p.Settings.Duration, p.Settings.Seed, p.Settings.Limits},
+		`["slow","2000000.000000001s",-9007199254740993,{"messages":1000000,"in_flight":1000}]`)
 	in := instance(t, p, 1)
 	expectJSON(t, []any{in.Values, in.Initiators}, `[[1.5,7,-2],[0,2]]`)
 }
@@ -215,13 +226,16 @@ func TestIgnoredSettingsAreNamedAndLeaveNoTrace(t *testing.T) {
 	if sc := parse(t, moving+"radio: {model: ideal, fading: none}\nlink: {hello: 1s, jitter: 10ms}"); sc.Warnings != nil {
 		t.Errorf("defaults were warned of: %q", sc.Warnings)
 	}
-	expectJSON(t, parse(t, moving+"faults: [{at: 400s, crash: 1}]").Warnings, `["s.yaml:3: the fault at 400s never strikes in a run of 300s"]`)
-	expectJSON(t, parse(t, moving+"link: {up_after: 5}").Warnings, `["s.yaml:1: the algorithms start at 5s, before hellos every 1s have found all neighbours"]`)
+	expectJSON(t, parse(t, moving+"faults: [{at: 400s, crash: 1}]").Warnings,
+		`["s.yaml:3: the fault at 400s never strikes in a run of 300s"]`)
+	expectJSON(t, parse(t, moving+"link: {up_after: 5}").Warnings,
+		`["s.yaml:1: the algorithms start at 5s, before hellos every 1s have found all neighbours"]`)
 	expectJSON(t, parse(t, moving+"link: {up_after: 4}").Warnings, `null`)
 }
 
 func FuzzParse(f *testing.F) {
-	for _, text := range []string{everyKey, moving + "sweep: {nodes: [1, 2], algorithms.alpha.heartbeat: [1s]}", plainFile, "a: &a {b: 1}\nc: {<<: *a}"} {
+	for _, text := range []string{everyKey, moving + "sweep: {nodes: [1, 2], algorithms.alpha.heartbeat: [1s]}", plainFile,
+		"a: &a {b: 1}\nc: {<<: *a}"} {
 		f.Add(text, "radio.range=100")
 	}
 	f.Fuzz(func(t *testing.T, text, set string) {

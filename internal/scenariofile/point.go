@@ -36,7 +36,10 @@ func (p *Point) loadWorld(traces *trace.Cache) error {
 	spec, topology := p.Settings.Mobility, p.Settings.Topology
 	switch {
 	case spec == nil && topology == nil:
-		return &scenario.Problem{Key: "mobility", Text: "give `mobility`, such as {model: random-waypoint, area: [500, 500]}, or `topology`, such as {shape: ring}"}
+		return &scenario.Problem{
+			Key:  "mobility",
+			Text: "give `mobility`, such as {model: random-waypoint, area: [500, 500]}, or `topology`, such as {shape: ring}",
+		}
 	case spec != nil && topology != nil:
 		return &scenario.Problem{Key: "topology", Text: "give `mobility` or `topology`, not both"}
 	case spec == nil:

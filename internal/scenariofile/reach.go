@@ -56,7 +56,8 @@ func (r *review) reach(e *experiment) {
 		}
 		if missed != nil {
 			r.caveat(a.at, lang.Warning("sweep-misses-algorithm",
-				"The sweep of “%s” does not reach %s: the runs are the same at every value.", keyTitle(a.path.String()), missed))
+				"The sweep of “%s” does not reach %s: the runs are the same at every value.",
+				keyTitle(a.path.String()), missed))
 		}
 	}
 }

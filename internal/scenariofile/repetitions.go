@@ -42,7 +42,8 @@ func readRepetitions(written *value) (count int, until *scenario.Until, err erro
 		})
 	}
 	return until.Min, until, cmp.Or(err,
-		scenario.Require(until.Metric != "", "repetitions", "write a number, or name a metric: {until: agreed_s, within: 10%%}"),
+		scenario.Require(until.Metric != "", "repetitions",
+			"write a number, or name a metric: {until: agreed_s, within: 10%%}"),
 		scenario.Require(until.Within > 0 && until.Within < 1, "repetitions.within",
 			"must be a share of the median above 0 and below 1, such as 0.1 or 10%%, not %v", until.Within),
 		scenario.AtLeast("repetitions.min", until.Min, 1),

@@ -32,10 +32,18 @@ func TestDefaultVariationsFollowTheExperiment(t *testing.T) {
 			"no-feedback": "link.feedback:false", "no-hysteresis": "link.up_after:1", "full-sensing": "link.sensing_range:0",
 			"lower-density": "impossible here",
 		},
-		lined + "radio: {model: ideal}":                                {"faster-hellos": "no effect", "fading": "no effect", "lower-density": "no effect"},
-		moving + "sweep: {radio.loss: [0, 0.2], radio.range: [100]}":   {"loss": "itself varies", "lower-density": "itself varies"},
-		moving + "sweep: {radio: [{range: 99}, {range: 150}]}":         {"lower-density": "itself varies", "loss": "radio.loss:0.1"},
-		"algorithms: rooted\ninitiators: one\ntopology: {shape: line}": {"all-initiate": "impossible here (rooted must be started"},
+		lined + "radio: {model: ideal}": {
+			"faster-hellos": "no effect", "fading": "no effect", "lower-density": "no effect",
+		},
+		moving + "sweep: {radio.loss: [0, 0.2], radio.range: [100]}": {
+			"loss": "itself varies", "lower-density": "itself varies",
+		},
+		moving + "sweep: {radio: [{range: 99}, {range: 150}]}": {
+			"lower-density": "itself varies", "loss": "radio.loss:0.1",
+		},
+		"algorithms: rooted\ninitiators: one\ntopology: {shape: line}": {
+			"all-initiate": "impossible here (rooted must be started",
+		},
 	} {
 		got := outcomes(parse(t, text+"\nrobustness: default"))
 		for label, outcome := range want {
@@ -51,8 +59,10 @@ func TestAVariationChangesItsKeysAndKeepsTheSweep(t *testing.T) {
 		"- {label: mine, set: {radio: {loss: 5%}, algorithms.alpha.heartbeat: 7s}}\n- default")
 	mine := sc.Variations[0].Scenario
 	p := mine.Points[1]
-	expectJSON(t, []any{each(mine, labels), p.Settings.Radio.Range, p.Settings.Radio.Loss, p.Algorithms[0].Params["heartbeat"]}, `[["5","10"],99,0.05,7]`)
-	expectJSON(t, []any{sc.Points[1].Settings.Radio.Loss, len(sc.Variations), mine.Variations}, fmt.Sprintf(`[0,%d,null]`, 1+len(assumptions)))
+	expectJSON(t, []any{each(mine, labels), p.Settings.Radio.Range, p.Settings.Radio.Loss,
+		p.Algorithms[0].Params["heartbeat"]}, `[["5","10"],99,0.05,7]`)
+	expectJSON(t, []any{sc.Points[1].Settings.Radio.Loss, len(sc.Variations), mine.Variations},
+		fmt.Sprintf(`[0,%d,null]`, 1+len(assumptions)))
 }
 
 func TestBadVariationsAreRefusedAtTheirLine(t *testing.T) {
@@ -73,7 +83,8 @@ func TestBadVariationsAreRefusedAtTheirLine(t *testing.T) {
 		"{set: {seed: 3}}":                      "is written like",
 		"defaults":                              "write `default`",
 	} {
-		refused(t, moving+"sweep: {nodes: [5, 10]}\nrobustness:\n- {label: first, set: {seed: 2}}\n- "+variation, "s.yaml:6: ", want)
+		refused(t, moving+"sweep: {nodes: [5, 10]}\nrobustness:\n- {label: first, set: {seed: 2}}\n- "+variation,
+			"s.yaml:6: ", want)
 	}
 }
 
@@ -84,5 +95,6 @@ func TestASharedVariationNeedOnlyActInOneStudy(t *testing.T) {
 	for _, study := range sc.Studies {
 		got = append(got, outcomes(study))
 	}
-	expectJSON(t, got, `[{"lossy":"map[radio.loss:0.1]"},{"lossy":"“Extra loss” is what the experiment itself varies"},{}]`)
+	expectJSON(t, got,
+		`[{"lossy":"map[radio.loss:0.1]"},{"lossy":"“Extra loss” is what the experiment itself varies"},{}]`)
 }

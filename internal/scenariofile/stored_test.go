@@ -100,7 +100,8 @@ func TestTypedFlagsComeAfterStoredOnes(t *testing.T) {
 	if s := sc.Points[0].Settings; s.Seed != 8 || s.Nodes != 2 || s.Mobility.Trace[0] != "walk.csv" {
 		t.Errorf("got %+v", s)
 	}
-	refused(t, "algorithms: [beta]\ntopology: {shape: line}\nstored: {set: [sed=7]}", "s.yaml:3: the stored --set sed=7", `"seed"`)
+	refused(t, "algorithms: [beta]\ntopology: {shape: line}\nstored: {set: [sed=7]}", "s.yaml:3: the stored --set sed=7",
+		`"seed"`)
 	refused(t, "algorithms: [beta]\ntopology: {shape: line}\nstored: {sets: []}", "s.yaml:3", `"set"`)
 }
 

@@ -31,11 +31,14 @@ func TestAStudyMergesBlocksAndReplacesListsAndTheSweep(t *testing.T) {
 	sc := parse(t, chapter)
 	expectJSON(t, studyLabels(sc), `{"ring":[""],"size":["5","10"],"speed":["1","[5, 10]"]}`)
 	size, speed, ring := sc.Studies[0], sc.Studies[1], sc.Studies[2]
-	expectJSON(t, []string{sc.Name, sc.Title, size.Title, speed.Title, speed.Baseline, ring.Baseline}, `["s","All of it","By size","","alpha",""]`)
-	expectJSON(t, speed.Points[0].Settings.Mobility, `{"model":"random-waypoint","area":[700,700],"speed":[1,1],"pause":"5s"}`)
+	expectJSON(t, []string{sc.Name, sc.Title, size.Title, speed.Title, speed.Baseline, ring.Baseline},
+		`["s","All of it","By size","","alpha",""]`)
+	expectJSON(t, speed.Points[0].Settings.Mobility,
+		`{"model":"random-waypoint","area":[700,700],"speed":[1,1],"pause":"5s"}`)
 	expectJSON(t, speed.Points[0].Settings.Faults, `[{"at":"7s","crash":"2"}]`)
 	s := ring.Points[0].Settings
-	expectJSON(t, []any{s.Mobility, s.Faults, s.Nodes, ring.Warnings, ring.Until}, `[null,null,3,null,{"until":"agreed_s","within":0.1,"min":10,"max":200}]`)
+	expectJSON(t, []any{s.Mobility, s.Faults, s.Nodes, ring.Warnings, ring.Until},
+		`[null,null,3,null,{"until":"agreed_s","within":0.1,"min":10,"max":200}]`)
 }
 
 func TestAStudysTraceReplacesTheModel(t *testing.T) {
@@ -47,15 +50,17 @@ func TestAStudysTraceReplacesTheModel(t *testing.T) {
 }
 
 func TestFlagsReachEveryStudyOrOne(t *testing.T) {
-	sc := parse(t, chapter, "studies.Speed.repetitions=3", "repetitions=2", "name=mine", "title=Mine", "report.lang=fr", "studies.size=null")
+	sc := parse(t, chapter, "studies.Speed.repetitions=3", "repetitions=2", "name=mine", "title=Mine", "report.lang=fr",
+		"studies.size=null")
 	var got []any
 	for _, study := range sc.Studies {
 		got = append(got, study.Name, study.Title, study.Repetitions, study.Until, study.Report.Lang)
 	}
 	expectJSON(t, got, `["speed","",3,null,"fr","ring","",2,null,"fr"]`)
 	expectJSON(t, []string{sc.Name, sc.Title, sc.Report.Lang}, `["mine","Mine","fr"]`)
-	if got := parse(t, chapter, "nodes=4").Studies[0].Warnings; len(got) != 1 || !strings.Contains(got[0], "nothing to sweep") {
-		t.Errorf("a study without its sweep has the warnings %q", got)
+	warnings := parse(t, chapter, "nodes=4").Studies[0].Warnings
+	if len(warnings) != 1 || !strings.Contains(warnings[0], "nothing to sweep") {
+		t.Errorf("a study without its sweep has the warnings %q", warnings)
 	}
 	expectJSON(t, each(parse(t, chapter, "studies=null"), labels), `["5","10"]`)
 	refused(t, chapter, "--set studies.sped.nodes=3: ", `did you mean "speed"`, "studies.sped.nodes=3")
@@ -85,10 +90,12 @@ func TestBadStudiesAreRefusedAtTheirLine(t *testing.T) {
 }
 
 func TestKeysMoveTogether(t *testing.T) {
-	const linked = moving + "sweep:\n  mobility.area: {with: nodes, values: [500, 707, 707]}\n  seed: [1, 2]\n  nodes: [20, 40, 80]\n"
+	const linked = moving +
+		"sweep:\n  mobility.area: {with: nodes, values: [500, 707, 707]}\n  seed: [1, 2]\n  nodes: [20, 40, 80]\n"
 	sc := parse(t, linked)
 	expectJSON(t, each(sc, labels), `["500|1|20","707|1|40","707|1|80","500|2|20","707|2|40","707|2|80"]`)
-	expectJSON(t, []any{sc.Linked, sc.Points[1].Settings.Mobility.Area, sc.Warnings}, `[{"mobility.area":"nodes"},[707,707],null]`)
+	expectJSON(t, []any{sc.Linked, sc.Points[1].Settings.Mobility.Area, sc.Warnings},
+		`[{"mobility.area":"nodes"},[707,707],null]`)
 	refused(t, linked, "s.yaml:4: ", "has 3 values, but moves with nodes, which has 2", "sweep.nodes=[1, 2]")
 	refused(t, linked, "s.yaml:4: ", "no list of its own", "nodes=5")
 	for sweep, want := range map[string]string{
@@ -101,7 +108,8 @@ func TestKeysMoveTogether(t *testing.T) {
 }
 
 func TestLabelsOfSweptBlocksAreThoseThatRun(t *testing.T) {
-	const blocks = "algorithms: [beta]\nsweep:\n  mobility: [{model: random-waypoint, speed: 1}, {model: random-waypoint, speed: 20}]\n"
+	const blocks = "algorithms: [beta]\nsweep:\n" +
+		"  mobility: [{model: random-waypoint, speed: 1}, {model: random-waypoint, speed: 20}]\n"
 	for set, want := range map[string]string{
 		"mobility.speed=5":            `["random-waypoint speed=5"]`,
 		"sweep.mobility.speed=[2, 3]": `["random-waypoint|2","random-waypoint|3"]`,
@@ -117,7 +125,8 @@ func TestLabelsOfSweptBlocksAreThoseThatRun(t *testing.T) {
 func TestASweepThatLosesAKeyOrMissesAnAlgorithmIsWarnedOf(t *testing.T) {
 	const two = "algorithms: [alpha, {use: beta, params: {heartbeat: 9}, link: {hello: off}}]\ntopology: {shape: line}\n"
 	for text, want := range map[string]string{
-		moving + "sweep: {mobility: [{model: static}, {model: static, area: 9}]}":             "drops mobility.area (s.yaml:2)",
+		moving + "sweep: {mobility: [{model: static}, {model: static, area: " +
+			"9}]}": "drops mobility.area (s.yaml:2)",
 		two + "sweep: {params.heartbeat: [1, 2], seed: [1, 2]}":                               "does not reach beta",
 		two + "sweep: {params.share: [0.1, 0.2]}":                                             "does not reach beta",
 		two + "sweep: {link.hello: [1, 2]}":                                                   "does not reach beta",

@@ -13,16 +13,20 @@ func TestSweepTakesEveryCombinationInTheFilesOrder(t *testing.T) {
 	sc := parse(t, moving+"sweep: {radio: {range: [200, 0.25km]}, nodes: [5, 10]}")
 	expectJSON(t, sc.SweptKeys, `["radio.range","nodes"]`)
 	expectJSON(t, each(sc, labels), `["200|5","200|10","250|5","250|10"]`)
-	expectJSON(t, each(sc, func(p *Point) float64 { return p.Settings.Radio.Range + float64(p.Settings.Nodes) }), `[205,210,255,260]`)
+	expectJSON(t, each(sc, func(p *Point) float64 { return p.Settings.Radio.Range + float64(p.Settings.Nodes) }),
+		`[205,210,255,260]`)
 }
 
 func TestSweptBlocksComeBeforeTheirKeys(t *testing.T) {
 	sc := parse(t, `algorithms: [beta]
 sweep:
   mobility.speed: [2, [1, 3]]
-  mobility: [{label: walkers, model: random-waypoint, area: [50, 50]}, {model: random-waypoint, area: [9, 9]}]`, "mobility.area=[7, 7]")
-	expectJSON(t, each(sc, labels), `["2|walkers","2|random-waypoint area=[7, 7]","[1, 3]|walkers","[1, 3]|random-waypoint area=[7, 7]"]`)
-	expectJSON(t, each(sc, func(p *Point) any { return []any{p.Settings.Mobility.Speed, p.Settings.Mobility.Area[0]} }), `[[[2,2],7],[[2,2],7],[[1,3],7],[[1,3],7]]`)
+  mobility: [{label: walkers, model: random-waypoint, area: [50, 50]}, {model: random-waypoint, area: [9, 9]}]`,
+		"mobility.area=[7, 7]")
+	expectJSON(t, each(sc, labels),
+		`["2|walkers","2|random-waypoint area=[7, 7]","[1, 3]|walkers","[1, 3]|random-waypoint area=[7, 7]"]`)
+	expectJSON(t, each(sc, func(p *Point) any { return []any{p.Settings.Mobility.Speed, p.Settings.Mobility.Area[0]} }),
+		`[[[2,2],7],[[2,2],7],[[1,3],7],[[1,3],7]]`)
 }
 
 func TestParametersAndFaultsCanBeSwept(t *testing.T) {
@@ -33,7 +37,8 @@ func TestParametersAndFaultsCanBeSwept(t *testing.T) {
 		}
 		return seconds
 	}
-	for _, key := range []string{"algorithms.beta.params.heartbeat", "algorithms.beta.heartbeat", "algorithms.1.params.heartbeat"} {
+	for _, key := range []string{"algorithms.beta.params.heartbeat", "algorithms.beta.heartbeat",
+		"algorithms.1.params.heartbeat"} {
 		text := two + "sweep: {" + key + ": [3s, 4s]}"
 		expectJSON(t, each(parse(t, text), heartbeats), `[[2,3,9],[2,4,9]]`)
 		expectJSON(t, each(parse(t, text, "algorithms.beta.heartbeat=7"), heartbeats), `[[2,7,9]]`)
@@ -59,12 +64,14 @@ func TestSet(t *testing.T) {
 	} {
 		expectJSON(t, each(parse(t, swept, set), labels), want)
 	}
-	if s := parse(t, moving, "topology.shape=ring", "nodes=3", "nodes=4").Points[0].Settings; s.Mobility != nil || s.Nodes != 4 {
+	s := parse(t, moving, "topology.shape=ring", "nodes=3", "nodes=4").Points[0].Settings
+	if s.Mobility != nil || s.Nodes != 4 {
 		t.Errorf("got %+v", s)
 	}
 	for set, want := range map[string]string{
 		"nodes": "KEY=VALUE", "nodes=": "KEY=VALUE", "radio..range=1": "KEY=VALUE", "nodez=1": `did you mean "nodes"`,
-		"radio.loss=0,2": "comma", "nodes=[1": "not valid YAML", "mobility.area.2=1": "count from 0", "mobility.model.x=1": "single value",
+		"radio.loss=0,2": "comma", "nodes=[1": "not valid YAML", "mobility.area.2=1": "count from 0",
+		"mobility.model.x=1": "single value",
 	} {
 		refused(t, moving, "--set "+set+": ", want, set)
 	}
@@ -99,7 +106,9 @@ func TestTraceFlagReplacesTheWorld(t *testing.T) {
 func TestTraceBesideTheFile(t *testing.T) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "traces/cars.csv"), threeCars)
-	file := write(t, filepath.Join(dir, "s.yaml"), "algorithms: [beta]\nmobility: {trace: traces/cars.csv, presence: sampled}\nduration: 60s\ninitiators: one\nsweep: {radio.range: [100, 200]}")
+	file := write(t, filepath.Join(dir, "s.yaml"), "algorithms: [beta]\n"+
+		"mobility: {trace: traces/cars.csv, presence: sampled}\nduration: 60s\ninitiators: one\n"+
+		"sweep: {radio.range: [100, 200]}")
 	sc, err := Load(file, Overrides{}, testAlgorithms)
 	if err != nil {
 		t.Fatal(err)
@@ -115,15 +124,18 @@ func TestTraceBesideTheFile(t *testing.T) {
 	if id, err := instance(t, sc.Points[0], 1).Node("veh10"); id != 1 || err != nil {
 		t.Errorf("veh10 is %d, %v", id, err)
 	}
-	for set, want := range map[string]string{"initiators=[veh3]": `no node "veh3"; did you mean`, "sweep.nodes=[2, 4]": "only 3 nodes", "mobility.trace=absent.csv": "absent.csv"} {
-		if _, err := Load(file, Overrides{Sets: []string{set}}, testAlgorithms); err == nil || !strings.Contains(err.Error(), want) {
+	for set, want := range map[string]string{"initiators=[veh3]": `no node "veh3"; did you mean`,
+		"sweep.nodes=[2, 4]": "only 3 nodes", "mobility.trace=absent.csv": "absent.csv"} {
+		if _, err := Load(file, Overrides{Sets: []string{set}}, testAlgorithms); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", set, err)
 		}
 	}
 	if err := os.Remove(file); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Load(file, Overrides{}, testAlgorithms); err == nil || !strings.Contains(err.Error(), "neither a file nor a built-in") {
+	if _, err := Load(file, Overrides{}, testAlgorithms); err == nil ||
+		!strings.Contains(err.Error(), "neither a file nor a built-in") {
 		t.Error(err)
 	}
 }

@@ -28,7 +28,8 @@ func TestWhatIsWrittenLoadsAsItWas(t *testing.T) {
 		t.Fatal(err)
 	}
 	points := sc.Points
-	for _, name := range []string{"thesis", "faults", "battery", "trace", "ring-counts", "mwv-dead-leader", "ideal-against-wifi"} {
+	for _, name := range []string{"thesis", "faults", "battery", "trace", "ring-counts", "mwv-dead-leader",
+		"ideal-against-wifi"} {
 		sc, err := scenariofile.Load(name, scenariofile.Overrides{}, algorithms)
 		if err != nil {
 			t.Fatal(err)

@@ -30,7 +30,8 @@ var lineEnd = regexp.MustCompile(`[\t\p{Zs}]*(\r\n|\r|\n|$)`)
 func readFile(name string, data []byte) (*value, error) {
 	r := yamlReader{source: name, numbered: true}
 	if len(data) > maxFileBytes {
-		return nil, r.at(0).errorf("larger than the limit of %d MiB for a scenario; a trace goes after --trace", maxFileBytes>>20)
+		return nil, r.at(0).errorf("larger than the limit of %d MiB for a scenario; a trace goes after --trace",
+			maxFileBytes>>20)
 	}
 	decoded, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), data)
 	if err != nil {

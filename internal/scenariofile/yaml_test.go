@@ -60,10 +60,11 @@ func TestAFileMeansTheSameHoweverItIsSaved(t *testing.T) {
 		"tight commas":     replace(", ", ","),
 		"hyphens":          replace("max_missed", "max-missed", "false", "No"),
 		"quotes":           replace("90s", `"90s"`, "8", `'8'`, "alpha", `"alpha"`, "duration", `"duration"`),
-		"units":            replace("90s", "1.5 min", "1000", "1 km", "[1, 10]", "[3.6 km/h, 10m/s]", "0.07", "7%", "200", "200 m", "2s", "2000ms", "10s", "10 seconds"),
-		"leading zero":     replace("8", "008", "500", "0500"),
-		"anchors":          replace("{range: 200,", "{<<: {range: &far 200, loss: 1},", "100, 200", "100, *far"),
-		"empty keys":       plainFile + "report:\nseed:\n",
+		"units": replace("90s", "1.5 min", "1000", "1 km", "[1, 10]", "[3.6 km/h, 10m/s]", "0.07", "7%",
+			"200", "200 m", "2s", "2000ms", "10s", "10 seconds"),
+		"leading zero": replace("8", "008", "500", "0500"),
+		"anchors":      replace("{range: 200,", "{<<: {range: &far 200, loss: 1},", "100, 200", "100, *far"),
+		"empty keys":   plainFile + "report:\nseed:\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := meaning(text); got != want {
@@ -120,5 +121,6 @@ func TestOversizedFilesAreRefused(t *testing.T) {
 	refused(t, strings.Repeat("# comment\n", 200_000), "s.yaml: ", "limit of 1 MiB")
 	refused(t, "algorithms: [beta]\nnodes: 5000\ntopology: {shape: complete}", "s.yaml:3: ", "limit of 1000000")
 	hundred := "[" + oneTo(100) + "]"
-	refused(t, moving+fmt.Sprintf("sweep: {nodes: %s, seed: %[1]s, radio.range: %[1]s}", hundred), "s.yaml:3: ", "limit of 10000")
+	refused(t, moving+fmt.Sprintf("sweep: {nodes: %s, seed: %[1]s, radio.range: %[1]s}", hundred), "s.yaml:3: ",
+		"limit of 10000")
 }

@@ -16,7 +16,8 @@ func TestText(t *testing.T) {
 }
 
 func TestNumber(t *testing.T) {
-	for value, want := range map[float64]string{57: "57", 21e6: "21000000", 1e-7: "0.0000001", 1.0 / 3: "0.3333333333333333"} {
+	for value, want := range map[float64]string{57: "57", 21e6: "21000000", 1e-7: "0.0000001",
+		1.0 / 3: "0.3333333333333333"} {
 		if got := Number(value); got != want {
 			t.Errorf("Number(%v) = %q, want %q", value, got, want)
 		}

@@ -49,7 +49,8 @@ func ParseDuration(text string) (time.Duration, error) {
 	if parsed, err := time.ParseDuration(compact); err == nil && parsed.Abs().Seconds() <= longestSeconds {
 		return parsed, nil
 	}
-	return 0, fmt.Errorf("%q is not a time of at most %g seconds; write it like 300s, 1.5s, 10ms or 5m", text, longestSeconds)
+	return 0, fmt.Errorf("%q is not a time of at most %g seconds; write it like 300s, 1.5s, 10ms or 5m",
+		text, longestSeconds)
 }
 
 // Std converts to the standard library's type.

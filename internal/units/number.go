@@ -59,7 +59,8 @@ func (q Quantity) Parse(text string) (float64, error) {
 // checkDigits refuses separators whose meaning differs between countries.
 func checkDigits(text string) error {
 	if commaInDigits.MatchString(text) {
-		return fmt.Errorf("%q has a comma in a number; write decimals with a point, thousands with no separator and a list in [brackets]", text)
+		return fmt.Errorf("%q has a comma in a number; write decimals with a point, thousands with no separator "+
+			"and a list in [brackets]", text)
 	}
 	if gapInDigits.MatchString(text) {
 		return fmt.Errorf("%q has a space in a number; write thousands with no separator and a list like [1, 2]", text)

@@ -23,7 +23,8 @@ func TestAStepOnTheWire(t *testing.T) {
 		step.Inputs = append(step.Inputs, inputs[i].JSON())
 	}
 	const want = `{"type":"step","session":"s","seq":2,"inputs":[` +
-		`{"t":0,"node":0,"type":"start","value":0,"boot":{"neighbours":[],"initiator":false,"incarnation":0,"seed":0,"successor":-1,"predecessor":-1}},` +
+		`{"t":0,"node":0,"type":"start","value":0,"boot":{"neighbours":[],"initiator":false,` +
+		`"incarnation":0,"seed":0,"successor":-1,"predecessor":-1}},` +
 		`{"t":1,"node":0,"type":"link_up","peer":0},` +
 		`{"t":2,"node":0,"type":"receive","peer":0,"kind":"k","data":"AQ=="},` +
 		`{"t":3,"node":0,"type":"timer","name":"t","generation":0},` +
@@ -71,7 +72,9 @@ func TestDeclarations(t *testing.T) {
 		`the default 1s`: func(d *election.Declaration) {
 			d.Params = []election.Param{{Name: "p", Type: election.DurationType, Default: "1s"}}
 		},
-		`the default 0`: func(d *election.Declaration) { d.Params = []election.Param{election.IntParam("p", 0, "").AtLeast(1)} },
+		`the default 0`: func(d *election.Declaration) {
+			d.Params = []election.Param{election.IntParam("p", 0, "").AtLeast(1)}
+		},
 	} {
 		declaration := election.Declaration{Name: "mine", Promise: election.Agreement}
 		spoil(&declaration)
@@ -83,7 +86,8 @@ func TestDeclarations(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	f.Add(`{"type":"answer","actions":[{"cause":0,"type":"send","peer":1,"data":"AQ=="}]}`)
-	f.Add(`{"type":"hello","algorithms":[{"name":"a","promise":"best","criterion":"id","params":[{"name":"p","type":"int","default":1}]}]}`)
+	f.Add(`{"type":"hello","algorithms":[{"name":"a","promise":"best","criterion":"id",` +
+		`"params":[{"name":"p","type":"int","default":1}]}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		message, err := Decode([]byte(text))
 		if err != nil && !strings.Contains(err.Error(), "broke the protocol's rule") {

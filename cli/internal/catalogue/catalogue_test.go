@@ -15,7 +15,8 @@ import (
 var update = flag.Bool("update", false, "rewrite the generated part of docs/algorithms.md")
 
 func TestTheDocsAreCurrent(t *testing.T) {
-	const path, mark = "../../../docs/algorithms.md", "<!-- Generated from here on: go test ./cli/internal/catalogue -update -->\n\n"
+	const path, mark = "../../../docs/algorithms.md",
+		"<!-- Generated from here on: go test ./cli/internal/catalogue -update -->\n\n"
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -54,7 +55,9 @@ func TestEveryPageFitsTheTerminalAndNamesItsParameters(t *testing.T) {
 }
 
 func TestProseStaysTextInMarkdown(t *testing.T) {
-	own := election.Algorithm{Declaration: election.Declaration{Name: "own", Params: []election.Param{election.IntParam("k", 2, "|V| * <b>")}}}
+	own := election.Algorithm{
+		Declaration: election.Declaration{Name: "own", Params: []election.Param{election.IntParam("k", 2, "|V| * <b>")}},
+	}
 	if got, want := Markdown([]election.Algorithm{own}), `| \|V\| \* &lt;b\> |`; !strings.Contains(got, want) {
 		t.Errorf("no %s in\n%s", want, got)
 	}

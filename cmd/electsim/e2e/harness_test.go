@@ -44,7 +44,8 @@ func TestMain(m *testing.M) {
 	dir := must(os.MkdirTemp("", "electsim-e2e-"))
 	defer func() { _ = os.RemoveAll(dir) }()
 	electsim, checkout = filepath.Join(dir, "electsim"), must(filepath.Abs("../../.."))
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", electsim, "electsim/cmd/electsim").CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", electsim, "electsim/cmd/electsim").CombinedOutput()
+	if err != nil {
 		panic(fmt.Sprintf("building electsim: %v\n%s", err, output))
 	}
 	// Many of these tests spend their time waiting for a part to be missed.
@@ -183,7 +184,8 @@ func (p *process) descendants() (pids []int) {
 		var state string
 		var parent, group, session int
 		_, err := fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent, &group, &session)
-		if pid := must(strconv.Atoi(filepath.Base(filepath.Dir(path)))); err == nil && state != "Z" && session == p.cmd.Process.Pid && pid != session {
+		pid := must(strconv.Atoi(filepath.Base(filepath.Dir(path))))
+		if err == nil && state != "Z" && session == p.cmd.Process.Pid && pid != session {
 			pids = append(pids, pid)
 		}
 	}

@@ -63,11 +63,14 @@ func (l *lab) agent(url string) *process {
 // writeCertificate makes a self-signed certificate for an address.
 func (l *lab) writeCertificate(ip net.IP) {
 	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
-	template := &x509.Certificate{IPAddresses: []net.IP{ip}, NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true}
+	template := &x509.Certificate{
+		IPAddresses: []net.IP{ip}, NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true,
+	}
 	template.Subject.CommonName = "test broker"
 	certificate := must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))
 	l.write("broker.crt", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})))
-	l.write("broker.key", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(key))})))
+	l.write("broker.key",
+		string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(key))})))
 }
 
 func TestPasswordAndTLS(t *testing.T) {
@@ -90,7 +93,8 @@ func TestPasswordAndTLS(t *testing.T) {
 		l.agent(url).says("serves"),
 	)
 	l.env = append(l.env, "ELECTSIM_BROKER_USER=ann", "ELECTSIM_BROKER_PASSWORD="+secret)
-	processes = append(processes, l.run("out", "--broker", fmt.Sprint("mqtts://", m.address), "--agents", "external").endsWith(0))
+	processes = append(processes,
+		l.run("out", "--broker", fmt.Sprint("mqtts://", m.address), "--agents", "external").endsWith(0))
 	l.wantReference("out")
 
 	for _, p := range processes {

@@ -39,14 +39,20 @@ func TestPythonFloodsExactlyAsGoDoes(t *testing.T) {
 		"as shipped": {"repetitions=2", "duration=45s"},
 		"battery":    {"repetitions=1", "duration=45s", "values=battery"},
 		// The first step and its answer are too large for one publish.
-		"large": {"repetitions=1", "duration=5.01s", "faults=[]", "nodes=900", "radio={model: ideal}", "mobility={model: static, area: [5000, 5000]}", "values=id"},
+		"large": {
+			"repetitions=1", "duration=5.01s", "faults=[]", "nodes=900", "radio={model: ideal}",
+			"mobility={model: static, area: [5000, 5000]}", "values=id",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLab(t)
 			l.reference()
 			url := l.mosquitto().up().url
 			l.start(python, pythonAgent(), "--broker", url).says("serves")
-			args := []string{"run", filepath.Join(filepath.Dir(pythonAgent()), "compare.yaml"), "--broker", url, "--agents", "external", "--out", "out", "--no-report"}
+			args := []string{
+				"run", filepath.Join(filepath.Dir(pythonAgent()), "compare.yaml"), "--broker", url, "--agents", "external", "--out",
+				"out", "--no-report",
+			}
 			for _, set := range append(sets, "algorithms=[flooding-py, flooding]") {
 				args = append(args, "--set", set)
 			}
@@ -65,7 +71,8 @@ func TestPythonFloodsExactlyAsGoDoes(t *testing.T) {
 			for repetition := 1; repetition <= max(1, len(histories)/2); repetition++ {
 				inGo, inPython := histories[fmt.Sprint("flooding", repetition)], histories[fmt.Sprint("flooding-py", repetition)]
 				if inGo.leaders < 10 || !slices.Equal(inGo.events, inPython.events) {
-					t.Errorf("repetition %d: the logs differ, with %d leaders named in Go and %d in Python", repetition, inGo.leaders, inPython.leaders)
+					t.Errorf("repetition %d: the logs differ, with %d leaders named in Go and %d in Python",
+						repetition, inGo.leaders, inPython.leaders)
 				}
 			}
 		})

@@ -23,7 +23,8 @@ func TestCtrlCStopsAndSaysHowToResume(t *testing.T) {
 	}
 	r.release()
 	r.runner.endsWith(1).says("The same command does the rest")
-	if left := r.runner.descendants(); len(left) > 0 || r.finished("out") == scenarioRuns || strings.Contains(r.runner.output(), "trying again") {
+	left := r.runner.descendants()
+	if len(left) > 0 || r.finished("out") == scenarioRuns || strings.Contains(r.runner.output(), "trying again") {
 		t.Errorf("%d runs finished and the processes %v are left:\n%s", r.finished("out"), left, r.runner.output())
 	}
 	r.run("out").endsWith(0).says("already in out")
@@ -70,7 +71,8 @@ func TestAStuckAlgorithmFailsOnlyItsOwnRuns(t *testing.T) {
 	l.env = []string{asUserBuild + "=1"}
 	runners := map[string]*process{}
 	for _, broker := range []string{"none", "embedded"} {
-		runners[broker] = l.start(must(os.Executable()), "run", "s.yaml", "--no-report", "--jobs", "3", "--broker", broker, "--out", broker,
+		runners[broker] = l.start(must(os.Executable()), "run", "s.yaml", "--no-report", "--jobs", "3", "--broker", broker,
+			"--out", broker,
 			"--set", "algorithms=[stuck, vkt]", "--set", "repetitions=6", "--set", "duration=30s")
 	}
 	for out, runner := range runners {

@@ -19,7 +19,8 @@ var (
 // tutorialScript joins the page's shell blocks, and writes each Go block to the file that its fence names.
 func tutorialScript() string {
 	var script strings.Builder
-	for _, block := range fencedBlock.FindAllStringSubmatch(string(must(os.ReadFile(filepath.Join(checkout, "docs", "tutorial.md")))), -1) {
+	for _, block := range fencedBlock.FindAllStringSubmatch(string(must(os.ReadFile(filepath.Join(checkout, "docs",
+		"tutorial.md")))), -1) {
 		if file, text := block[2], block[3]; file != "" {
 			fmt.Fprintf(&script, "cat >%s <<'END'\n%sEND\n", file, text)
 		} else {
