@@ -87,7 +87,9 @@ func (c *checker) judgePromise(s schedule, w *watcher) breach {
 		return breach{model.RuleUnsteady, why, settled}
 	}
 	// Under mere uniqueness, a node need never learn that the election is over.
-	if node := slices.Index(w.electing, true); node >= 0 && c.declared.Promise != election.Uniqueness {
+	// Nodes without a majority have nobody to elect.
+	mayGoOn := c.declared.Promise == election.Uniqueness || c.declared.Promise == election.Majority
+	if node := slices.Index(w.electing, true); node >= 0 && !mayGoOn {
 		why := fmt.Sprintf("%v after the last change, node %d is still electing", settle, node)
 		return breach{model.RuleElecting, why, w.lastNews}
 	}

@@ -30,12 +30,13 @@ type watcher struct {
 	counts              []float64
 	total, highestTotal float64
 	highestAt           units.Duration
+	terms               terms
 }
 
 func newWatcher(s schedule) *watcher {
 	return &watcher{
 		collector: analysis.NewCollector(), onlyAgreement: s.onlyAgreement,
-		electing: make([]bool, s.nodes), counts: make([]float64, s.nodes),
+		electing: make([]bool, s.nodes), counts: make([]float64, s.nodes), terms: newTerms(s.nodes),
 	}
 }
 
@@ -44,6 +45,7 @@ func (w *watcher) Record(event *eventlog.Event) {
 		event.Header.Promise, event.Header.Criterion = election.Agreement, ""
 	}
 	w.collector.Record(event)
+	w.terms.record(event)
 	w.events++
 	w.now = units.Duration(event.T)
 	switch event.Type {
@@ -111,6 +113,11 @@ func (w *watcher) judgeInvariant(invariant election.Invariant, s schedule) breac
 		if nodes := float64(s.nodes); w.highestTotal > nodes || w.total != nodes {
 			return broken(w.highestAt, "the counts of %d nodes sum to %v at most, and to %v in the end",
 				s.nodes, w.highestTotal, w.total)
+		}
+	case election.OneLeaderPerTerm:
+		if clash := w.terms.clash; clash != nil {
+			return broken(clash.at, "at %v node %d leads in term %v, in which node %d has led",
+				clash.at, clash.second, clash.term, clash.first)
 		}
 	default:
 		return broken(0, "there is no such invariant")

@@ -6,10 +6,13 @@ import (
 	"slices"
 
 	"electsim/election"
+	"electsim/election/bully"
 	"electsim/election/centrality"
+	"electsim/election/cluster"
 	"electsim/election/flooding"
 	"electsim/election/graph"
 	"electsim/election/hatzis"
+	"electsim/election/raft"
 	"electsim/election/ring"
 	"electsim/election/tora"
 	"electsim/election/vkt"
@@ -23,6 +26,9 @@ func All() []election.Algorithm {
 		tora.Algorithms(),
 		flooding.Algorithms(),
 		centrality.Algorithms(),
+		cluster.Algorithms(),
+		bully.Algorithms(),
+		raft.Algorithms(),
 		ring.Algorithms(),
 		graph.Algorithms(),
 	)

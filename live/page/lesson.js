@@ -120,6 +120,7 @@ function ruleInWords(rule) {
     ["still-electing", say("Once changes stop, every election must end.")],
     ["never-two-leaders", say("Two nodes must never name themselves leader at once.")],
     ["first-leader-stays", say("The first leader that is named must be the last.")],
+    ["one-leader-per-term", say("Two nodes must never lead in the same term.")],
     ["counts-add-up", say("The nodes' counts must add up to the number of nodes.")],
   ]).get(rule) ?? "";
 }
