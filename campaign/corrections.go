@@ -24,14 +24,16 @@ type correction struct {
 	what         string
 }
 
+var earlierReleases = []string{"0.1.0", "0.2.0"}
+
 var corrections = []correction{
 	{
-		releases:   []string{"0.1.0", "0.2.0"},
+		releases:   earlierReleases,
 		algorithms: []string{"vkt", "vkt-broadcast", "vkt-opt", "vkt-lean"}, reachesUsers: true,
 		what: "every value now takes the same bytes in a message, and followers heed a fall in their leader's value",
 	},
 	{
-		releases:   []string{"0.1.0", "0.2.0"},
+		releases:   earlierReleases,
 		algorithms: []string{"flooding"},
 		what:       "every value now takes the same bytes in a message, and the phase of the beacons is drawn",
 	},
@@ -48,6 +50,27 @@ func correctedSince(record *results.Record) string {
 		}
 	}
 	return ""
+}
+
+// withoutCauses writes a log as the earlier releases did, which recorded no timers and no causes of actions.
+type withoutCauses struct{ writer *eventlog.Writer }
+
+func (w withoutCauses) Record(event *eventlog.Event) {
+	if event.Type == eventlog.Timer {
+		return
+	}
+	plain := *event
+	plain.On, plain.Input = "", 0
+	if plain.Type == eventlog.Begin {
+		plain.Header = new(*plain.Header)
+		plain.Header.Causes = false
+	}
+	w.writer.Record(&plain)
+}
+
+func (w withoutCauses) hasDigest(digest string) bool {
+	written, _, err := w.writer.Close()
+	return err == nil && written == digest
 }
 
 // worldDigest digests the lines of a log that no algorithm can change: the nodes with their values, and their motion.

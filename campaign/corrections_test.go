@@ -13,6 +13,7 @@ import (
 func TestVerifyOnAFolderOfAnEarlierRelease(t *testing.T) {
 	out := t.TempDir()
 	must(t, os.CopyFS(out, os.DirFS("../analysis/testdata/format-1")))
+	var hatzis Check
 	checksOfVKT := func() (found []Check) {
 		checks, err := Verify(t.Context(), inProcess(t, Options{Out: out}), 0)
 		must(t, err)
@@ -21,6 +22,8 @@ func TestVerifyOnAFolderOfAnEarlierRelease(t *testing.T) {
 				found = append(found, check)
 			} else if check.Corrected != "" {
 				t.Errorf("%s is excused: %s", check.Description, check.Corrected)
+			} else if strings.Contains(check.Description, "ideal") {
+				hatzis = check
 			}
 		}
 		if len(found) != 2 {
@@ -32,6 +35,9 @@ func TestVerifyOnAFolderOfAnEarlierRelease(t *testing.T) {
 		if check.Problem != "" || !strings.Contains(check.Corrected, "electsim 0.1.0 made it, and vkt has since been") {
 			t.Errorf("as stored: %+v", check)
 		}
+	}
+	if hatzis.Run == "" || hatzis.Problem != "" {
+		t.Errorf("an algorithm that has not changed does not repeat: %+v", hatzis)
 	}
 
 	plan := read(t, out, results.PlanFile)

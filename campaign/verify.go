@@ -250,8 +250,9 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 	}
 	var observers []eventlog.Sink
 	corrected, world := correctedSince(record), newWorldDigest(&j.point.Settings)
-	if corrected != "" {
-		observers = append(observers, world)
+	earlier := withoutCauses{eventlog.NewWriter(io.Discard)}
+	if slices.Contains(earlierReleases, record.Versions.Electsim) {
+		observers = []eventlog.Sink{world, earlier}
 	}
 	collector := analysis.NewCollector()
 	if c.NoLogs {
@@ -261,7 +262,7 @@ func (c *Campaign) check(ctx context.Context, j job, confirmed *sync.Map) (Check
 	switch {
 	case err != nil:
 		check.Problem = "the rerun failed: " + err.Error()
-	case logged.digest == record.Digest:
+	case logged.digest == record.Digest || earlier.hasDigest(record.Digest):
 		if c.NoLogs {
 			check.Problem = metricsProblem(collector, record)
 		}
