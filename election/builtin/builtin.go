@@ -12,6 +12,7 @@ import (
 	"electsim/election/flooding"
 	"electsim/election/graph"
 	"electsim/election/hatzis"
+	"electsim/election/pulse"
 	"electsim/election/raft"
 	"electsim/election/ring"
 	"electsim/election/tora"
@@ -25,6 +26,7 @@ func All() []election.Algorithm {
 		hatzis.Algorithms(),
 		tora.Algorithms(),
 		flooding.Algorithms(),
+		pulse.Algorithms(),
 		centrality.Algorithms(),
 		cluster.Algorithms(),
 		bully.Algorithms(),
