@@ -267,6 +267,7 @@ func wantFileToFail(t *testing.T, algorithm election.Algorithm, failure Failure)
 		model.RuleElecting:                slices.Contains(w.electing, true),
 		string(election.NeverTwoLeaders):  metrics["most_leaders"] > 1,
 		string(election.FirstLeaderStays): w.firstNamed.Peer != w.lastNamed.Peer,
+		string(election.OneLeaderPerTerm): w.terms.clash != nil,
 		string(election.CountsAddUp):      w.highestTotal > float64(failure.Nodes),
 	}[failure.Rule] {
 		t.Errorf("the file does not break %s (error: %v):\n%s", failure.Rule, err, failure.Scenario)

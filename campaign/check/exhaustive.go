@@ -91,7 +91,7 @@ func newSearch(algorithm election.Algorithm, options Options, bounds SearchOptio
 	}
 	config := model.Config{
 		Algorithm: algorithm, Params: c.params, Values: c.base.Values.List, FIFO: c.base.Link.FIFO,
-		Seed: c.Seed, Start: second.Std(), Settle: c.Settle,
+		Range: c.base.Radio.Range, Seed: c.Seed, Start: second.Std(), Settle: c.Settle,
 		MaxEarly: s.MaxEarly, InUpkeep: s.InUpkeep, NoMerging: s.noMerging,
 	}
 	if config.Values == nil {
@@ -196,6 +196,9 @@ func (s *search) notCovered() []string {
 	left := []string{fmt.Sprintf("over %d timers that fire while something is in flight (--max-early)", s.MaxEarly)}
 	if s.MaxEarly == 0 {
 		left = []string{"a timer that fires while something is in flight (--max-early)"}
+	}
+	if s.declared.Needs.Positioned() {
+		left = append(left, fmt.Sprintf("motion and errors of sensors: the nodes stand in a row, %v m apart", model.Spacing))
 	}
 	if !s.InUpkeep {
 		left = append(left, "changes, and orders but one, while the promise holds and only upkeep is sent (--in-upkeep)")

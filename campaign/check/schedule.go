@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"electsim/campaign/check/internal/model"
 	"electsim/election"
 	"electsim/internal/mobility"
 	"electsim/internal/scenario"
@@ -115,6 +116,13 @@ func (c *checker) settings(s schedule) scenario.Settings {
 		all.Values = scenario.Values{List: s.values}
 	}
 	switch {
+	case s.end != 0 && c.declared.Needs.Positioned() && c.declared.Needs.Mobility == "":
+		// The nodes stand where the exhaustive search has them, and so their sensors read the same.
+		all.Mobility = &mobility.Spec{Model: mobility.Static}
+		for node := range s.nodes {
+			all.Mobility.Positions = append(all.Mobility.Positions, []float64{model.Spacing * float64(node), 0})
+		}
+		s.faults = slices.Concat(s.cutsOfMissingEdges(), s.faults)
 	case mobilityModel(c.declared.Needs) != "":
 		// The algorithm demands motion or positions, but a check needs the changes to stop. So the nodes move
 		// in an area smaller than the range, and faults make every change. Slow motion is the cheapest.

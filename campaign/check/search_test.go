@@ -19,6 +19,7 @@ import (
 	"electsim/election/builtin"
 	"electsim/internal/badinput"
 	"electsim/internal/eventlog"
+	"electsim/internal/radio"
 	"electsim/internal/scenariofile"
 	"electsim/internal/units"
 )
@@ -253,6 +254,51 @@ func TestTheSearchMakesEachKindOfChange(t *testing.T) {
 	if long {
 		wantFailure(t, model.RulePromise, named(t, "velayutham-chaudhuri"), setting("nodes=3"), one)
 	}
+}
+
+// A node leads in the term of its id, and in the next one after each restart that it remembers.
+func TestSavedBytesOutliveACrashAndTermsAreRemembered(t *testing.T) {
+	leadsInNextTerm := func(remembers bool) election.Algorithm {
+		algorithm := toy{}.algorithm()
+		algorithm.Promise, algorithm.Criterion, algorithm.Needs.Storage = election.Nothing, "", true
+		algorithm.Tolerates, algorithm.Invariants = election.Crashes, []election.Invariant{election.OneLeaderPerTerm}
+		algorithm.New = func(env election.Env, _ election.Params) election.Node {
+			return counting{env: env, remembers: remembers}
+		}
+		return algorithm
+	}
+	crashAndRestart := SearchOptions{MaxChanges: 2}
+	wantFailure(t, string(election.OneLeaderPerTerm), leadsInNextTerm(true), setting("nodes=2"), crashAndRestart)
+	wantPass(t, searched(t, leadsInNextTerm(true), setting("nodes=2"), SearchOptions{MaxChanges: 1}))
+	wantPass(t, searched(t, leadsInNextTerm(false), setting("nodes=2"), crashAndRestart))
+}
+
+type counting struct {
+	election.Base
+	env       election.Env
+	remembers bool
+}
+
+func (n counting) Start() {
+	n.env.Note(election.TermNote, float64(int(n.env.ID())+len(n.env.Saved())))
+	n.env.SetLeader(n.env.ID())
+	if n.remembers {
+		n.env.Save(append(n.env.Saved(), 0))
+	}
+}
+
+func TestSensorsReadTheSameInTheSearchAndInItsCounterexample(t *testing.T) {
+	algorithm := toy{
+		start: func(env election.Env) { env.Broadcast(election.NewMessage("ping")) },
+		receive: func(env election.Env, _ election.ID) {
+			if env.Position().X == 20 && env.Velocity().Length() == 0 && env.Signal() == radio.IdealSignal(20, 250) {
+				panic("planted")
+			}
+		},
+	}.algorithm()
+	algorithm.Needs.Position, algorithm.Needs.Signal = true, true
+	wantPass(t, searched(t, algorithm, setting("nodes=2"), SearchOptions{}))
+	wantFailure(t, model.RuleError, algorithm, setting("nodes=3"), SearchOptions{})
 }
 
 func TestMergingEqualStatesLosesNoEndState(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"electsim/agent"
 	"electsim/campaign/check/internal/fingerprint"
 	"electsim/election"
+	"electsim/internal/radio"
 	"electsim/internal/seed"
 	"electsim/internal/wire"
 )
@@ -26,6 +28,8 @@ type hostedNode struct {
 	env     watchedEnv
 	// generations has the number of each running timer's setting, which the host wants back.
 	generations map[string]int64
+	// termsLed is for the reaction to the latest stimulus.
+	termsLed []float64
 	visible
 }
 
@@ -100,7 +104,7 @@ func (n *hostedNode) fingerprint() (fingerprint.Sum, error) {
 // handle gives the node one input, and checks its actions as the bridge does.
 func (n *hostedNode) handle(s stimulus) ([]wire.Action, error) {
 	m, in := n.table.model, n.wireInput(s)
-	n.latest, n.env.readClock = s, false
+	n.latest, n.env.readClock, n.termsLed = s, false, nil
 	actions, err := n.table.host.Step(context.Background(), []wire.Input{in})
 	if err != nil {
 		return nil, err
@@ -112,6 +116,9 @@ func (n *hostedNode) handle(s stimulus) ([]wire.Action, error) {
 		}
 		switch a.Type {
 		case wire.SetLeader:
+			if a.Peer == in.Node && n.leader != int8(a.Peer) && m.demands(election.OneLeaderPerTerm) {
+				n.termsLed = append(n.termsLed, n.term)
+			}
 			n.leader = int8(a.Peer)
 		case wire.SetState:
 			n.electing = a.Name == election.Electing
@@ -122,7 +129,11 @@ func (n *hostedNode) handle(s stimulus) ([]wire.Action, error) {
 		case wire.Note:
 			if a.Name == CountNote {
 				n.count = a.Value
+			} else if a.Name == election.TermNote && m.demands(election.OneLeaderPerTerm) {
+				n.term = a.Value
 			}
+		case wire.Save:
+			n.saved = string(a.Data)
 		case wire.Send, wire.Broadcast, wire.SetParent:
 		default:
 			return nil, fmt.Errorf("the exhaustive search has no model of the action %q", a.Type)
@@ -135,9 +146,15 @@ func (n *hostedNode) handle(s stimulus) ([]wire.Action, error) {
 func (n *hostedNode) wireInput(s stimulus) wire.Input {
 	m, in := n.table.model, &n.table.inputs[s.input]
 	spelt := wire.Input{T: s.at, Node: election.ID(in.node), Type: in.kind, Peer: election.ID(in.peer), Value: in.value}
+	if m.declared.Needs.Position {
+		spelt.Motion = &wire.Motion{Position: election.Vector{X: Spacing * float64(in.node)}}
+	}
 	switch in.kind {
 	case wire.Receive:
 		spelt.Kind, spelt.Data = in.name, []byte(in.data)
+		if m.declared.Needs.Signal {
+			spelt.Signal = new(radio.IdealSignal(Spacing*math.Abs(float64(in.node-in.peer)), m.Range))
+		}
 	case wire.Timer:
 		spelt.Name, spelt.Generation = in.name, n.generations[in.name]
 		delete(n.generations, in.name)
@@ -146,9 +163,9 @@ func (n *hostedNode) wireInput(s stimulus) wire.Input {
 	case wire.ValueChanged:
 		n.value = in.value
 	case wire.Start:
-		n.value, n.neighbours = in.value, in.neighbours
+		n.value, n.neighbours, n.saved = in.value, in.neighbours, in.data
 		spelt.Boot = &wire.Boot{
-			Initiator: in.initiator, Incarnation: in.incarnation,
+			Initiator: in.initiator, Incarnation: in.incarnation, Saved: []byte(in.data),
 			Successor: election.ID(in.successor), Predecessor: election.ID(in.predecessor),
 			// The bridge gives a node this same stream in a scenario's first repetition.
 			Seed: seed.Source{Seed: m.Seed, Repetition: 1}.Number("node", in.incarnation*m.size+in.node),

@@ -17,6 +17,7 @@
 //	state.go    the whole network's state, and what a step does to it
 //	steps.go    which steps a state allows
 //	rules.go    when a state is at rest, and when it breaks a rule
+//	terms.go    who has led in which term
 //	script.go   a path as the faults of a scenario, and in words
 package model
 
@@ -35,6 +36,8 @@ const (
 	MaxNodes = 6
 	// Tick leaves room for a node's actions, which follow their cause by the processing delay.
 	Tick = 2 * election.ProcessingDelay
+	// Spacing is the distance in metres between the nodes, which stand still in a row along the x axis.
+	Spacing = 10.0
 )
 
 // Config says which runs to cover.
@@ -54,6 +57,8 @@ type Config struct {
 	ValueChanges election.ValueChanges
 	Threshold    float64
 	FIFO         bool
+	// Range is the radio's, from which the strength of signals follows.
+	Range float64
 	// Seed is the scenario's, and fixes each node's random numbers.
 	Seed int64
 	// Start is when the nodes start, and Settle how long they have after the last change.
@@ -68,6 +73,7 @@ type Model struct {
 	declared election.Declaration
 	size     int
 	nodes    nodeTable
+	terms    termTable
 	verdicts map[view]bool
 	hashSeed maphash.Seed
 	// script is set only while a path is being written out.
@@ -78,7 +84,7 @@ type Model struct {
 func New(config Config) *Model {
 	m := &Model{
 		Config: config, declared: config.Algorithm.Declared(config.Params), size: len(config.Values),
-		verdicts: map[view]bool{}, hashSeed: maphash.MakeSeed(),
+		terms: newTermTable(), verdicts: map[view]bool{}, hashSeed: maphash.MakeSeed(),
 	}
 	m.nodes.model = m
 	m.nodes.clear()

@@ -22,7 +22,7 @@ type (
 	inputID int32
 )
 
-// down is the state of a node that has crashed or has not started.
+// down is the state of a node that has not started, or has crashed with nothing saved.
 const down nodeID = 0
 
 // input is a wire.Input in a form that can be compared.
@@ -32,7 +32,9 @@ type input struct {
 	// peer is the sender, or the other end of a link.
 	peer int
 	// name is a message's kind or a timer's name.
-	name, data        string
+	name string
+	// data is a message's, or at a start what the node has saved.
+	data              string
 	broadcast, upkeep bool
 	// after is the time that a timer was set to.
 	after time.Duration
@@ -52,8 +54,9 @@ type visible struct {
 	electing   bool
 	neighbours nodeSet
 	value      float64
-	// count is the node's latest note of that name.
-	count float64
+	// count and term are the node's latest notes of those names.
+	count, term float64
+	saved       string
 }
 
 // nodeState is one state of one node, with the step by which it was first reached.
@@ -80,6 +83,8 @@ type reaction struct {
 	// news means that the node changed its leader, its state or its count.
 	news    bool
 	effects []effect
+	// termsLed has the term of each time that it began to name itself.
+	termsLed []float64
 }
 
 // effect is an action that reaches beyond the node.
@@ -115,6 +120,20 @@ func (t *nodeTable) clear() {
 	t.states = []nodeState{down: {visible: visible{leader: int8(election.None)}}}
 	t.stateIDs, t.inputs, t.inputIDs = map[fingerprint.Sum]nodeID{}, nil, map[input]inputID{}
 	t.reactions, t.timed = map[uint64]*reaction{}, map[stimulus]*reaction{}
+}
+
+// afterCrash returns the state of a node that has lost all but what it saved.
+func (t *nodeTable) afterCrash(id nodeID) nodeID {
+	saved := t.states[id].saved
+	if saved == "" {
+		return down
+	}
+	sum, _ := fingerprint.Of(saved) // a string can always be read
+	if t.stateIDs[sum] == down {
+		t.stateIDs[sum] = nodeID(len(t.states))
+		t.states = append(t.states, nodeState{visible: visible{leader: int8(election.None), saved: saved}, sum: sum})
+	}
+	return t.stateIDs[sum]
 }
 
 func (t *nodeTable) idOf(in input) inputID {
@@ -192,7 +211,7 @@ func (t *nodeTable) run(s stimulus) (*reaction, error) {
 	was := t.states[s.before]
 	return &reaction{
 		after: t.stateIDs[sum], readClock: n.env.readClock, effects: t.effectsOf(n.start.node, actions),
-		news: n.leader != was.leader || n.electing != was.electing || n.count != was.count,
+		news: n.leader != was.leader || n.electing != was.electing || n.count != was.count, termsLed: n.termsLed,
 	}, nil
 }
 

@@ -43,11 +43,16 @@ func (m *Model) judge(s *State) {
 		m.verdicts[v] = kept
 	}
 	s.kept, s.news = kept, false
-	// Under mere uniqueness, a node need never learn that the election is over.
-	s.finished = !electing || m.declared.Promise == election.Uniqueness || m.declared.Promise == election.Nothing
+	s.finished = !electing || MayKeepElecting(m.declared.Promise)
 	if !s.kept || !s.finished {
 		s.steady = 0
 	}
+}
+
+// MayKeepElecting reports whether a promise is exempt from RuleElecting. Under mere uniqueness a node need never
+// learn that the election is over, and nodes without a majority have nobody to elect.
+func MayKeepElecting(promise election.Promise) bool {
+	return promise == election.Uniqueness || promise == election.Majority || promise == election.Nothing
 }
 
 // verdict asks the analysis that judges every other run, by way of the shortest log that ends in this view.
@@ -106,6 +111,8 @@ func (m *Model) Broken(s *State) string {
 	switch {
 	case s.failed:
 		return RuleError
+	case s.termClash:
+		return string(election.OneLeaderPerTerm)
 	case s.undisturbed && leaders > 1 && m.demands(election.NeverTwoLeaders):
 		return string(election.NeverTwoLeaders)
 	case total > float64(m.size) && m.demands(election.CountsAddUp):

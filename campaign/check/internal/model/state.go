@@ -31,6 +31,8 @@ type variables struct {
 	// time, so it does not matter how late it is.
 	sinceClockRead time.Duration
 	nodes          [MaxNodes]nodeID
+	// terms is a record of the model's termTable.
+	terms int32
 	// links are the true ones, whether or not their ends have crashed.
 	links   graph
 	crashed nodeSet
@@ -47,6 +49,8 @@ type variables struct {
 	kept, finished bool
 	// failed means that a node has panicked or broken a rule of the interface.
 	failed bool
+	// termClash means that two nodes have led in one term.
+	termClash bool
 	// clockRead means that some variable or message may hold a time.
 	clockRead bool
 }
@@ -220,6 +224,11 @@ func (m *Model) tell(s *State, id inputID) error {
 	m.script.describe(given, r)
 	s.nodes[node] = r.after
 	s.failed, s.clockRead, s.news = s.failed || r.failed, s.clockRead || r.readClock, s.news || r.news
+	for _, term := range r.termsLed {
+		if !s.termClash {
+			s.terms, s.termClash = m.terms.add(s.terms, term, node)
+		}
+	}
 	for _, e := range r.effects {
 		switch e.action {
 		case wire.Send:
@@ -273,13 +282,15 @@ func (m *Model) change(s *State, step Step) error {
 		s.changes = uint8(m.MaxChanges)
 	case crash:
 		m.drop(s, func(in *input) bool { return in.node == node || in.kind == wire.Receive && in.peer == node })
-		s.nodes[node], s.crashed = down, s.crashed|1<<node
+		s.nodes[node], s.crashed = m.nodes.afterCrash(s.nodes[node]), s.crashed|1<<node
 		m.notify(s, m.inRange(s, node), node, wire.LinkDown)
 	case restart:
 		s.starts[node]++
 		s.crashed &^= 1 << node
 		m.notify(s, m.inRange(s, node), node, wire.LinkUp)
-		return m.tell(s, m.nodes.idOf(m.startOf(s, node)))
+		start := m.startOf(s, node)
+		start.data, s.nodes[node] = m.nodes.states[s.nodes[node]].saved, down
+		return m.tell(s, m.nodes.idOf(start))
 	case fall, rise:
 		s.shifts[node] = step.shift()
 		return m.tell(s, m.nodes.idOf(input{kind: wire.ValueChanged, node: node, value: m.value(node, step.shift())}))
@@ -294,6 +305,7 @@ func (m *Model) forgetUnusable(s *State) {
 	}
 	s.silent, s.starts = false, [MaxNodes]uint8{}
 	for _, node := range s.crashed.members() {
+		s.nodes[node] = down
 		for _, peer := range s.links[node].members() {
 			s.links.toggle(node, peer)
 		}
