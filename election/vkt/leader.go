@@ -7,6 +7,7 @@ import "electsim/election"
 // adopt names a leader and passes the news on. heardFrom is the neighbour that sent it, or None.
 func (n *node) adopt(leader, heardFrom election.ID) {
 	n.leader = leader
+	n.challenge = challenge{}
 	n.env.SetLeader(leader)
 	if n.leads() {
 		n.env.CancelTimer(silenceTimer)
@@ -39,7 +40,7 @@ func (n *node) onLeader(from election.ID, offer candidateMessage) {
 	case offer.id == n.leader && n.fallsBelowThreshold(earlier.value, n.newest[offer.id].value): // D6
 		n.startElection()
 	case offer.id == n.leader: // V8
-		if isNews {
+		if isNews && !n.considerHandover() {
 			n.env.SetTimer(silenceTimer, n.leaderTimeout)
 			n.variant.relayHeartbeat()
 		}

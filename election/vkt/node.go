@@ -28,6 +28,8 @@ type node struct {
 	// unanswered holds the time of the oldest Probe that a peer has not answered.
 	unanswered map[election.ID]time.Duration
 
+	challenge challenge
+
 	// The variables of the defences.
 	candidates
 	depth int // hops from the source, for D4
@@ -136,4 +138,5 @@ func (n *node) ValueChanged() {
 	if n.mustResign() {
 		n.startElection()
 	}
+	n.considerHandover()
 }

@@ -66,6 +66,7 @@ type settings struct {
 	electOnRestart bool
 	mergeByLinks   bool
 	answerWorse    bool
+	handover       *Handover
 }
 
 func readSettings(params election.Params) settings {
@@ -81,5 +82,6 @@ func readSettings(params election.Params) settings {
 		electOnRestart: params.Choice(restartParam.Name) == "elect",
 		mergeByLinks:   params.Choice(mergeByParam.Name) == "links",
 		answerWorse:    params.Bool(answerWorseParam.Name),
+		handover:       readHandover(params),
 	}
 }

@@ -31,6 +31,9 @@ type Variant struct {
 	// Params and Kinds are added to those of the base, which ignores messages and timers that are not its own.
 	Params []election.Param
 	Kinds  []election.Kind
+	// Handover, if set, lets a node that has become better take the lead. It gives the defaults of the base's
+	// parameters handover, handover_margin and handover_hold.
+	Handover *Handover
 	// New makes one node around the one that newBase returns. There are two ways to change it:
 	//
 	//   - embed the base's Node, and override the events that it is told of;
@@ -52,6 +55,9 @@ func (v Variant) Algorithm() election.Algorithm {
 	derived := base
 	derived.Name = v.Name
 	derived.Params = slices.Concat(base.Params, v.Params)
+	if v.Handover != nil {
+		v.Handover.becomeDefaults(derived.Params)
+	}
 	derived.Kinds = slices.Concat(base.Kinds, v.Kinds)
 	derived.About = election.About{Summary: v.Summary, VariantOf: base.Name, OriginBibTeX: bibTeX}
 	derived.Formula = nil

@@ -19,7 +19,8 @@ const (
   booktitle = {Proceedings of the 12th IEEE International Conference on Network Protocols (ICNP)},
   year      = {2004}
 }`
-	valueChanges = "A change of values starts no election unless the leader's falls below the threshold."
+	valueChanges = "A change of values starts no election unless the leader's falls below the threshold. " +
+		"Without handover, a leader stays when another node becomes better."
 )
 
 // family declares what the members have in common.
@@ -39,6 +40,7 @@ func family(name string, about election.About) election.Declaration {
 		Params: []election.Param{
 			heartbeatParam, maxMissedParam, marginParam, probeIntervalParam, probeTimeoutParam,
 			thresholdParam, restartParam, mergeByParam, answerWorseParam, countProbesParam,
+			handoverParam, handoverMarginParam, handoverHoldParam,
 		},
 		About: about,
 
