@@ -25,3 +25,29 @@ gzip -9n <town.fcd.xml >"$here/town.fcd.xml.gz"
 sumo -n town.net.xml -r cars.xml --seed 1 --end 120 --xml-validation never --no-step-log --fcd-output cars.fcd.xml
 python3 "$SUMO_HOME/tools/traceExporter.py" --fcd-input cars.fcd.xml \
 	--ns2mobility-output "$here/town-mobility.tcl" --ns2activity-output "$here/town-activity.tcl"
+
+# A straight highway of 2 km with two lanes each way, for 1300 s. Each way has 500 cars and 120 trucks an hour.
+cat >highway.nod.xml <<'END'
+<nodes><node id="west" x="0" y="0"/><node id="east" x="2000" y="0"/></nodes>
+END
+cat >highway.edg.xml <<'END'
+<edges>
+	<edge id="eastbound" from="west" to="east" numLanes="2" speed="33.3"/>
+	<edge id="westbound" from="east" to="west" numLanes="2" speed="33.3"/>
+</edges>
+END
+cat >highway.rou.xml <<'END'
+<routes>
+	<vType id="car" speedDev="0.15"/>
+	<vType id="truck" vClass="truck" maxSpeed="23"/>
+	<flow id="east-car" type="car" from="eastbound" to="eastbound" probability="0.139" departLane="free" departSpeed="max"/>
+	<flow id="west-car" type="car" from="westbound" to="westbound" probability="0.139" departLane="free" departSpeed="max"/>
+	<flow id="east-truck" type="truck" from="eastbound" to="eastbound" probability="0.033" departSpeed="max"/>
+	<flow id="west-truck" type="truck" from="westbound" to="westbound" probability="0.033" departSpeed="max"/>
+</routes>
+END
+netconvert -n highway.nod.xml -e highway.edg.xml --no-turnarounds --xml-validation never -o highway.net.xml
+# The road fills during the first 100 s, which are left out.
+sumo -n highway.net.xml -r highway.rou.xml --seed 1 --end 1401 --xml-validation never --no-step-log \
+	--fcd-output highway.fcd.xml --fcd-output.attributes x,y --precision 1 --device.fcd.begin 100 --device.fcd.period 2
+gzip -9n <highway.fcd.xml >"$here/highway.fcd.xml.gz"

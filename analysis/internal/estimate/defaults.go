@@ -7,6 +7,7 @@ import (
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/runs"
 	"electsim/election"
+	"electsim/internal/scenario"
 )
 
 // Converged is the metric that a table of several metrics starts with.
@@ -20,16 +21,21 @@ const mostMain = 4
 // stand beside messages, which leave out hellos and retries.
 func (s *Study) defaultMetrics() []metrics.Metric {
 	finishLine := s.commonFinishLine()
+	purpose := s.purposeMetrics()
 	var names []string
 	switch {
 	case s.Tuned != nil:
 		return s.tunedMetrics()
+	case s.applies("first_death_s") && s.anyPoint(func(in *scenario.Settings) bool { return in.Energy.LeaderW > 0 }):
+		names = []string{"first_death_s", "leader_deaths", s.yardstick(), CostMetric}
 	case s.applies("first_death_s"):
 		names = []string{"first_death_s", "energy_j", s.yardstick(), CostMetric}
 	case s.ofClustering():
 		names = []string{"head_tenure_s", "member_tenure_s", "load_balance", "heads"}
 	case s.applies("recovery_s"):
 		names = []string{"recovery_s", s.yardstick(), "message_rate", CostMetric}
+	case purpose != nil:
+		names = []string{s.yardstick(), "leader_changes"}
 	case finishLine == "":
 		names = []string{"messages", "frames"}
 		for _, metric := range s.Table.Metrics {
@@ -42,6 +48,9 @@ func (s *Study) defaultMetrics() []metrics.Metric {
 	default:
 		names = []string{finishLine + "_s", finishLine + "_messages", "messages", "frames"}
 	}
+	if purpose != nil {
+		names = append(slices.Concat(purpose, names)[:mostMain-1], CostMetric)
+	}
 	var suited []metrics.Metric
 	for _, metric := range metrics.Named(names...) {
 		// Where every run failed nothing applies, and the table still needs its columns.
@@ -50,6 +59,21 @@ func (s *Study) defaultMetrics() []metrics.Metric {
 		}
 	}
 	return suited
+}
+
+// purposeMetrics names the metrics that a scenario asks for by having a `merit` or `traffic`. They come first.
+func (s *Study) purposeMetrics() (names []string) {
+	if s.anyPoint(func(in *scenario.Settings) bool { return in.Merit != "" }) {
+		names = append(names, "leader_rank")
+	}
+	if s.anyPoint(func(in *scenario.Settings) bool { return in.Traffic.Rate > 0 }) {
+		names = append(names, "delivery_ratio", "delivery_delay_s")
+	}
+	return names
+}
+
+func (s *Study) anyPoint(has func(*scenario.Settings) bool) bool {
+	return slices.ContainsFunc(s.Points, func(p *Point) bool { return has(&p.Description.Settings) })
 }
 
 // ofClustering reports whether every algorithm promises a leader within some hops.

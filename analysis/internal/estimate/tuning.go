@@ -87,7 +87,7 @@ func (s *Study) tuningCaveats() []Caveat {
 
 // tunedMetrics are the main ones of a tuned study: what was minimised, any recovery, and the cost.
 func (s *Study) tunedMetrics() []metrics.Metric {
-	names := []string{s.Table.Tuning.Minimize}
+	names := append([]string{s.Table.Tuning.Minimize}, s.purposeMetrics()...)
 	if s.applies("recovery_s") {
 		names = append(names, "recovery_s")
 	}

@@ -55,6 +55,14 @@ var phrases = map[string]phrase{
 		lang.Text("Which replaces a crashed leader soonest?"), lang.Text("Quick recovery from a crash"),
 		lang.Text("%[2]s recover sooner than %[3]s"),
 	},
+	"leader_rank": {
+		lang.Text("Which has the leaders of highest merit?"), lang.Text("A leader of high merit"),
+		lang.Text("%[2]s have leaders of higher merit than %[3]s"),
+	},
+	"delivery_ratio": {
+		lang.Text("Which gets the most packets to a leader?"), lang.Text("Packets that reach a leader"),
+		lang.Text("%[2]s get more packets to a leader than %[3]s"),
+	},
 	"first_death_s": {
 		lang.Text("Which keeps every battery alive longest?"), lang.Text("A long life on batteries"),
 		lang.Text("%[2]s keep every battery alive longer than %[3]s"),

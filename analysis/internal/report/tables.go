@@ -81,10 +81,11 @@ var themes = []theme{
 		"components_at_convergence", "rounds", "state_bytes")},
 	{"cost", lang.Text("Cost over the whole run"), metrics.Named(
 		"messages", "message_rate", "upkeep_rate", "frames", "hello_frames", "routing_frames", "bytes", "energy_j",
-		"first_death_s", "busiest_node_j", "flat_batteries")},
+		"first_death_s", "busiest_node_j", "flat_batteries", "leader_deaths")},
 	{"stability", lang.Text("Stability of the leader"), metrics.Named(
 		"promise_at_end", "settled_s", "instability", "leaderless_fraction", "split_fraction", "most_leaders",
 		"leader_changes", "leader_hops")},
+	{"traffic", lang.Text("Traffic"), metrics.Named("delivery_ratio", "delivery_delay_s", "traffic_frames")},
 	{"steady-state", lang.Text("The steady state"), metrics.Named(
 		"steady_instability", "steady_leaderless_fraction", "steady_message_rate")},
 	{"elections", lang.Text("Elections"), metrics.Named(
