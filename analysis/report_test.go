@@ -266,11 +266,11 @@ func BenchmarkReport(b *testing.B) {
 			logtest.Must(b, os.Mkdir(runDir, 0o755))
 			logtest.Must(b, os.Link(filepath.Join(results.RunDir(dir, model.Run), results.LogFile),
 				filepath.Join(runDir, results.LogFile)))
-			logtest.Must(b, results.WriteRecord(runDir, record))
+			logtest.WriteRecord(b, runDir, record)
 			plan.Runs = append(plan.Runs, run)
 		}
 	}
-	logtest.Must(b, results.WritePlan(dir, plan))
+	logtest.WritePlan(b, dir, plan)
 	var table bytes.Buffer
 	for b.Loop() {
 		logtest.Must(b, analysis.Report([]string{dir}, analysis.ReportOptions{}, &table, io.Discard))

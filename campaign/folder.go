@@ -52,7 +52,9 @@ func (s *Suite) request(ctx context.Context) store.Request {
 			name = sc.Studies[study].Name
 		}
 		file := filepath.Join(s.Out, folder, results.ScenarioFile)
-		return store.Contents{Original: sc.Text, Scenario: sc.Stored(file, name, copies.from(folder, study))}
+		return store.Contents{
+			Original: sc.Text, Scenario: sc.Stored(file, name, copies.from(folder, study)), Shard: s.Shard.Count > 0,
+		}
 	}
 	var all []store.Contents
 	for _, part := range s.Parts {
@@ -66,7 +68,7 @@ func (s *Suite) request(ctx context.Context) store.Request {
 		all[0].Dir, all[0].Studies = s.Out, s.studies(nil)
 	}
 	parts := s.partsAndRound()
-	return store.Request{Shard: s.Shard.Count > 0, Notify: s.Notify, Contents: func() ([]store.Contents, error) {
+	return store.Request{Notify: s.Notify, Contents: func() ([]store.Contents, error) {
 		for i, part := range parts {
 			if _, err := part.resumeExtents(); err != nil {
 				return nil, part.blame(err)

@@ -35,7 +35,7 @@ func archiveCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&options.Out, "out", "", "write the archive to `FILE.tar.gz`")
-	flags.BoolVar(&options.NoLogs, "no-logs", false, "leave out the logs and captures, but keep their digests")
+	flags.BoolVar(&options.NoLogs, "no-logs", false, "leave out logs, captures and replays, but keep the logs' digests")
 	flags.StringVar(&options.Source, "source", "",
 		"the `MODULE` that builds the program: yours, or electsim's checkout (default the one that holds the program or DIR)")
 	flags.StringVar(&options.NS3Program, "ns3-program", "", "add the ns-3 program that made the runs, `FILE.cc`")

@@ -67,7 +67,11 @@ func (e *experiment) plan(
 	if options.Out == "" {
 		options.Out = campaign.DefaultOut(sc, e.overrides.Traces)
 	}
-	return campaign.NewSuite(ctx, sc, options)
+	suite, err := campaign.NewSuite(ctx, sc, options)
+	if ctx.Err() != nil {
+		return nil, interrupt.ErrStopped
+	}
+	return suite, err
 }
 
 // checkMetrics refuses what only the analysis can judge.

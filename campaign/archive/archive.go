@@ -69,7 +69,7 @@ func Write(ctx context.Context, options Options) (size int64, err error) {
 		return 0, err
 	}
 	err = errors.Join(files.addResults(options.Dir, options.NoLogs), source.addTo(files), files.include(options.Include),
-		files.addInstructions(source, runs, program, options.NoLogs))
+		files.addInstructions(source, runs, program, options))
 	if err != nil {
 		return 0, err
 	}
@@ -98,6 +98,8 @@ func (l *listing) addResults(dir string, noLogs bool) error {
 			// A trace may have any name, and the manifests tell generated files from edited ones.
 			return strings.HasPrefix(base, ".electsim-") && path.Ext(base) == ".json" ||
 				!entry.IsDir() && strings.Contains("/"+name, "/"+results.TracesDir+"/")
+		case noLogs && strings.HasSuffix("/"+name, "/"+results.ReportDir+"/replays"):
+			return false
 		case entry.IsDir():
 			return base != results.EarlierDir
 		case noLogs && inRun && (base == results.LogFile || base == results.CaptureFile):

@@ -161,7 +161,9 @@ func TestTheArchiveOfAMovedInitModuleRepeats(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Chdir(t.TempDir())
-	write(t, map[string]string{"first/walk.csv": walk, "first/s.yaml": strings.Replace(scenario, "flooding", "maxflood", 1)})
+	write(t, map[string]string{
+		"first/walk.csv": walk, "first/s.yaml": strings.Replace(scenario, "flooding", "maxflood", 1),
+	})
 	command(t, "first", "ln", "-s", checkout, "electsim")
 	if cli.Run(t.Context(), []string{"init", "first/mine", "--source", "first/electsim"}, io.Discard, io.Discard) != 0 {
 		t.Fatal("init failed")

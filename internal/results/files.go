@@ -88,19 +88,3 @@ func Encode(value any) ([]byte, error) {
 	data, err := json.MarshalIndent(value, "", " ")
 	return append(data, '\n'), err
 }
-
-// WritePlan stores a plan with no regard for what was there. Commands write through package store.
-func WritePlan(dir string, plan *Plan) error { return writeJSON(filepath.Join(dir, PlanFile), plan) }
-
-// WriteRecord is as WritePlan, for the record in a run's folder.
-func WriteRecord(runDir string, record *Record) error {
-	return writeJSON(filepath.Join(runDir, RecordFile), record)
-}
-
-func writeJSON(path string, value any) error {
-	data, err := Encode(value)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o666)
-}

@@ -19,7 +19,8 @@ import (
 // Reading it takes the same steps as the first command did, so it gives the same runs whatever keys it uses.
 
 // storedComment comes before the block.
-const storedComment = "\n# electsim added the block below, so that this file repeats the experiment from its folder.\n" +
+const storedComment = "\n" +
+	"# electsim added the block below, so that this file repeats the experiment from its folder.\n" +
 	"# `set` and `trace` act as the flags --set and --trace do: they replace keys above.\n"
 
 // stored is the `stored` block.

@@ -27,6 +27,8 @@ type Contents struct {
 	Traces             []Copy
 	// Outdated picks the stored runs that are to move to earlier-runs/. It may be nil.
 	Outdated func(*results.Record) bool
+	// Shard says that the command does a share of the runs, and that Outdated picks none of another share.
+	Shard bool
 }
 
 // readFolderManifest also makes up the manifest of a results folder that has none.
@@ -97,10 +99,12 @@ func (want Contents) plan() (c *change, otherPlan bool, err error) {
 	return c, otherPlan, errors.Join(err, c.write(files), c.copy(want.Traces), refuseUsersFiles(c))
 }
 
-// scenarioName leaves the name scenario.yaml to the user's own file, if that is the one being run.
+// scenarioName leaves the name scenario.yaml to the user's own file, if that is the one being run. A shard may be
+// running a copy of it that was made before an edit.
 func (want Contents) scenarioName(c *change) string {
 	origin, found, _ := c.inspect(results.ScenarioFile) // Writing it meets the same error.
-	if origin == users && found == digest.Bytes(want.Original) && !bytes.Equal(want.Original, want.Scenario) {
+	isRun := found == digest.Bytes(want.Original) || want.Shard && results.IsFolder(want.Dir)
+	if origin == users && isRun && found != digest.Bytes(want.Scenario) {
 		return results.ResolvedScenarioFile
 	}
 	return results.ScenarioFile

@@ -16,8 +16,8 @@ const (
 	reportStaging = ".electsim-report.new"
 	// standInSuffix follows the report folder's own name, in that of its stand-in.
 	standInSuffix = ".electsim-stand-in-"
-	// maxStandInFiles bounds the links that are made for a report in a folder with much else.
-	maxStandInFiles = 10_000
+	// maxOtherFiles is how many files of the user's a folder may have and still get a stand-in.
+	maxOtherFiles = 1000
 )
 
 // Report is all the files of a report, and the folder that is to hold them beside any of the user's.
@@ -108,7 +108,7 @@ func (c *change) commitBehindStandIn() error {
 		return err
 	}
 	defer removeStandIns(dir)
-	standIn, err := makeStandIn(dir)
+	standIn, err := makeStandIn(dir, maxOtherFiles+len(c.before)+len(c.written))
 	if err != nil || exchange(dir, standIn) != nil {
 		return c.commitInPlace()
 	}
@@ -129,14 +129,14 @@ func realPath(dir string) (string, error) {
 
 func standInPrefix(dir string) string { return "." + filepath.Base(dir) + standInSuffix }
 
-func makeStandIn(dir string) (string, error) {
+func makeStandIn(dir string, mostFiles int) (string, error) {
 	standIn, err := os.MkdirTemp(filepath.Dir(dir), standInPrefix(dir))
 	if err != nil {
 		return "", err
 	}
 	files := 0
 	return standIn, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if files++; err != nil || files > maxStandInFiles {
+		if files++; err != nil || files > mostFiles {
 			return errors.Join(err, errors.ErrUnsupported)
 		}
 		path := filepath.Join(standIn, name)

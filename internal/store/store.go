@@ -22,8 +22,6 @@ type Request struct {
 	// Contents lists the results folder itself, and then those of its studies and variations. It is called again
 	// each time that the folders are locked, so it may depend on what they hold.
 	Contents func() ([]Contents, error)
-	// Shard says that the command does a share of the runs, and that Outdated picks none of another share.
-	Shard bool
 	// Notify is told of each file and run that is kept under another name. It may be nil.
 	Notify func(string)
 }
@@ -93,21 +91,21 @@ func (s *Store) tryToOpen(ctx context.Context, request Request, contents []Conte
 		return false, err
 	}
 	if !alone {
-		if disturbs, err := disturbsOthers(contents, request.Shard); disturbs || err != nil {
+		if disturbs, err := disturbsOthers(contents); disturbs || err != nil {
 			return false, err
 		}
 	}
 	return true, s.Update(ctx, request)
 }
 
-func disturbsOthers(contents []Contents, shard bool) (bool, error) {
+func disturbsOthers(contents []Contents) (bool, error) {
 	for i, want := range contents {
 		// No command is at work on a plan that is not there. Whether the folder is due, the others' plans say.
 		if _, otherPlan, err := want.plan(); otherPlan && (i == 0 || results.IsFolder(want.Dir)) || err != nil {
 			return true, err
 		}
 	}
-	if shard {
+	if contents[0].Shard {
 		return false, nil
 	}
 	outdated, err := outdatedRuns(contents)

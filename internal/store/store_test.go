@@ -203,8 +203,14 @@ func TestTheUsersOwnScenarioStaysBesideTheResolvedOne(t *testing.T) {
 	s, err := open(t, want)
 	must(t, err)
 	s.Close()
+	// A task that was queued before an edit still runs.
+	write(t, dir, results.ScenarioFile, "mine, edited")
+	want.Shard = true
+	s, err = open(t, want)
+	must(t, err)
+	s.Close()
 	files := visible(t, dir)
-	if files[results.ScenarioFile] != "mine" || files[results.ResolvedScenarioFile] != "mine, with flags" {
+	if files[results.ScenarioFile] != "mine, edited" || files[results.ResolvedScenarioFile] != "mine, with flags" {
 		t.Errorf("the folder holds %v", files)
 	}
 }

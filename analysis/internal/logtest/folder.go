@@ -30,10 +30,26 @@ func WriteRun(t testing.TB, runDir string, record results.Record, events []event
 	record.Analysis = &results.Analysis{Version: metrics.Version, Digest: record.Digest, Metrics: values, Details: encoded}
 	Must(t, os.MkdirAll(runDir, 0o777))
 	Must(t, os.WriteFile(filepath.Join(runDir, results.LogFile), log.Bytes(), 0o666))
-	// Not results.WriteRecord, whose wait for the disk would be most of a test's time.
-	encoded, err = json.Marshal(record)
+	WriteRecord(t, runDir, &record)
+}
+
+// WritePlan stores a results folder's plan.
+func WritePlan(t testing.TB, dir string, plan *results.Plan) {
+	t.Helper()
+	writeJSON(t, filepath.Join(dir, results.PlanFile), plan)
+}
+
+// WriteRecord stores the record in a run's folder.
+func WriteRecord(t testing.TB, runDir string, record *results.Record) {
+	t.Helper()
+	writeJSON(t, filepath.Join(runDir, results.RecordFile), record)
+}
+
+func writeJSON(t testing.TB, path string, value any) {
+	t.Helper()
+	data, err := json.Marshal(value)
 	Must(t, err)
-	Must(t, os.WriteFile(filepath.Join(runDir, results.RecordFile), encoded, 0o666))
+	Must(t, os.WriteFile(path, data, 0o666))
 }
 
 // Must ends the test at an error.

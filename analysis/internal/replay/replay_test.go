@@ -88,12 +88,12 @@ func TestBadInput(t *testing.T) {
 	}
 	dir := writeRun(t, story(t))
 	refused(dir, Span{From: time.Minute}, "nothing to replay from 60s to 20s")
-	logtest.Must(t, results.WriteRecord(dir, &results.Record{Format: 1, Digest: "another"}))
+	logtest.WriteRecord(t, dir, &results.Record{Format: 1, Digest: "another"})
 	refused(dir, Span{}, "events.jsonl.gz was altered")
 	logtest.Must(t, os.Truncate(filepath.Join(dir, results.LogFile), 200))
 	refused(dir, Span{}, "events.jsonl.gz is truncated")
-	logtest.Must(t, results.WriteRecord(dir,
-		&results.Record{Format: 1, Status: results.Failed, Error: "a panic\nits stack"}))
+	logtest.WriteRecord(t, dir,
+		&results.Record{Format: 1, Status: results.Failed, Error: "a panic\nits stack"})
 	refused(dir, Span{}, "failed and left no log: a panic")
 }
 

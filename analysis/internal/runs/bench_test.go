@@ -18,7 +18,7 @@ func BenchmarkLoad(b *testing.B) {
 	c, dir, model := small(), b.TempDir(), b.TempDir()
 	c.nodes, c.repetitions = []int{20}, 500
 	plan := c.plan(b)
-	logtest.Must(b, results.WritePlan(dir, plan))
+	logtest.WritePlan(b, dir, plan)
 	logtest.WriteRun(b, model, results.Record{Settings: plan.Points[0].Settings}, logtest.Crowd(20, 500, 300*time.Second))
 	record, err := results.ReadRecord(model)
 	logtest.Must(b, err)
@@ -27,7 +27,7 @@ func BenchmarkLoad(b *testing.B) {
 		record.Run = run.Run
 		logtest.Must(b, os.MkdirAll(runDir, 0o777))
 		logtest.Must(b, os.Link(filepath.Join(model, results.LogFile), filepath.Join(runDir, results.LogFile)))
-		logtest.Must(b, results.WriteRecord(runDir, record))
+		logtest.WriteRecord(b, runDir, record)
 	}
 	for b.Loop() {
 		if set := load(b, dir); len(set.Runs) != 1000 || len(set.Records()) == 0 {

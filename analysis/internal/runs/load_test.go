@@ -79,7 +79,7 @@ func (c campaign) write(t testing.TB, dir string) (runDirs []string) {
 		record := results.Record{Run: run.Run, Settings: plan.Points[run.Point].Settings, Versions: c.versions}
 		logtest.WriteRun(t, runDirs[position], record, logtest.Parse(t, logtest.Header(c.nodes[run.Point]), transcript))
 	}
-	logtest.Must(t, results.WritePlan(dir, plan))
+	logtest.WritePlan(t, dir, plan)
 	return runDirs
 }
 
@@ -129,7 +129,7 @@ func editRecord(t testing.TB, runDir string, edit func(*results.Record)) {
 	record, err := results.ReadRecord(runDir)
 	logtest.Must(t, err)
 	edit(record)
-	logtest.Must(t, results.WriteRecord(runDir, record))
+	logtest.WriteRecord(t, runDir, record)
 }
 
 // editLog zips a log again, with one replacement in its text.
@@ -173,7 +173,7 @@ func TestPointsWithEqualSettingsShareTheirRuns(t *testing.T) {
 	plan := c.plan(t)
 	plan.SweptKeys = []string{"mobility"}
 	plan.Points[0].Labels, plan.Points[1].Labels = []string{"@town"}, []string{"again"}
-	logtest.Must(t, results.WritePlan(dir, plan))
+	logtest.WritePlan(t, dir, plan)
 	expectColumns(t, load(t, dir), "mobility,agreed_s", "'@town,1 '@town,2 again,1 again,2")
 }
 
@@ -218,7 +218,7 @@ func TestNewerFormatsAreRefused(t *testing.T) {
 		results.LogFile:    func(_, runDir string) { editLog(t, runDir, `"format":1`, `"format":2`) },
 		results.RecordFile: func(_, runDir string) { editRecord(t, runDir, func(r *results.Record) { r.Format++ }) },
 		results.PlanFile: func(dir, _ string) {
-			logtest.Must(t, results.WritePlan(dir, &results.Plan{Format: results.Format + 1}))
+			logtest.WritePlan(t, dir, &results.Plan{Format: results.Format + 1})
 		},
 	} {
 		dir := t.TempDir()

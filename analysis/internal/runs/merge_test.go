@@ -126,7 +126,7 @@ func sweepHeartbeat(t *testing.T, dir string, maxMissed float64, heartbeats ...f
 		point.Labels, point.Settings.Nodes = []string{fmt.Sprint(heartbeat, "s")}[:len(plan.SweptKeys)], 2
 		point.Algorithms[0].Params = election.Params{"heartbeat": heartbeat, "max_missed": maxMissed}
 	}
-	logtest.Must(t, results.WritePlan(dir, plan))
+	logtest.WritePlan(t, dir, plan)
 }
 
 func TestFoldersThatSweepAParameter(t *testing.T) {
@@ -157,7 +157,7 @@ func TestFoldersWhoseVariationsShareALabel(t *testing.T) {
 		small().write(t, dir)
 		plan := small().plan(t)
 		plan.Robustness = []results.Variation{{Label: "slow", Set: map[string]string{"radio.delay": delay}}}
-		logtest.Must(t, results.WritePlan(dir, plan))
+		logtest.WritePlan(t, dir, plan)
 	}
 	expectRefusal(t, "the variation slow (radio.delay=400ms against radio.delay=20ms)", "first", "second")
 }
@@ -176,7 +176,7 @@ func TestFoldersThatSweepAPartOfTheirFaults(t *testing.T) {
 			point.Labels, point.Settings.Nodes = []string{at.String()}, 2
 			point.Settings.Faults = []scenario.Fault{{At: at, Crash: scenario.NodeRef(fmt.Sprint(i))}}
 		}
-		logtest.Must(t, results.WritePlan(dir, plan))
+		logtest.WritePlan(t, dir, plan)
 	}
 	expectRefusal(t, "faults.0.crash", "first", "second")
 }

@@ -74,7 +74,9 @@ func moduleFiles(dir, checkout string) (map[string][]byte, error) {
 	for _, requirement := range module.Require {
 		requirement.Indirect = true
 	}
-	if err := errors.Join(module.AddModuleStmt(userModule), module.AddRequire(electsimModule, "v0.0.0"), module.AddReplace(electsimModule, "", pathFrom(dir, checkout), "")); err != nil {
+	err = errors.Join(module.AddModuleStmt(userModule), module.AddRequire(electsimModule, "v0.0.0"),
+		module.AddReplace(electsimModule, "", pathFrom(dir, checkout), ""))
+	if err != nil {
 		return nil, err
 	}
 	module.SetRequireSeparateIndirect(module.Require)
