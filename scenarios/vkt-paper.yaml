@@ -36,9 +36,9 @@ studies:
       nodes: [40, 60, 80, 100, 120]
   - name: forced
     title: Forced elections
-    duration: 200s
+    duration: 220s
     warmup: 55s
-    faults: [{at: 60s, elect: 0}, {at: 120s, elect: 1}]
+    faults: [{at: [60s, 80s], elect: 0}, {at: [130s, 150s], elect: 1}]
     sweep:
       mobility.speed: [[1, 3], [1, 9], [1, 19]]
       nodes: [20, 40, 60, 80, 100, 120]
