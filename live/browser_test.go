@@ -272,6 +272,7 @@ func teachesARingByKeyboard(tab *browsertest.Tab) {
 	p.tabTo(".stage")
 	p.keys(kb.ArrowRight + "m")
 	p.Expect(`document.querySelector(".card").textContent`, "tokenid = 0")
+	p.Expect(`[`+messages+`, document.querySelector(".frames").textContent]`, "5 messages,5 frames")
 	p.keys("+++")
 	p.Expect(`$("scrub").max - $("scrub").min`, "234375")
 	p.tabTo("#speed")
@@ -319,6 +320,8 @@ counterexample: {rule: promise, at: 6s, why: '`+hostile+`', steps: [{at: 5.001s,
 		}
 	}
 	p := open(tab, address)
+	// In French too the settings take one row, which leaves the map its room.
+	p.Expect(`$("layout").offsetTop < $("radio").getBoundingClientRect().bottom`, "true")
 	open(tab, browsertest.Evaluate[string](tab, `document.querySelector("nav [lang=en]").href`))
 
 	p.Do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{found}))

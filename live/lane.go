@@ -33,6 +33,7 @@ type lane struct {
 	// frames are those on the air so far, and framesAtStart those before the algorithm started.
 	frames, framesAtStart int64
 	started               bool
+	ideal                 bool
 
 	quiet time.Duration
 	// changes are the times of the faults to come, ascending.
@@ -65,6 +66,7 @@ func newLane(instance *scenario.Instance, label string, declared election.Declar
 		label: label, declared: declared, present: make([]bool, size), crashed: make([]bool, size),
 		links: map[[2]int]bool{}, places: make([]complex128, size),
 		quiet: max(minQuiet, 2*settings.Radio.Delay[1].Std()), election: electionCount{first: true},
+		ideal: !settings.Radio.Can().Frames,
 	}
 	for _, fault := range settings.Faults {
 		if fault.At > settings.Start {
@@ -109,6 +111,10 @@ func (l *lane) Record(event *eventlog.Event) {
 	case eventlog.Send:
 		l.traffic++
 		l.countSend(event)
+		if l.ideal {
+			// Each message is a frame at once, which the radio counts only after this line of the log.
+			l.feed.CountFrames(event.T, l.Frames().Frames-l.framesAtStart+1)
+		}
 	case eventlog.End:
 		l.outcome = event.Text
 	}

@@ -122,6 +122,7 @@ function ruleInWords(rule) {
     ["first-leader-stays", say("The first leader that is named must be the last.")],
     ["one-leader-per-term", say("Two nodes must never lead in the same term.")],
     ["counts-add-up", say("The nodes' counts must add up to the number of nodes.")],
+    ["one-leader-per-term", say("Two nodes must never lead in the same term.")],
   ]).get(rule) ?? "";
 }
 
