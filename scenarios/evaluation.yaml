@@ -8,14 +8,14 @@ duration: 120s
 warmup: 20s
 repetitions: 20
 # These four keep a leader. VKT's two earlier forms and Hatzis appear in the first study.
-algorithms: [vkt-opt, vkt-lean, flooding]
+algorithms: [vkt-opt, vkt-lean, flooding, pulse]
 baseline: vkt-opt
 # At this density the network splits and merges all the time.
 nodes: 20
 mobility: {model: random-waypoint, area: 1000, speed: 5, pause: 10s}
 radio: {model: 802.11b, range: 250}
 # Studies that tune in the same network share their trials.
-tune: {minimize: outage, budget: {frame_rate: [0.25, 0.5, 1]}, only: 0.5, trials: 40, worlds: 4}
+tune: {minimize: outage, budget: {frame_rate: [0.25, 0.5, 1]}, only: 0.5, trials: 30, worlds: 6}
 
 studies:
   - name: first
@@ -70,9 +70,22 @@ studies:
     duration: 70s
     mobility: {area: 500}
     faults: [{at: [25s, 40s], crash: leader}]
-    sweep: {radio.loss: [0, 20%]}
     tune: {budget: {frame_rate: 0.5}}
     report: {metrics: [recovery_s, outage, frame_rate]}
+
+  - name: lifetime
+    title: Lifetime on batteries
+    question: When leading costs energy, does electing the fullest battery keep every node alive longer than electing by id?
+    tune: off
+    duration: 160s
+    mobility: {area: 500}
+    # The lead passes to a node that has 0.2 J more. Ids never change, so under them it never does.
+    algorithms: [{use: vkt-opt, params: {handover: true, handover_margin: 0.2}}]
+    # A radio that listens all the time would hide every difference, so these sleep between frames.
+    energy: {drain: true, idle_w: 0.02, battery_j: [3, 4]}
+    # At 0 W leading is free, which shows what the choice of leader changes by itself.
+    sweep: {energy.leader_w: [0, 0.02, 0.1], values: [id, battery]}
+    report: {compare: values, baseline: id, metrics: [first_death_s, frame_rate]}
 
   - name: town
     title: Cars in a town

@@ -173,6 +173,7 @@ var placePhrases = map[string]lang.Message{
 	"mobility.speed":     lang.Text("at %s"),
 	"mobility.area":      lang.Text("on %s"),
 	"radio.loss":         lang.Text("at %s loss"),
+	"energy.leader_w":    lang.Text("when leading draws %s"),
 	"radio.range":        lang.Text("at a range of %s"),
 }
 
