@@ -18,7 +18,6 @@
 //	P5  A node whose next beat is late asks for it, several times. Each question carries the best successor
 //	    that the node has heard of, which at first is itself.
 //	P6  If no answer comes, it takes that successor, and from then on ignores the beats that it had of the old leader.
-//	P7  A successor puts its beats midway between those of the leader that it lost.
 //
 // These decide who passes a beat on. They save frames, and the promise does not rest on them.
 //
@@ -28,6 +27,6 @@
 //	R3  Any other node passes on only every second beat, unless it has lately heard a question.
 //	R4  A claim or an answer that no neighbour echoes is sent once more.
 //
-// P1 to P7 are in node.go, and R1 to R4 in relay.go. The parts are known: R1 is counter-based flooding, R2 builds a
+// P1 to P6 are in node.go, and R1 to R4 in relay.go. The parts are known: R1 is counter-based flooding, R2 builds a
 // forwarding tree as multicast protocols do, and P5 is repair on request.
 package pulse

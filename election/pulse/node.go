@@ -21,9 +21,8 @@ type node struct {
 	settings
 	relay
 
-	// held is the newest beat of the node's leader, and takenAt is when it came.
-	held    beat
-	takenAt time.Duration
+	// held is the newest beat of the node's leader.
+	held beat
 	// seq is that of the node's own last beat.
 	seq int64
 	// asked counts the questions since held. While it is above 0, successor is whom the node would follow next.
@@ -141,7 +140,7 @@ func (n *node) hold(b beat) {
 		n.env.CancelTimer(askTimer)
 		n.env.SetState(election.Idle)
 	}
-	n.held, n.takenAt = b, n.env.Now()
+	n.held = b
 	n.leastSeq[b.id] = max(n.leastSeq[b.id], b.seq)
 	n.env.SetLeader(b.id)
 	if n.leads() {
@@ -178,13 +177,7 @@ func (n *node) considerSuccessor(b beat) {
 // giveUp remembers the old leader's last beat. Otherwise neighbours would hand that beat back and forth for ever.
 func (n *node) giveUp() {
 	n.leastSeq[n.held.id] = n.held.seq + 1
-	midway := n.takenAt + n.period*3/2 - n.env.Now()
 	n.follow(n.successor, election.None, kindClaim)
-	// P7: parts that split often meet again, and a beat of either tells them so. Two beats that alternate do that
-	// in half the time of two that come together.
-	if n.leads() && midway > n.gap {
-		n.env.SetTimer(beatTimer, midway)
-	}
 }
 
 func (n *node) ownBeat() beat {
