@@ -139,6 +139,9 @@ func average(trial *tuning.Trial, worlds []map[string]float64, tune scenario.Tun
 		}
 	}
 	trial.Cost, trial.Unfinished = stat.Mean(costs, nil), len(worlds)-len(qualities)
+	if len(costs) > 1 {
+		trial.CostError = stat.StdErr(stat.StdDev(costs, nil), float64(len(costs)))
+	}
 	if qualities != nil {
 		trial.Quality = stat.Mean(qualities, nil)
 	}

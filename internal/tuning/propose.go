@@ -103,7 +103,7 @@ func (p *proposal) fitModels() bool {
 	var costs, qualities []float64
 	fewestUnfinished := math.MaxInt
 	for _, trial := range whole {
-		points, costs = append(points, p.point(trial.Values)), append(costs, trial.Cost)
+		points, costs = append(points, p.point(trial.Values)), append(costs, trial.safeBudget())
 		qualities, fewestUnfinished = append(qualities, trial.Quality), min(fewestUnfinished, trial.Unfinished)
 	}
 	p.cost = fit(points, logarithms(costs))

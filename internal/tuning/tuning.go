@@ -23,6 +23,8 @@ const (
 	Rounds = 5
 	// MaxTrials bounds the time to fit a model, which grows with the cube of the trials.
 	MaxTrials = 200
+	// CostMargin times a budget is the most that a setting should cost on worlds that it was not tuned on.
+	CostMargin = 1.1
 	// MaxRanges is far more than MaxTrials could search.
 	MaxRanges = 20
 )
@@ -53,9 +55,14 @@ type Trial struct {
 	// Unfinished counts the other worlds.
 	Quality    float64 `json:"quality"`
 	Unfinished int     `json:"unfinished,omitempty"`
-	// Cost is the mean of the metric that the budgets bound.
-	Cost float64 `json:"cost"`
+	// Cost is the mean of the metric that the budgets bound, and CostError the standard error of that mean.
+	Cost      float64 `json:"cost"`
+	CostError float64 `json:"cost_error,omitempty"`
 }
+
+// safeBudget is the least budget that the trial can be trusted to keep to on other worlds, within CostMargin. It is
+// above the trial's cost only if that varies much from world to world.
+func (t Trial) safeBudget() float64 { return max(t.Cost, (t.Cost+2*t.CostError)/CostMargin) }
 
 // Search is the tuning of one algorithm in one place. Its trials serve every budget.
 type Search struct {
@@ -63,8 +70,8 @@ type Search struct {
 	Trials []Trial `json:"trials"`
 }
 
-// Best returns the index of the best trial that kept to a budget. If none did, it returns the cheapest and false,
-// or -1 if every trial failed.
+// Best returns the index of the best trial that safely kept to a budget. Failing that it returns the cheapest, which
+// is feasible if its mean cost kept to the budget, or -1 if every trial failed.
 func (s *Search) Best(budget float64) (index int, feasible bool) {
 	best, cheapest := -1, -1
 	for i, trial := range s.Trials {
@@ -74,12 +81,12 @@ func (s *Search) Best(budget float64) (index int, feasible bool) {
 		if cheapest < 0 || trial.Cost < s.Trials[cheapest].Cost {
 			cheapest = i
 		}
-		if trial.Cost <= budget && (best < 0 || trial.beats(s.Trials[best])) {
+		if trial.safeBudget() <= budget && (best < 0 || trial.beats(s.Trials[best])) {
 			best = i
 		}
 	}
 	if best < 0 {
-		return cheapest, false
+		return cheapest, cheapest >= 0 && s.Trials[cheapest].Cost <= budget
 	}
 	return best, true
 }

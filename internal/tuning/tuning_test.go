@@ -86,6 +86,15 @@ func TestBest(t *testing.T) {
 	}
 }
 
+func TestACostThatVariesFromWorldToWorldNeedsRoom(t *testing.T) {
+	s := Search{Trials: []Trial{{Quality: 1, Cost: 0.95, CostError: 0.1}, {Quality: 2, Cost: 0.99, CostError: 0.05}}}
+	for budget, want := range map[float64]int{1.05: 0, 1: 1, 0.96: 0} {
+		if index, feasible := s.Best(budget); index != want || !feasible {
+			t.Errorf("budget %v: trial %d, feasible %v", budget, index, feasible)
+		}
+	}
+}
+
 func TestAnEndThatIsABoundIsNoEdge(t *testing.T) {
 	r := Range{Low: 1, High: 8, Whole: true, LowIsBound: true}
 	if r.AtEdge(1) || r.AtEdge(7) || !r.AtEdge(8) {
