@@ -11,7 +11,7 @@ func initCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init DIR",
 		Short: "Start a Go module for your own algorithm",
-		Long: "Write a small Go module with a working algorithm, a test and a scenario against vkt.\n" +
+		Long: "Write a small Go module with a working algorithm, a test and a scenario that tunes it against vkt.\n" +
 			"Its program is the whole of electsim with that algorithm added.",
 		Example: "  electsim init ~/mine --source ~/electsim",
 		Args:    cobra.ExactArgs(1),
