@@ -104,8 +104,8 @@ func (s *search) warning(tuned results.Tuned, budget float64) string {
 		return fmt.Sprintf("%s cannot keep to %s, and is left out there; its least is %s",
 			s.title, limit, lang.English.Digits(s.Trials[tuned.Trial].Cost, 3))
 	case tuned.AtEdge != nil:
-		return fmt.Sprintf("%s is best at the edge of its range of %s, at %s; a wider range might do better",
-			s.title, strings.Join(tuned.AtEdge, " and "), limit)
+		return fmt.Sprintf("under %s, %s is best at the edge of a range (%s); a wider one might do better",
+			limit, s.title, strings.Join(tuned.AtEdge, ", "))
 	}
 	return ""
 }

@@ -17,16 +17,16 @@ var (
 		"further wait for the last heartbeat allowed, as a share of the period; it must cover a flood's jitter").
 		AtLeast(0.001).AtMost(1).Tuned(0.02, 0.5).AddedLater()
 	probeIntervalParam = election.DurationParam("probe_interval", time.Second,
-		"period of the Probes to the parent and to the nodes whose Ack is awaited").Tuned(0.05, 5)
+		"period of the Probes to the parent and to the nodes whose Ack is awaited").Tuned(0.05, 2)
 	probeTimeoutParam = election.DurationParam("probe_timeout", 2*time.Second,
-		"silence after which a probed node counts as lost, rounded up to whole probe intervals").Tuned(0.1, 10)
+		"silence after which a probed node counts as lost, rounded up to whole probe intervals").Tuned(0.1, 4)
 	thresholdParam = election.FloatParam("threshold", 0,
 		"a leader whose value falls below this calls a new election")
 	childTimeoutParam = election.DurationParam("child_timeout", 200*time.Millisecond,
-		"wait for children after an Election; it must exceed a round trip over one link").Tuned(0.02, 0.5)
+		"wait for children after an Election; it must exceed a round trip over one link").Tuned(0.015, 0.3)
 	relayDelayParam = election.DurationParam("relay_delay", 100*time.Millisecond,
 		"longest wait for other relays before passing on a heartbeat; at most a tenth of heartbeat is used").
-		Tuned(0.01, 0.5)
+		Tuned(0.01, 0.3)
 	restartParam = election.ChoiceParam("restart", []string{"wait", "elect"},
 		"a restarted node listens for a leader first, or elects at once as in the paper").AddedLater()
 	leaderViaParam = election.ChoiceParam("leader_via", []string{viaLinks, viaTree, viaBroadcast},

@@ -16,6 +16,8 @@ type model struct {
 	// figures have had mean taken off, and are divided by spread.
 	figures      *mat.VecDense
 	mean, spread float64
+	// errors has the noise that each figure is known to have, beside the noise that is fitted.
+	errors []float64
 
 	// lengths says, for each setting, how far it must move to change the departure.
 	lengths      []float64
@@ -28,8 +30,8 @@ type model struct {
 const slopeVariance = 6
 
 // fit chooses the model's own parameters by their posterior probability, changing one at a time.
-func fit(points [][]float64, figures []float64) *model {
-	m := &model{points: points, figures: mat.NewVecDense(len(figures), nil)}
+func fit(points [][]float64, figures, errors []float64) *model {
+	m := &model{points: points, errors: errors, figures: mat.NewVecDense(len(figures), nil)}
 	m.mean, m.spread = stat.PopMeanStdDev(figures, nil)
 	m.spread = max(m.spread, 1e-6)
 	for i, figure := range figures {
@@ -65,7 +67,7 @@ func (m *model) surprise(powers []float64) float64 {
 		for j, b := range m.points[:i] {
 			covariances.SetSym(i, j, m.covariance(a, b))
 		}
-		covariances.SetSym(i, i, m.covariance(a, a)+m.noise*m.noise)
+		covariances.SetSym(i, i, m.covariance(a, a)+m.noise*m.noise+math.Pow(m.errors[i]/m.spread, 2))
 	}
 	if !m.factor.Factorize(covariances) || m.factor.SolveVecTo(&m.coefficients, m.figures) != nil {
 		return math.Inf(1)

@@ -38,7 +38,9 @@ func (s *Search) Propose(goal Goal, round int) [][]float64 {
 		p.refine(goal.Budgets, wanted, round)
 		return p.settings
 	}
-	for _, point := range p.spread(10 * goal.Trials) {
+	// The ends of a wide range are seldom good and often slow to run. Later rounds go there if the trials point there.
+	const margin = 0.15
+	for _, point := range p.spread(10*goal.Trials, margin) {
 		if len(p.settings) < wanted {
 			p.add(point)
 		}
@@ -81,9 +83,10 @@ func (s *Search) point(values []float64) []float64 {
 	return point
 }
 
-// spread returns points that fill the ranges evenly, however few of them are taken from the front.
-func (p *proposal) spread(count int) [][]float64 {
-	cube := distmv.NewUniform(slices.Repeat([]r1.Interval{{Min: 0, Max: 1}}, len(p.Ranges)), nil)
+// spread returns points that fill the ranges evenly but for a margin at each end, however few of them are taken
+// from the front.
+func (p *proposal) spread(count int, margin float64) [][]float64 {
+	cube := distmv.NewUniform(slices.Repeat([]r1.Interval{{Min: margin, Max: 1 - margin}}, len(p.Ranges)), nil)
 	batch := mat.NewDense(count, len(p.Ranges), nil)
 	samplemv.Halton{Kind: samplemv.Owen, Q: cube, Src: p.random}.Sample(batch)
 	points := make([][]float64, count)
@@ -100,13 +103,15 @@ func (p *proposal) fitModels() bool {
 		return false
 	}
 	var points [][]float64
-	var costs, qualities []float64
+	var costs, costErrors, qualities []float64
 	fewestUnfinished := math.MaxInt
 	for _, trial := range whole {
 		points, costs = append(points, p.point(trial.Values)), append(costs, trial.safeBudget())
+		// A storm in one world makes a cost large and unsure. It must not tilt the model of the calm settings.
+		costErrors = append(costErrors, 2*trial.CostError/max(math.Abs(trial.Cost), 1e-9))
 		qualities, fewestUnfinished = append(qualities, trial.Quality), min(fewestUnfinished, trial.Unfinished)
 	}
-	p.cost = fit(points, logarithms(costs))
+	p.cost = fit(points, logarithms(costs), costErrors)
 
 	// A bad trial counts as the worst so far, which steers the search away from it.
 	worst := slices.Max(qualities)
@@ -117,7 +122,7 @@ func (p *proposal) fitModels() bool {
 		}
 		points, qualities = append(points, p.point(trial.Values)), append(qualities, trial.Quality)
 	}
-	p.quality = fit(points, logarithms(qualities))
+	p.quality = fit(points, logarithms(qualities), make([]float64, len(points)))
 	return true
 }
 

@@ -73,7 +73,7 @@ func (p *proposal) candidates(budget float64) []candidate {
 		}
 		all = append(all, p.judge(p.moveToCost(point, aim), aim))
 	}
-	for _, point := range slices.Concat(p.quality.points, p.spread(100)) {
+	for _, point := range slices.Concat(p.quality.points, p.spread(100, 0)) {
 		consider(point)
 	}
 	for _, step := range []float64{0.3, 0.15, 0.07} {
