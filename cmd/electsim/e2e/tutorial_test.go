@@ -34,7 +34,12 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 	l := newLab(t)
 	l.reference()
 	l.env = []string{"CHECKOUT=" + checkout, "PATH=" + filepath.Dir(electsim) + ":" + os.Getenv("PATH"), "GOPROXY=off"}
-	output := l.start("sh", "-exc", tutorialScript()).endsWith(0).says("Shrunk to 2 nodes").output()
+	script := tutorialScript()
+	if !long {
+		const lastStep = "--out results/tuned"
+		script = strings.Replace(script, lastStep, lastStep+" --set tune.trials=5 --set tune.worlds=1", 1)
+	}
+	output := l.start("sh", "-exc", script).endsWith(0).says("Shrunk to 2 nodes").output()
 
 	// The example never recovers from the crash, and the mended one does.
 	recoveries := regexp.MustCompile(`maxflood recovered (\w+) than vkt`).FindAllStringSubmatch(output, -1)
@@ -46,7 +51,9 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}
 	}
-	for _, page := range []string{"mine/why.html", "mine/results/mine/report/report.html"} {
+	for _, page := range []string{
+		"mine/why.html", "mine/results/mine/report/report.html", "mine/results/tuned/report/tuned.csv",
+	} {
 		if _, err := os.Stat(l.path(page)); err != nil {
 			t.Error(err)
 		}
