@@ -42,8 +42,8 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 	output := l.start("sh", "-exc", script).endsWith(0).says("Shrunk to 2 nodes").output()
 
 	// The example never recovers from the crash, and the mended one does.
-	recoveries := regexp.MustCompile(`maxflood recovered (\w+) than vkt`).FindAllStringSubmatch(output, -1)
-	if len(recoveries) != 2 || recoveries[0][1] != "later" || recoveries[1][1] != "sooner" {
+	ahead := regexp.MustCompile(`(\w+) has less outage than`).FindAllStringSubmatch(output, 2)
+	if len(ahead) != 2 || ahead[0][1] != "VKT" || ahead[1][1] != "maxflood" {
 		t.Errorf("the findings are not those that the tutorial gives:\n%s", output)
 	}
 	for _, want := range []string{"round, largest", "vkt-degree passed 100 of 100"} {
