@@ -24,7 +24,7 @@ var embedded embed.FS
 type BuildOptions struct {
 	// Program is the path of a user's own C++ file. Empty means the built-in radio.
 	Program string
-	// Stock sets Config.StockChannel in every run of the program, and shows in its Version.
+	// Stock leaves out all code that depends on ns-3's internals, and shows in the program's Version.
 	Stock bool
 	// Notify, if set, is told before a compilation.
 	Notify func(string)
@@ -39,7 +39,7 @@ type Program struct {
 	// Path is the executable.
 	Path string
 
-	stock bool
+	warm warmPool
 	// installation and recipe are what it was compiled from.
 	installation *ns3.Installation
 	recipe       ns3.Recipe
@@ -55,7 +55,7 @@ func build(ctx context.Context, options BuildOptions, compilerFlags []string) (*
 	if err != nil {
 		return nil, err
 	}
-	recipe.Flags = compilerFlags
+	recipe.Flags = append(recipe.Flags, compilerFlags...)
 	installation, err := ns3.Find()
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func build(ctx context.Context, options BuildOptions, compilerFlags []string) (*
 	}
 	program := &Program{
 		Version: installation.Version, Digest: recipe.Outside, Path: path,
-		stock: options.Stock, installation: installation, recipe: recipe,
+		installation: installation, recipe: recipe,
 	}
 	if options.Stock {
 		program.Version += " (stock)"
@@ -114,6 +114,9 @@ func recipeFor(options BuildOptions) (ns3.Recipe, error) {
 	if options.Program == "" {
 		recipe.Units = []string{"main.cc"}
 		recipe.Modules = []string{"wifi", "propagation", "mobility", "network", "core"}
+		if options.Stock {
+			recipe.Name, recipe.Flags = "stock-radio", []string{"-DELECTSIM_STOCK"}
+		}
 		return recipe, nil
 	}
 	files, digest, err := ProgramFiles(options.Program)

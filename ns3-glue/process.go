@@ -33,9 +33,14 @@ var errFrozen = errors.New("ns-3 is frozen: it neither answers nor uses the proc
 
 // process is a running program and its pipes.
 type process struct {
-	pid      int
-	ctx      context.Context
-	kill     context.CancelCauseFunc
+	pid  int
+	path string
+	// forkServer says that it serves run after run.
+	forkServer bool
+	ctx        context.Context
+	kill       context.CancelCauseFunc
+	// unbind frees it from the context of its present run, unless that has ended. It reports whether it did.
+	unbind   func() bool
 	requests io.Writer
 	replies  *bufio.Reader
 	// ours are the ends of the pipes that this process must close.
@@ -48,10 +53,13 @@ type process struct {
 	output tail
 }
 
-func startProcess(ctx context.Context, path string) (*process, error) {
-	p := &process{ended: make(chan struct{})}
-	p.ctx, p.kill = context.WithCancelCause(ctx)
+func startProcess(path string, forkServer bool) (*process, error) {
+	p := &process{path: path, forkServer: forkServer, ended: make(chan struct{})}
+	p.ctx, p.kill = context.WithCancelCause(context.Background())
 	cmd := exec.CommandContext(p.ctx, path)
+	if forkServer {
+		cmd.Args = append(cmd.Args, "--fork-server")
+	}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &p.output, &p.output, time.Second
 	ns3.Confine(cmd)
 	defer func() { closeAll(cmd.ExtraFiles) }()
@@ -176,6 +184,7 @@ func (p *process) finish() error {
 
 // stop ends the process if it still runs, and frees everything.
 func (p *process) stop() {
+	p.unbind()
 	p.release()
 	<-p.ended
 }

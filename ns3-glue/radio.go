@@ -27,6 +27,7 @@ type Config struct {
 	Lookahead time.Duration
 	// Capture, if set, is the file that gets each transmission once.
 	Capture string
-	// StockChannel turns off every speed-up that departs from plain ns-3, for comparison.
+	// StockChannel turns off the speed-ups that BuildOptions.Stock leaves out, so that one build can be compared
+	// with and without them.
 	StockChannel bool
 }

@@ -32,6 +32,7 @@ var errClosed = errors.New("the radio is closed")
 // remote is a Radio in another process.
 type remote struct {
 	process *process
+	warm    *warmPool
 	request *encoder
 	nodes   int
 	routing bool
@@ -44,8 +45,7 @@ type remote struct {
 
 // Start begins a run at time 0. Ending the context ends the process.
 func (p *Program) Start(ctx context.Context, config Config) (radio.Radio, error) {
-	r := &remote{request: newEncoder(), nodes: len(config.World.Tracks), routing: config.Routing != ""}
-	config.StockChannel = config.StockChannel || p.stock
+	r := &remote{warm: &p.warm, request: newEncoder(), nodes: len(config.World.Tracks), routing: config.Routing != ""}
 	err := encodeSetup(r.request, config)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (p *Program) Start(ctx context.Context, config Config) (radio.Radio, error)
 			return nil, err
 		}
 	}
-	if r.process, err = startProcess(ctx, path); err != nil {
+	if r.process, err = p.warm.take(ctx, path); err != nil {
 		return nil, err
 	}
 	reply, err := r.process.exchange(r.request)
@@ -181,19 +181,29 @@ func (r *remote) Sample() (radio.Sample, error) {
 	return sample, nil
 }
 
-// Close ends the process. It does not repeat an error that an earlier call has returned.
+// Close ends the run and its process. It does not repeat an error that an earlier call has returned.
 func (r *remote) Close() error {
-	defer r.process.stop()
+	if errors.Is(r.err, errClosed) {
+		return nil
+	}
 	if r.err != nil {
+		r.process.stop()
 		return nil
 	}
 	reply, err := r.ask(closeQuestion, r.reached)
 	r.fail(errClosed)
+	if err == nil {
+		if problem := reply.bytes(); len(problem) > 0 {
+			err = errors.New(string(problem))
+		}
+	}
+	if err == nil && r.process.forkServer {
+		r.warm.put(r.process)
+		return nil
+	}
+	defer r.process.stop()
 	if err != nil {
 		return err
-	}
-	if problem := reply.bytes(); len(problem) > 0 {
-		return errors.New(string(problem))
 	}
 	return r.process.finish()
 }

@@ -3,12 +3,12 @@ package ns3glue
 // A run waits for ns-3 in system calls that Go's scheduler is not told of.
 //
 // ns-3 mostly answers within microseconds, on the core that asked. A scheduler that knew of the wait would give
-// the run's processor to another thread, which then has to be woken and put to sleep again. This saves 7% of a lone
-// run, as much of a campaign on an outside broker, and more where jobs outnumber cores (docs/performance.md).
+// the run's processor to another thread, and its monitor thread would wake thousands of times a second to do so.
+// With ordinary reads, a run of 20 nodes is slower than plain ns-3 (docs/performance.md).
 //
-// The thread sleeps in the kernel, so it uses no CPU. But Go cannot use its processor meanwhile, nor stop it to
-// collect garbage. A call here that blocked for long would thus hold up the whole program, so a long wait is left
-// to the ordinary read that follows.
+// The thread sleeps in the kernel, so it uses no CPU. But Go cannot use its processor meanwhile, and has to interrupt
+// it with a signal to collect garbage. TestGoCanInterruptTheWaitForNS3 fails if a release of Go no longer does. A long
+// wait is left to the ordinary read that follows, so even then the program would only be slow.
 
 import (
 	"io"
@@ -30,10 +30,11 @@ const (
 type requestPipe struct {
 	file              *os.File
 	requests, replies uintptr
+	wait              time.Duration
 }
 
 func newRequestPipe(requests, replies *os.File) io.Writer {
-	return requestPipe{requests, requests.Fd(), replies.Fd()}
+	return requestPipe{requests, requests.Fd(), replies.Fd(), shortWait}
 }
 
 func (p requestPipe) Write(request []byte) (int, error) {
@@ -45,7 +46,7 @@ func (p requestPipe) Write(request []byte) (int, error) {
 		return 0, errno
 	}
 	reply := unix.PollFd{Fd: int32(p.replies), Events: unix.POLLIN}
-	timeout := unix.NsecToTimespec(shortWait.Nanoseconds())
+	timeout := unix.NsecToTimespec(p.wait.Nanoseconds())
 	_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&reply)), 1,
 		uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
 	return len(request), nil

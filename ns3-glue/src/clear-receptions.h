@@ -10,7 +10,7 @@
 // It saves a fifth of a run of 20 or 120 nodes (docs/performance.md). It rests on how ns-3's PHY
 // and channel access work inside, so it is on only in the versions on which exact_test.go has
 // passed.
-// --stock-ns3 turns it off.
+// --stock-ns3 leaves it out.
 #pragma once
 
 #include "clear-frame.h"

@@ -3,7 +3,7 @@
 //
 // It saves an eighth of a run of 120 nodes, and more of larger ones (docs/performance.md). It would
 // break if the stock channel came to do more than add delay and loss; TestNoSpeedUpChangesAnEvent
-// compares the two. --stock-ns3 turns it off.
+// compares the two. --stock-ns3 leaves it out.
 #pragma once
 
 #include "clear-receptions.h"

@@ -9,7 +9,7 @@
 //
 // It saves a quarter of a run of 120 nodes (docs/performance.md). It would break if a PHY came to
 // draw a random number for a faint signal, or to tell its MAC of one; TestNoSpeedUpChangesAnEvent
-// would notice. --stock-ns3 turns it off.
+// would notice. --stock-ns3 leaves it out.
 #pragma once
 
 #include "lockstep-simulator.h"

@@ -1,13 +1,20 @@
 // The built-in radio: 802.11 a, b, g or p in ad hoc mode at one fixed rate.
+//
+// --stock-ns3 defines ELECTSIM_STOCK, which leaves out all code that depends on ns-3's internals.
 
-#include "fast-channel.h"
-#include "pool-allocator.h"
+#include "fork-server.h"
 #include "propagation.h"
 #include "rts-retry-limit.h"
 #include "session.h"
+#ifndef ELECTSIM_STOCK
+#include "fast-channel.h"
+#include "pool-allocator.h"
+#endif
 
+#include <ns3/propagation-delay-model.h>
 #include <ns3/uinteger.h>
 #include <ns3/wifi-mac-helper.h>
+#include <ns3/yans-wifi-helper.h>
 
 using namespace ns3;
 using namespace electsim;
@@ -44,18 +51,13 @@ FitSlot(WifiPhy& phy, double range)
 }
 
 NetDeviceContainer
-InstallDevices(Session& session, Ptr<PropagationLossModel> loss, bool fast)
+InstallDevices(Session& session, Ptr<PropagationLossModel> loss, YansWifiPhyHelper& phy)
 {
     const Setup& setup = session.setup;
     auto channel = CreateObject<YansWifiChannel>();
     channel->SetPropagationLossModel(loss);
     channel->SetPropagationDelayModel(CreateObject<ConstantSpeedPropagationDelayModel>());
-    FastPhyHelper phy;
     phy.SetChannel(channel);
-    if (fast)
-    {
-        phy.UseFastPhy();
-    }
     WifiMacHelper mac;
     mac.SetType("ns3::AdhocWifiMac");
     WifiHelper wifi;
@@ -80,26 +82,40 @@ PhyOf(const NetDeviceContainer& devices, uint32_t node)
 } // namespace
 
 int
-main()
+main(int argc, char* argv[])
 {
+    if (argc == 2 && argv[1] == std::string_view("--fork-server"))
+    {
+        ForkForEachRun();
+    }
     Session session;
     const Setup& setup = session.setup;
+#ifdef ELECTSIM_STOCK
+    YansWifiPhyHelper phy;
+#else
     if (!setup.stock)
     {
         g_pool.Open();
     }
-    SetRadioDefaults(setup);
-    session.attributes.SetDefaults();
     // An attribute can change how far a signal carries in ways that only ns-3 knows.
     bool fast = !setup.stock && setup.attributes.empty();
+    FastPhyHelper phy;
+    if (fast)
+    {
+        phy.UseFastPhy();
+    }
+#endif
+    SetRadioDefaults(setup);
+    session.attributes.SetDefaults();
     Ptr<PathLoss> loss = CreatePropagation(setup);
-    NetDeviceContainer devices = InstallDevices(session, loss, fast);
+    NetDeviceContainer devices = InstallDevices(session, loss, phy);
     for (uint32_t node = 0; node < devices.GetN() && !setup.linksGiven; node++)
     {
         FitSlot(*PhyOf(devices, node), setup.range);
     }
     session.Attach(devices);
 
+#ifndef ELECTSIM_STOCK
     std::optional<FastChannel> channel;
     if (fast)
     {
@@ -112,6 +128,7 @@ main()
         }
         session.beforeTouching = [&channel](int node) { channel->Touch(node); };
     }
+#endif
     Simulator::Run();
     // Taking a large network apart is slow, and the system does it anyway.
     std::_Exit(EXIT_SUCCESS);

@@ -16,6 +16,10 @@ namespace electsim
 class Pipe
 {
   public:
+    static constexpr int REQUESTS = 3;
+    static constexpr int REPLIES = 4;
+    static constexpr int PULSES = 5;
+
     Pipe()
     {
         StartPulse();
@@ -88,9 +92,6 @@ class Pipe
     }
 
   private:
-    static constexpr int REQUESTS = 3;
-    static constexpr int REPLIES = 4;
-    static constexpr int PULSES = 5;
     static constexpr size_t SIZE_BYTES = sizeof(uint32_t);
 
     // The timer runs on processor time, so pulses show work being done, however slowly.

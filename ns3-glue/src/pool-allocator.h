@@ -3,8 +3,7 @@
 // size.
 //
 // It saves 7% of a run of 120 nodes (docs/performance.md). It would break if ns-3 started a
-// thread, and it hides misuse of memory from valgrind. Under --stock-ns3 the pool is never opened,
-// and malloc serves everything.
+// thread, and it hides misuse of memory from valgrind. --stock-ns3 leaves it out.
 //
 // Include it in one source file only.
 #pragma once

@@ -9,6 +9,8 @@
 #include <ns3/pointer.h>
 #include <ns3/propagation-loss-model.h>
 
+#include <cmath>
+
 namespace electsim
 {
 

@@ -3,7 +3,7 @@
 //
 // The fast channel needs it to hand a signal to a PHY exactly as ns-3 does, since that work differs
 // between versions. It buys what fast-channel.h buys. If ns-3 renames the member or changes its
-// parameters, the radio does not compile. --stock-ns3 never calls it.
+// parameters, the radio does not compile. --stock-ns3 leaves it out.
 #pragma once
 
 #include <ns3/wifi-ppdu.h>
