@@ -140,20 +140,42 @@ func (s *server) receive(conn *broker.Conn, from string, message *wire.Message, 
 	if err != nil {
 		return
 	}
-	var reply []byte
+	send := func(payload []byte) { conn.Send(from, payload) }
+	messages := []*wire.Message{message}
 	switch message.Type {
+	case wire.CallMessage, wire.StepMessage, wire.CloseMessage:
+	case wire.BatchMessage:
+		if messages = message.Records; len(messages) > 1 {
+			send = answerTogether(conn, from, len(messages))
+		}
 	case wire.GoneMessage:
 		s.forget(func(name string, _ *campaign) bool { return name == from })
-	case wire.CallMessage, wire.StepMessage, wire.CloseMessage:
-		reply = s.handle(conn, from, message)
+		return
+	default:
+		return
 	}
-	if reply != nil {
-		conn.Send(from, reply)
+	for _, message := range messages {
+		if reply := s.handle(from, task{message, send}); reply != nil {
+			send(reply)
+		}
+	}
+}
+
+// answerTogether returns a function that gathers the answers to the steps of one batch into another.
+func answerTogether(conn *broker.Conn, to string, steps int) func([]byte) {
+	batcher := conn.NewBatcher()
+	return func(answer []byte) {
+		if wire.IsBatch(answer) {
+			batcher.Add(to, answer)
+		} else {
+			conn.Send(to, answer)
+		}
+		batcher.Commit(steps)
 	}
 }
 
 // handle returns the reply that can be given at once, if there is one.
-func (s *server) handle(conn *broker.Conn, from string, message *wire.Message) []byte {
+func (s *server) handle(from string, message task) []byte {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	c := s.campaigns[from]
@@ -164,20 +186,22 @@ func (s *server) handle(conn *broker.Conn, from string, message *wire.Message) [
 	c.silentBeats = 0
 	switch session := c.sessions[message.Session]; {
 	case message.Type == wire.CallMessage:
-		return s.hello(message)
+		return s.hello(message.Message)
 	case message.Type == wire.CloseMessage:
 		c.close(message.Session)
+		return nil
+	case message.Type != wire.StepMessage:
 		return nil
 	case session != nil:
 		return session.accept(message)
 	case message.Seq != 1 || message.Setup == nil:
-		return refusal(message, "it does not know the run, having lost the broker or restarted")
+		return refusal(message.Message, "it does not know the run, having lost the broker or restarted")
 	}
 	i := slices.IndexFunc(s.Algorithms, func(a election.Algorithm) bool { return a.Name == message.Setup.Algorithm })
 	if i < 0 {
-		return refusal(message, fmt.Sprintf("it has no algorithm %q", message.Setup.Algorithm))
+		return refusal(message.Message, fmt.Sprintf("it has no algorithm %q", message.Setup.Algorithm))
 	}
-	session := newSession(func(payload []byte) { conn.Send(from, payload) })
+	session := newSession()
 	c.sessions[message.Session] = session
 	go session.run(s.Algorithms[i], message)
 	return nil
@@ -186,7 +210,7 @@ func (s *server) handle(conn *broker.Conn, from string, message *wire.Message) [
 func (s *server) hello(call *wire.Message) []byte {
 	hello := &wire.Message{Type: wire.HelloMessage, Protocol: wire.Version}
 	if !slices.Contains(call.Known, s.Name) {
-		hello.Digest, hello.Algorithms = s.Digest, Declarations(s.Algorithms)
+		hello.Digest, hello.Algorithms, hello.Batch = s.Digest, Declarations(s.Algorithms), wire.BatchVersion
 	}
 	return wire.MustEncode(hello)
 }

@@ -15,8 +15,7 @@ const maxNodes = 1 << 20
 
 // session is a host's share of one run. It has its own goroutine, so that calls are answered while it works.
 type session struct {
-	steps chan *wire.Message
-	send  func(payload []byte)
+	steps chan task
 
 	mutex sync.Mutex
 	// seq is the last step accepted, and answer is its answer once there is one.
@@ -24,12 +23,16 @@ type session struct {
 	answer []byte
 }
 
-func newSession(send func([]byte)) *session {
-	return &session{steps: make(chan *wire.Message, 1), send: send, seq: 1}
+// task is a step, and the way to send its answer.
+type task struct {
+	*wire.Message
+	send func(payload []byte)
 }
 
+func newSession() *session { return &session{steps: make(chan task, 1), seq: 1} }
+
 // accept queues the next step, so that each is done once. For a repeat of the last it returns the reply.
-func (s *session) accept(step *wire.Message) []byte {
+func (s *session) accept(step task) []byte {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	switch {
@@ -45,18 +48,23 @@ func (s *session) accept(step *wire.Message) []byte {
 }
 
 // run answers the opening step and then every other, until the session is closed or the algorithm fails.
-func (s *session) run(algorithm election.Algorithm, step *wire.Message) {
+func (s *session) run(algorithm election.Algorithm, step task) {
 	host, declared, err := open(algorithm, *step.Setup)
 	if err == nil {
 		s.reply(step, &wire.Message{Declared: declared})
 		err = host.Guard(func() error {
-			var buffers stepBuffers
+			var inputs []wire.Input
 			for step = range s.steps {
-				actions, err := buffers.step(host, step.Inputs)
+				var err error
+				if inputs, err = step.ReadInputs(inputs); err != nil {
+					return err
+				}
+				actions, err := host.Step(context.Background(), inputs)
 				if err != nil {
 					return err
 				}
-				s.reply(step, &wire.Message{Actions: actions})
+				answer, err := wire.EncodeAnswer(step.Message, actions)
+				s.send(step, answer, err)
 			}
 			return nil
 		})
@@ -86,36 +94,23 @@ func open(algorithm election.Algorithm, setup wire.Setup) (host *Host, declared 
 	return NewHost(algorithm, setup), declared, nil
 }
 
-func (s *session) reply(step, answer *wire.Message) {
+func (s *session) reply(step task, answer *wire.Message) {
 	answer.Type, answer.Session, answer.Seq = wire.AnswerMessage, step.Session, step.Seq
 	payload, err := wire.Encode(answer)
-	if err != nil {
-		payload = refusal(step, err.Error())
+	s.send(step, payload, err)
+}
+
+// send keeps an encoded answer and sends it. If the encoding failed, the answer is a refusal.
+func (s *session) send(step task, answer []byte, encoding error) {
+	if encoding != nil {
+		answer = refusal(step.Message, encoding.Error())
 	}
 	s.mutex.Lock()
-	s.answer = payload
+	s.answer = answer
 	s.mutex.Unlock()
-	s.send(payload)
+	step.send(answer)
 }
 
 func refusal(step *wire.Message, reason string) []byte {
 	return wire.MustEncode(&wire.Message{Type: wire.AnswerMessage, Session: step.Session, Seq: step.Seq, Refusal: reason})
-}
-
-// stepBuffers are reused from one step to the next.
-type stepBuffers struct {
-	inputs  []wire.Input
-	actions []wire.ActionJSON
-}
-
-func (b *stepBuffers) step(host *Host, inputs []wire.InputJSON) ([]wire.ActionJSON, error) {
-	b.inputs, b.actions = b.inputs[:0], b.actions[:0]
-	for i := range inputs {
-		b.inputs = append(b.inputs, inputs[i].Input())
-	}
-	actions, err := host.Step(context.Background(), b.inputs)
-	for i := range actions {
-		b.actions = append(b.actions, actions[i].JSON())
-	}
-	return b.actions, err
 }

@@ -22,7 +22,7 @@ type Options struct {
 	Out   string
 	Fleet *fleet.Fleet
 	Jobs  int
-	// JobsAreCores says that Jobs is the default and not the user's choice, so fillCores may raise it.
+	// JobsAreCores says that Jobs is the default and not the user's choice, so fillCores may add to it.
 	JobsAreCores bool
 	Shard        Shard
 	// NS3Program is the user's own C++ file, or empty.
@@ -47,6 +47,8 @@ type Campaign struct {
 	executable string
 	// program is nil if no run is on ns-3.
 	program *ns3glue.Program
+	// extraJobs is the number of runs in flight beyond Jobs.
+	extraJobs int
 	// networkVersions has an entry for each radio.model in use that is a real network.
 	networkVersions map[string]string
 	plan            *results.Plan

@@ -6,24 +6,45 @@ import (
 	"electsim/internal/scenariofile"
 )
 
-// fillCores doubles the jobs of small networks whose messages leave this process. Their runs often wait for the
-// broker, and each wait would leave a core idle. A large network waits little, and needs its memory.
+const (
+	// Each further run in flight holds an ns-3 process and its own network, so there is a limit for each core, one
+	// for the whole command, and one for the nodes of all those runs together.
+	extraJobsPerCore  = 7
+	maxExtraJobs      = 64
+	extraNodesPerCore = 400
+)
+
+// fillCores puts more runs in flight than there are cores, if they go through a broker and the user gave no --jobs.
+// A core then has work while runs wait for their agents, and many steps can share one publish.
 func (c *Campaign) fillCores(points []*scenariofile.Point) {
-	const smallNetwork = 200
-	waitsLittle := func(point *scenariofile.Point) bool {
-		return !point.Settings.Radio.Can().NS3 || point.Settings.Nodes > smallNetwork
-	}
-	if c.JobsAreCores && c.Fleet.Remote() && !slices.ContainsFunc(points, waitsLittle) {
-		c.Jobs *= 2
+	c.extraJobs = 0
+	if c.JobsAreCores && c.Fleet.UsesBroker() {
+		c.extraJobs = extraJobs(points, c.Jobs, c.Fleet.Remote())
 	}
 }
+
+func extraJobs(points []*scenariofile.Point, cores int, remote bool) int {
+	perCore := extraJobsPerCore
+	for _, point := range points {
+		// A core that turns to another ns-3 process finds its caches cold. That costs more than a round trip through
+		// the embedded broker (docs/performance.md).
+		if can := point.Settings.Radio.Can(); can.WallClock || can.NS3 && !remote {
+			return 0
+		}
+		perCore = min(perCore, extraNodesPerCore/max(point.Settings.Nodes, 1))
+	}
+	return min(perCore*cores, maxExtraJobs)
+}
+
+// runsAtOnce is the number of runs in flight.
+func (c *Campaign) runsAtOnce() int { return max(c.Jobs, 1) + c.extraJobs }
 
 // TakesTurns reports whether the whole suite is one run on ns-3 at a time. Bridge, broker and agents then wait
 // for each other, and no two have work at once.
 func (s *Suite) TakesTurns() bool {
 	offNS3 := func(point *scenariofile.Point) bool { return !point.Settings.Radio.Can().NS3 }
 	for _, part := range s.Parts {
-		severalAtOnce := part.Jobs > 1 && (len(part.jobs) > 1 || s.Adaptive() || s.round != nil)
+		severalAtOnce := part.runsAtOnce() > 1 && (len(part.jobs) > 1 || s.Adaptive() || s.round != nil)
 		if severalAtOnce || slices.ContainsFunc(part.scenario.Points, offNS3) {
 			return false
 		}

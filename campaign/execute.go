@@ -172,7 +172,11 @@ type loggedRun struct {
 func (c *Campaign) simulateInto(
 	ctx context.Context, run simulation, file io.Writer, observers ...eventlog.Sink,
 ) (loggedRun, error) {
-	agents, err := c.Fleet.Open(ctx, run.setup())
+	open := c.Fleet.OpenBatched
+	if run.instance.Settings.Radio.Can().WallClock {
+		open = c.Fleet.Open
+	}
+	agents, err := open(ctx, run.setup())
 	if err != nil {
 		return loggedRun{}, err
 	}

@@ -109,10 +109,13 @@ func (c *Campaign) ensure(ctx context.Context, j job, wait bool) (*results.Recor
 	return c.execute(ctx, j, verdict)
 }
 
-// inParallel does up to Jobs at a time, in order, and stops all at the first error.
+// inParallel does up to runsAtOnce at a time, in order, and stops all at the first error.
 func (c *Campaign) inParallel(ctx context.Context, positions []int, do func(context.Context, int) error) error {
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(max(c.Jobs, 1))
+	group.SetLimit(c.runsAtOnce())
+	if c.program != nil && len(positions) > c.runsAtOnce() {
+		defer c.program.KeepWarm()()
+	}
 	for _, position := range positions {
 		if groupCtx.Err() != nil {
 			break

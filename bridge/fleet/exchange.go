@@ -12,19 +12,27 @@ import (
 // since that would only slow the host further.
 const bytesPerBeat = 64 << 10
 
-// post sends a host its next step.
-func (s *session) post(sh *share, step *wire.Message) error {
-	step.Type, step.Session, step.Seq = wire.StepMessage, s.id, sh.seq+1
-	payload, err := wire.Encode(step)
+// post sends a host its inputs, or adds them to the next batch.
+func (s *session) post(sh *share) error {
+	step, err := wire.EncodeStep(sh.binary, s.id, sh.seq+1, sh.inputs)
 	if err != nil {
 		return err
 	}
-	s.hub.mutex.Lock()
-	sh.seq, sh.step, sh.waited = step.Seq, payload, -len(payload)/bytesPerBeat
-	s.owed++
-	s.hub.mutex.Unlock()
-	s.conn.Send(sh.host, payload)
+	s.expectAnswer(sh, step)
+	if s.batcher != nil {
+		s.batcher.Add(sh.host, step)
+	} else {
+		s.conn.Send(sh.host, step)
+	}
 	return nil
+}
+
+// expectAnswer records a host's next step, before that is sent.
+func (s *session) expectAnswer(sh *share, step []byte) {
+	s.hub.mutex.Lock()
+	defer s.hub.mutex.Unlock()
+	sh.seq, sh.step, sh.waited = sh.seq+1, step, -len(step)/bytesPerBeat
+	s.owed++
 }
 
 // collect waits until every posted step has its answer.

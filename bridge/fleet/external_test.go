@@ -103,7 +103,7 @@ func TestLostAndRepeatedMessagesChangeNothing(t *testing.T) {
 	s.relay(func(message *wire.Message) int {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if message.Seq > 0 && random.IntN(8) == 0 {
+		if (message.Seq > 0 || message.Type == wire.BatchMessage) && random.IntN(8) == 0 {
 			lost++
 			return 0
 		}
@@ -141,7 +141,7 @@ func TestForeignMessagesChangeNothing(t *testing.T) {
 			fmt.Sprintf(`{"type":"close","session":%q}`, session.Load()),
 			`{"type":"step","session":"s","seq":1,"setup":{"algorithm":"chatty","nodes":-5}}`,
 		} {
-			stranger.Send(f.hubs.all[0].member.Name, []byte(text))
+			stranger.Send(f.hub.member.Name, []byte(text))
 			behind.Send("far", []byte(text))
 		}
 	}}

@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,8 +66,8 @@ type Fleet struct {
 	algorithms []election.Algorithm
 	// digests names the program whose hosts run an algorithm. One that is not in it runs in this process.
 	digests map[string]string
-	// hubs is nil without a broker.
-	hubs *hubs
+	// hub is nil without a broker.
+	hub *hub
 	// toldLocal holds the algorithms that the user was told no external agent has.
 	toldLocal sync.Map
 
@@ -119,27 +120,12 @@ func (o Options) ownHosts() (int, error) {
 	return hosts, nil
 }
 
+// connect joins the broker, starts the campaign's own hosts if it has any, and waits for hosts to answer.
 func (f *Fleet) connect(ctx, lasting context.Context, hosts int) error {
 	address, err := f.address(hosts > 0)
 	if err != nil {
 		return err
 	}
-	first, present, err := f.startHub(ctx, lasting, address, hosts)
-	if err != nil {
-		return err
-	}
-	f.hubs = &hubs{all: []*hub{first}, runs: map[*hub]int{}}
-	if f.embedded != nil && hosts > 0 {
-		f.hubs.another = func(ctx context.Context) (*hub, error) {
-			h, _, err := f.startHub(ctx, lasting, address, hosts)
-			return h, err
-		}
-	}
-	return f.learn(present)
-}
-
-// startHub joins the broker, starts the campaign's own hosts if it has any, and waits for hosts to answer.
-func (f *Fleet) startHub(ctx, lasting context.Context, address broker.Address, hosts int) (*hub, []*host, error) {
 	name := uuid.NewString()
 	group := cmp.Or(f.options.Group, broker.DefaultGroup)
 	if hosts > 0 {
@@ -147,9 +133,13 @@ func (f *Fleet) startHub(ctx, lasting context.Context, address broker.Address, h
 	}
 	h := newHub(f.options, address, group, name)
 	conn, err := h.firstDial(ctx)
-	if err != nil {
-		return nil, nil, err
+	if err != nil && f.embedded != nil {
+		return fmt.Errorf("%w; the embedded broker needs a little room in %s, and --broker none needs no broker",
+			err, os.TempDir())
+	} else if err != nil {
+		return err
 	}
+	f.hub = h
 	f.running.Go(func() { h.run(lasting, conn) })
 	for i := range hosts {
 		service := agent.Service{
@@ -163,7 +153,10 @@ func (f *Fleet) startHub(ctx, lasting context.Context, address broker.Address, h
 		})
 	}
 	present, err := h.awaitHosts(ctx, hosts)
-	return h, present, err
+	if err != nil {
+		return err
+	}
+	return f.learn(present)
 }
 
 func (f *Fleet) address(private bool) (address broker.Address, err error) {
@@ -216,8 +209,13 @@ func (f *Fleet) index(algorithm string) int {
 // Algorithms returns what the fleet can run. Those that only external agents have lack New.
 func (f *Fleet) Algorithms() []election.Algorithm { return f.algorithms }
 
+// UsesBroker reports whether runs reach their agents through MQTT.
+func (f *Fleet) UsesBroker() bool { return f.hub != nil }
+
 // Remote reports whether the broker or the agents are in another process.
-func (f *Fleet) Remote() bool { return f.hubs != nil && f.hubs.another == nil }
+func (f *Fleet) Remote() bool {
+	return f.hub != nil && (f.embedded == nil || f.options.Agents == external)
+}
 
 // Digest identifies the code of an external agent's algorithm. It is empty for this program's own code.
 func (f *Fleet) Digest(algorithm string) string {
@@ -229,14 +227,24 @@ func (f *Fleet) Digest(algorithm string) string {
 
 // Open returns the agents of one run. If the broker or the hosts are away, it waits a while and then gives ErrGone.
 func (f *Fleet) Open(ctx context.Context, setup wire.Setup) (wire.Session, error) {
+	return f.open(ctx, setup, false)
+}
+
+// OpenBatched is Open for one of many runs that go as fast as they can. Its steps may wait a few milliseconds, to
+// share a publish with those of the others.
+func (f *Fleet) OpenBatched(ctx context.Context, setup wire.Setup) (wire.Session, error) {
+	return f.open(ctx, setup, true)
+}
+
+func (f *Fleet) open(ctx context.Context, setup wire.Setup, batched bool) (wire.Session, error) {
 	i := f.index(setup.Algorithm)
 	if i < 0 {
 		return nil, fmt.Errorf("no agent has the algorithm %q", setup.Algorithm)
 	}
 	if digest, hosted := f.digests[setup.Algorithm]; hosted {
-		return f.hubs.open(ctx, setup, digest, f.algorithms[i].Declared(setup.Params))
+		return f.hub.open(ctx, setup, digest, f.algorithms[i].Declared(setup.Params), batched)
 	}
-	if _, told := f.toldLocal.LoadOrStore(setup.Algorithm, true); !told && f.hubs != nil {
+	if _, told := f.toldLocal.LoadOrStore(setup.Algorithm, true); !told && f.hub != nil {
 		f.options.notef("no external agent has %s, so it runs in this process", setup.Algorithm)
 	}
 	return agent.NewHost(f.algorithms[i], setup), nil

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"electsim/internal/badinput"
@@ -31,10 +33,14 @@ type hub struct {
 	address broker.Address
 	member  broker.Member
 	hurry   chan struct{}
+	cores   int
+	// batched counts the open sessions whose steps may wait for each other.
+	batched atomic.Int64
 
 	mutex sync.Mutex
 	// conn is nil while the broker is unreachable, and connErr then says why.
 	conn    *broker.Conn
+	batcher *broker.Batcher
 	connErr error
 	// unheard counts the beats since anything came from the broker.
 	unheard  int
@@ -50,6 +56,7 @@ type hub struct {
 func newHub(options Options, address broker.Address, group, name string) *hub {
 	h := &hub{
 		Options: options, address: address, hurry: make(chan struct{}, 1), changed: make(chan struct{}),
+		cores: runtime.GOMAXPROCS(0),
 		hosts: map[string]*host{}, sessions: map[string]*session{}, refused: map[string]error{},
 	}
 	h.member = broker.Member{Group: group, Name: name, Receive: h.receive}
@@ -103,6 +110,9 @@ func (h *hub) setConn(conn *broker.Conn, connErr error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	h.conn, h.connErr, h.unheard = conn, connErr, 0
+	if conn != nil {
+		h.batcher = conn.NewBatcher()
+	}
 	for _, s := range h.sessions {
 		s.fail(connErr)
 	}
@@ -173,6 +183,12 @@ func (h *hub) receive(conn *broker.Conn, from string, message *wire.Message, err
 	}
 	host.unheard = 0
 	switch s := h.sessions[message.Session]; {
+	case message.Type == wire.BatchMessage:
+		for _, record := range message.Records {
+			if s := h.sessions[record.Session]; s != nil {
+				s.receive(from, record, nil)
+			}
+		}
 	case s != nil:
 		s.receive(from, message, err)
 	case err != nil && message.Session == "":
@@ -189,6 +205,10 @@ func (h *hub) receive(conn *broker.Conn, from string, message *wire.Message, err
 		h.drop(host, errors.New("has been replaced by another program of the same name"))
 	}
 }
+
+// runsPerBatch is half of the runs that the cores have no room for. So while one batch is with the hosts and the next
+// is filling up, each core still has a run to work on.
+func (h *hub) runsPerBatch() int { return (int(h.batched.Load()) - h.cores) / 2 }
 
 // await calls ready with the mutex held, whenever a host joins and at every beat, until it
 // reports true or the beats have run out.

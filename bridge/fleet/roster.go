@@ -22,6 +22,8 @@ var digestForm = regexp.MustCompile(`^[A-Za-z0-9._:-]{1,128}$`)
 type host struct {
 	name, digest string
 	algorithms   []election.Declaration
+	// binary says that it takes its steps as the records of a batch.
+	binary bool
 	// unheard counts the beats since its last message.
 	unheard int
 }
@@ -53,7 +55,9 @@ func (h *hub) admit(name string, hello *wire.Message, err error) {
 		}
 		return
 	}
-	h.hosts[name] = &host{name: name, digest: hello.Digest, algorithms: hello.Algorithms}
+	h.hosts[name] = &host{
+		name: name, digest: hello.Digest, algorithms: hello.Algorithms, binary: hello.Batch == wire.BatchVersion,
+	}
 	close(h.changed)
 	h.changed = make(chan struct{})
 }
@@ -144,7 +148,7 @@ func (h *hub) agentCommand() string {
 
 // open spreads a run over the hosts that have its algorithm from the campaign's program.
 func (h *hub) open(
-	ctx context.Context, setup wire.Setup, digest string, declared election.Declaration,
+	ctx context.Context, setup wire.Setup, digest string, declared election.Declaration, batched bool,
 ) (wire.Session, error) {
 	var s *session
 	var missing error
@@ -155,7 +159,7 @@ func (h *hub) open(
 			// Runs begin at different hosts, so that small ones use them all too.
 			first := h.opened % len(able)
 			h.opened++
-			s = newSession(h, slices.Concat(able[first:], able[:first])[:min(len(able), setup.Nodes)])
+			s = newSession(h, slices.Concat(able[first:], able[:first])[:min(len(able), setup.Nodes)], batched)
 			h.sessions[s.id] = s
 			return true
 		}

@@ -24,6 +24,8 @@ type session struct {
 	id     string
 	shares []*share
 	beats  *time.Ticker
+	// batcher is nil if the steps are sent at once.
+	batcher *broker.Batcher
 	// wake gets a token when the last answer of a step is in, or the session fails.
 	wake    chan struct{}
 	actions []wire.Action
@@ -35,10 +37,13 @@ type session struct {
 
 // share is one host's part of a session.
 type share struct {
-	host string
+	host   string
+	binary bool
 	// inputs are those of the current step, and causes their indices among all hosts' inputs.
-	inputs []wire.InputJSON
+	inputs []wire.Input
 	causes []int
+	// actions are those of the last answer.
+	actions []wire.Action
 
 	// The hub's mutex guards these. step is the encoded step seq, until its answer is in.
 	seq    int64
@@ -48,10 +53,16 @@ type share struct {
 	waited int
 }
 
-func newSession(h *hub, hosts []*host) *session {
+// newSession is called with the hub's mutex held.
+func newSession(h *hub, hosts []*host, batched bool) *session {
 	s := &session{hub: h, conn: h.conn, id: uuid.NewString(), beats: time.NewTicker(h.beat), wake: make(chan struct{}, 1)}
 	for _, host := range hosts {
-		s.shares = append(s.shares, &share{host: host.name})
+		s.shares = append(s.shares, &share{host: host.name, binary: host.binary})
+		batched = batched && host.binary
+	}
+	if batched {
+		s.batcher = h.batcher
+		h.batched.Add(1)
 	}
 	return s
 }
@@ -69,9 +80,12 @@ func (s *session) begin(ctx context.Context, setup wire.Setup, declared election
 		setup.Params = election.Params{} // never null
 	}
 	for _, sh := range s.shares {
-		if err := s.post(sh, &wire.Message{Setup: &setup}); err != nil {
+		step, err := wire.Encode(&wire.Message{Type: wire.StepMessage, Session: s.id, Seq: 1, Setup: &setup})
+		if err != nil {
 			return err
 		}
+		s.expectAnswer(sh, step)
+		s.conn.Send(sh.host, step)
 	}
 	if err := s.collect(ctx); err != nil {
 		return err
@@ -95,21 +109,24 @@ func sameDeclaration(a, b election.Declaration) bool {
 	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
 }
 
-// Step implements wire.Session, with one publish to each host that has an input.
+// Step implements wire.Session, with one step for each host that has an input.
 func (s *session) Step(ctx context.Context, inputs []wire.Input) ([]wire.Action, error) {
 	for _, sh := range s.shares {
 		sh.inputs, sh.causes = sh.inputs[:0], sh.causes[:0]
 	}
 	for i := range inputs {
 		sh := s.shares[int(inputs[i].Node)%len(s.shares)]
-		sh.inputs, sh.causes = append(sh.inputs, inputs[i].JSON()), append(sh.causes, i)
+		sh.inputs, sh.causes = append(sh.inputs, inputs[i]), append(sh.causes, i)
 	}
 	for _, sh := range s.shares {
 		if len(sh.inputs) > 0 {
-			if err := s.post(sh, &wire.Message{Inputs: sh.inputs}); err != nil {
+			if err := s.post(sh); err != nil {
 				return nil, err
 			}
 		}
+	}
+	if s.batcher != nil {
+		s.batcher.Commit(s.hub.runsPerBatch())
 	}
 	if err := s.collect(ctx); err != nil {
 		return nil, err
@@ -155,12 +172,12 @@ func (s *session) read(sh *share) (*wire.Failure, error) {
 		failure.Cause = sh.causes[failure.Cause]
 		return &failure, nil
 	}
+	var err error
+	if sh.actions, err = sh.answer.ReadActions(sh.actions); err != nil {
+		return nil, err
+	}
 	previous := 0
-	for i := range sh.answer.Actions {
-		action, err := sh.answer.Actions[i].Action()
-		if err != nil {
-			return nil, err
-		}
+	for i, action := range sh.actions {
 		if action.Cause < previous || action.Cause >= len(sh.causes) {
 			return nil, wire.Broke(wire.RuleCause, "action %d has cause %d, where it could be %d to %d",
 				i, action.Cause, previous, len(sh.causes)-1)
@@ -176,6 +193,10 @@ func (s *session) Close() {
 	s.beats.Stop()
 	s.hub.mutex.Lock()
 	delete(s.hub.sessions, s.id)
+	if s.batcher != nil {
+		s.batcher = nil
+		s.hub.batched.Add(-1)
+	}
 	s.hub.mutex.Unlock()
 	for _, sh := range s.shares {
 		s.conn.Send(sh.host, wire.MustEncode(&wire.Message{Type: wire.CloseMessage, Session: s.id}))

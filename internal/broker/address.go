@@ -23,18 +23,16 @@ type Address struct {
 	user, password string
 	// tls is nil for plain TCP.
 	tls *tlsSettings
-	// inMemory is set for a broker in this process, and connects to it without a socket.
-	inMemory func() net.Conn
+	// embedded marks the broker in this process.
+	embedded bool
 }
 
 // Loopback is the address on which the embedded broker listens.
 const Loopback = "127.0.0.1"
 
-// Local returns the address of the embedded broker. Other processes reach it at the port, and this process
-// through connect.
-func Local(port int, user, password string, connect func() net.Conn) Address {
-	host := net.JoinHostPort(Loopback, strconv.Itoa(port))
-	return Address{host: host, user: user, password: password, inMemory: connect}
+// Local returns the address of the embedded broker.
+func Local(port int, user, password string) Address {
+	return Address{host: net.JoinHostPort(Loopback, strconv.Itoa(port)), user: user, password: password, embedded: true}
 }
 
 func (a Address) String() string {

@@ -9,16 +9,15 @@ import (
 
 // dial opens the socket for paho, which would otherwise go through any proxy that the environment names.
 func dial(ctx context.Context, address Address) (net.Conn, error) {
-	if address.inMemory != nil {
-		return withBuffer(address.inMemory()), nil
-	}
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address.host)
 	if err != nil {
 		return nil, err
 	}
-	conn = acknowledging{conn.(*net.TCPConn)}
+	if !address.embedded { // it holds no packet back
+		conn = acknowledging{conn.(*net.TCPConn)}
+	}
 	if address.tls != nil {
 		secure := tls.Client(conn, address.tls.config)
 		if err := secure.HandshakeContext(ctx); err != nil {

@@ -21,13 +21,14 @@ type MessageType string
 
 const (
 	CallMessage    MessageType = "call"    // to everyone: Protocol, Known
-	HelloMessage   MessageType = "hello"   // answers a call: Protocol, and Digest and Algorithms unless known
+	HelloMessage   MessageType = "hello"   // answers a call: Protocol; Digest, Algorithms and Batch unless known
 	GoneMessage    MessageType = "gone"    // to everyone, as the will
 	StepMessage    MessageType = "step"    // Session, Seq, and Setup in step 1, Inputs in later ones
 	AnswerMessage  MessageType = "answer"  // Session, Seq, and Actions, Failure or Refusal; Declared in answer 1
 	WorkingMessage MessageType = "working" // Session, Seq; answers a repeated step that is still under way
 	CloseMessage   MessageType = "close"   // Session
 	PartMessage    MessageType = "part"    // Part
+	BatchMessage   MessageType = "batch"   // Records; it is never JSON
 )
 
 // Message is everything that goes through a broker. docs/protocol.md is its specification.
@@ -38,6 +39,8 @@ type Message struct {
 	Known      []string               `json:"known,omitempty"`
 	Digest     string                 `json:"digest,omitempty"`
 	Algorithms []election.Declaration `json:"algorithms,omitempty"`
+	// Batch is the BatchVersion in which a host would like its steps.
+	Batch int `json:"batch,omitempty"`
 
 	Session string       `json:"session,omitempty"`
 	Seq     int64        `json:"seq,omitempty"`
@@ -51,6 +54,9 @@ type Message struct {
 	Refusal string `json:"refusal,omitempty"`
 
 	Part
+	// Records are the steps or answers of a batch. Each has a body in place of Inputs or Actions.
+	Records []*Message `json:"-"`
+	body    []byte
 	// Payload is the text that a decoded message came from.
 	Payload []byte `json:"-"`
 }
@@ -75,10 +81,18 @@ type Part struct {
 // Encode fails on a message that is too large, or holds a number that is not finite.
 func Encode(message *Message) ([]byte, error) {
 	payload, err := json.Marshal(message)
-	if len(payload) > MaxMessageBytes {
-		return nil, fmt.Errorf("one %s takes %d MiB; MQTT carries at most %d, and --broker none has no limit", message.Type, len(payload)>>20, MaxMessageBytes>>20)
+	if err != nil {
+		return nil, err
 	}
-	return payload, err
+	return payload, checkSize(message.Type, payload)
+}
+
+func checkSize(what MessageType, payload []byte) error {
+	if len(payload) > MaxMessageBytes {
+		return fmt.Errorf("one %s takes %d MiB; MQTT carries at most %d, and --broker none has no limit",
+			what, len(payload)>>20, MaxMessageBytes>>20)
+	}
+	return nil
 }
 
 // MustEncode is for messages that hold nothing of an algorithm's.
@@ -92,6 +106,9 @@ func MustEncode(message *Message) []byte {
 
 // Decode returns what it could read even with an error, so that the error can be laid at a session's door.
 func Decode(payload []byte) (*Message, error) {
+	if IsBatch(payload) {
+		return decodeBatch(payload)
+	}
 	message := &Message{Payload: payload}
 	err := json.Unmarshal(payload, message)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {

@@ -22,6 +22,7 @@ const (
 	RuleCause       Rule = "cause"
 	RuleRepeat      Rule = "repeat"
 	RuleAnswer      Rule = "answer"
+	RuleBatch       Rule = "batch"
 )
 
 // Broke returns the end of a sentence about a host that broke a rule.

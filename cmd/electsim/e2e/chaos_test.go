@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -88,6 +89,39 @@ func TestChaos(t *testing.T) {
 				}
 				r.runner.endsWith(0)
 				r.wantReference("out")
+			})
+		}
+	}
+}
+
+// TestChaosWithManyRunsInFlight kills a part while runs share publishes and are forked from warm processes.
+func TestChaosWithManyRunsInFlight(t *testing.T) {
+	parts, moments := []string{"agent"}, 1
+	if long {
+		parts, moments = []string{"mosquitto", "agent", "ns-3", "runner"}, 5
+	}
+	const repetitions = "repetitions=10"
+	calm := newLab(t)
+	calm.run("out", "--set", repetitions, "--broker", "none", "--jobs", "1").endsWith(0)
+	want := calm.snapshot("out")
+	for i, part := range parts {
+		for moment := range moments {
+			t.Run(fmt.Sprint(part, "/", moment), func(t *testing.T) {
+				random := rand.New(rand.NewPCG(uint64(i), uint64(moment)))
+				r := newLab(t).rig(false, "--set", repetitions, "--jobs", "12")
+				if part == "runner" {
+					r.underWay(r.runner, "out", 1)
+					r.runner.kill()
+					r.until("ns-3 has followed the runner", func() bool { return len(r.runner.descendants()) == 0 })
+					r.runner = r.run("out", r.flags...)
+				} else {
+					r.underWay(r.runner, "out", moment%2)
+					r.killPart(part, random)
+					r.runner.says("trying again")
+				}
+				if r.runner.endsWith(0); !maps.Equal(r.snapshot("out"), want) {
+					t.Error("the results are not those of an undisturbed campaign")
+				}
 			})
 		}
 	}

@@ -14,12 +14,13 @@ func TestMachineryChangesNoByte(t *testing.T) {
 		"embedded --jobs 1 --agents 1",
 		"embedded --jobs 2 --agents 4 --no-batch",
 		"mosquitto --jobs 1 --agents 4",
+		"mosquitto --agents 2",
 	}
 	if long {
 		choices = []string{"embedded --stock-ns3"}
 		for _, broker := range []string{"none", "embedded", "mosquitto"} {
 			for _, agents := range []string{" --agents 1", " --agents 4"} {
-				for _, jobs := range []string{" --jobs 1", " --jobs 2"} {
+				for _, jobs := range []string{" --jobs 1", " --jobs 2", ""} {
 					choices = append(choices, broker+agents+jobs, broker+agents+jobs+" --no-batch")
 				}
 			}

@@ -17,30 +17,31 @@ import (
 
 const startPatience = 30 * time.Second
 
-// Broker is nats-server's MQTT listener on a free loopback port. Once started, it holds no file.
+// Broker is nats-server's MQTT listener on a free loopback port.
 type Broker struct {
 	Address broker.Address
 	server  *server.Server
+	// removeStore removes its temporary folder.
+	removeStore func()
 }
 
 // Start starts a broker. A private one has a random password, which keeps the machine's other users out.
 func Start(private bool) (*Broker, error) {
 	store, removeStore, err := newStore()
 	if err != nil {
-		return nil, fmt.Errorf("starting the embedded broker: %w", err)
+		return nil, fmt.Errorf("starting the embedded broker (--broker none needs no broker): %w", err)
 	}
-	defer removeStore()
-
 	var user, password string
 	if private {
 		user, password = "electsim", rand.Text()
 	}
-	b := &Broker{}
+	b := &Broker{removeStore: removeStore}
 	port, err := b.listen(store, user, password)
 	if err != nil {
+		b.Close()
 		return nil, fmt.Errorf("starting the embedded broker (--broker none needs no broker): %w", err)
 	}
-	b.Address = broker.Local(port, user, password, b.connectInMemory)
+	b.Address = broker.Local(port, user, password)
 	return b, nil
 }
 
@@ -60,22 +61,20 @@ func (b *Broker) listen(store, user, password string) (port int, err error) {
 	}
 	b.server.Start()
 	if !b.server.ReadyForConnections(startPatience) {
-		b.Close()
 		return 0, errors.New("it did not come up")
 	}
 	state, err := b.server.Varz(nil)
-	if err == nil {
-		err = keepStateInMemory(b.server)
-	}
 	if err != nil {
-		b.Close()
 		return 0, err
 	}
 	return state.MQTT.Port, nil
 }
 
-// Close stops the broker.
+// Close stops the broker and removes its folder.
 func (b *Broker) Close() {
-	b.server.Shutdown()
-	b.server.WaitForShutdown()
+	if b.server != nil {
+		b.server.Shutdown()
+		b.server.WaitForShutdown()
+	}
+	b.removeStore()
 }

@@ -12,7 +12,7 @@ import (
 	"electsim/internal/wire"
 )
 
-func TestItHoldsNoFileAndKeepsStrangersOut(t *testing.T) {
+func TestItLeavesNoFileAndKeepsStrangersOut(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	dead := exec.Command("true")
@@ -34,14 +34,15 @@ func TestItHoldsNoFileAndKeepsStrangersOut(t *testing.T) {
 		t.Fatal(err)
 	}
 	conn.Close()
-	if left, _ := os.ReadDir(temporary); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
-	}
 	stranger, err := broker.ParseAddress(embedded.Address.String())
 	if err != nil {
 		t.Fatal(err)
 	}
 	if _, err := broker.Dial(t.Context(), stranger, member); !badinput.Is(err) {
 		t.Errorf("without the password: %v", err)
+	}
+	embedded.Close()
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
 	}
 }
