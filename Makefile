@@ -90,7 +90,7 @@ $(GOLANGCI_LINT): | go
 	mv bin/golangci-lint $@
 
 bench: go
-	@$(NEED) $(RUN_PACKAGES)
+	@$(NEED) $(RUN_PACKAGES) mosquitto
 	go run ./cmd/bench $(FLAGS)
 	go test -p 1 -run '^$$' -bench . ./... | grep -v -E '^(\?|ok|PASS|goos|goarch|cpu)'
 

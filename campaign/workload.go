@@ -2,17 +2,39 @@ package campaign
 
 import (
 	"context"
+	"time"
 
 	"electsim/agent"
 	"electsim/internal/radio"
 	ns3glue "electsim/ns3-glue"
 )
 
-// Workload does the plan's first run and returns what it asked of ns-3, for the benchmark's peer to repeat.
-func (c *Campaign) Workload(ctx context.Context) (ns3glue.Config, []radio.Frame, error) {
-	run, err := c.simulation(c.jobs[0])
+// Workload is what one run asked of ns-3, for the benchmark's peer to repeat.
+type Workload struct {
+	Config   ns3glue.Config
+	Frames   []radio.Frame
+	Duration time.Duration
+}
+
+// Workloads does the plan's runs, Jobs at a time, and hands over the workload of each with its place in the plan.
+func (c *Campaign) Workloads(ctx context.Context, each func(position int, w Workload) error) (runs int, err error) {
+	positions := make([]int, len(c.jobs))
+	for i := range positions {
+		positions[i] = i
+	}
+	return len(positions), c.inParallel(ctx, positions, func(ctx context.Context, position int) error {
+		w, err := c.workload(ctx, c.jobs[position])
+		if err != nil {
+			return err
+		}
+		return each(position, w)
+	})
+}
+
+func (c *Campaign) workload(ctx context.Context, j job) (Workload, error) {
+	run, err := c.simulation(j)
 	if err != nil {
-		return ns3glue.Config{}, nil, err
+		return Workload{}, err
 	}
 	var recorder frameRecorder
 	run.tap = func(radio radio.Radio) radio.Radio {
@@ -22,7 +44,7 @@ func (c *Campaign) Workload(ctx context.Context) (ns3glue.Config, []radio.Frame,
 	agents := agent.NewHost(run.algorithm, run.setup())
 	defer agents.Close()
 	_, err = run.do(ctx, agents, discard{})
-	return run.radioConfig(), recorder.frames, err
+	return Workload{run.radioConfig(), recorder.frames, run.instance.Settings.Duration.Std()}, err
 }
 
 type frameRecorder struct {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"electsim/bridge/fleet"
@@ -41,53 +43,59 @@ mobility: {model: random-waypoint, area: [%d, %[4]d], speed: [1, 9], pause: 10s}
 `, w.algorithm, w.nodes, w.duration, w.side)
 }
 
-func (b *bench) againstPeer(w workload) func(context.Context) error {
-	return func(ctx context.Context) error {
+func (b *bench) againstPeer(w workload) part {
+	return func(ctx context.Context) (measurement, error) {
 		program, err := peer.Build(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		file := filepath.Join(b.dir, "workload")
-		frames, err := record(ctx, w, file)
+		sc, err := scenariofile.Parse("bench.yaml", []byte(w.scenario()), scenariofile.Overrides{}, builtin.All())
 		if err != nil {
-			return err
+			return nil, err
 		}
-		plain := func(ctx context.Context) (usage, error) { return measure(ctx, program, file) }
-		used, err := b.inTurn(ctx, b.command(w), plain)
-		if err != nil {
+		files, frames, err := b.record(ctx, sc)
+		plain := func(ctx context.Context) error { return execute(ctx, program, files[0]) }
+		return func(ctx context.Context) error {
+			used, err := b.inTurn(ctx, peakMemory, b.command(w), plain)
+			if err == nil {
+				fmt.Printf("%v, %d frames, electsim / plain ns-3\n  %s\n", w, frames, compare(used[0], used[1]))
+			}
 			return err
-		}
-		fmt.Printf("%v, %d frames, electsim / plain ns-3\n  %s\n", w, frames, compare(used[0], used[1]))
-		return nil
+		}, err
 	}
 }
 
-// record writes the motion and the frames of electsim's run for the peer to repeat.
-func record(ctx context.Context, w workload, file string) (frames int, err error) {
+// record writes the motion and the frames of each of a scenario's runs to a file, for the peer to repeat.
+func (b *bench) record(ctx context.Context, sc *scenariofile.Scenario) (files []string, frames int64, err error) {
 	agents, err := fleet.Start(ctx, fleet.Options{Broker: "none", Agents: "1", Algorithms: builtin.All()})
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
 	defer agents.Close()
-	sc, err := scenariofile.Parse("bench.yaml", []byte(w.scenario()), scenariofile.Overrides{}, builtin.All())
+	c, err := campaign.New(ctx, sc, campaign.Options{Fleet: agents, Jobs: runtime.GOMAXPROCS(0)})
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
-	c, err := campaign.New(ctx, sc, campaign.Options{Fleet: agents})
+	dir, err := os.MkdirTemp(b.dir, "workloads")
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
-	config, sent, err := c.Workload(ctx)
-	if err != nil {
-		return 0, err
+	file := func(position int) string { return filepath.Join(dir, strconv.Itoa(position)) }
+	var sent atomic.Int64
+	runs, err := c.Workloads(ctx, func(position int, w campaign.Workload) error {
+		sent.Add(int64(len(w.Frames)))
+		return peer.WriteWorkload(file(position), w.Config, w.Frames, w.Duration)
+	})
+	for position := range runs {
+		files = append(files, file(position))
 	}
-	return len(sent), peer.WriteWorkload(file, config, sent, w.duration)
+	return files, sent.Load(), err
 }
 
 func (b *bench) twoJobs(ctx context.Context) error {
 	for _, broker := range []string{"embedded", "none"} {
 		flags := []string{"--set", "repetitions=8", "--broker", broker, "--jobs"}
-		used, err := b.inTurn(ctx,
+		used, err := b.inTurn(ctx, peakMemory,
 			b.command(small, append(flags, "1")...),
 			b.command(small, append(flags, "2")...))
 		if err != nil {
@@ -103,7 +111,7 @@ func (b *bench) scale(ctx context.Context) error {
 	for _, w := range []workload{
 		{"vkt-opt", 1000, 5000, 20 * time.Second}, {"vkt-opt", 10_000, 15_811, 20 * time.Second},
 	} {
-		medians, err := b.inTurn(ctx, b.command(w))
+		medians, err := b.inTurn(ctx, peakMemory, b.command(w))
 		if err != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -19,8 +19,8 @@ type usage struct {
 	rounds int
 }
 
-// command runs once, and says what it used.
-type command func(context.Context) (usage, error)
+// command does its work once, in child processes for which it waits.
+type command func(context.Context) error
 
 func compare(a, b usage) string {
 	return fmt.Sprintf("wall %.2f / %.2f s = %.2f   CPU %.2f / %.2f s = %.2f   "+
@@ -45,46 +45,61 @@ func median(all []usage) usage {
 	}
 }
 
-func measure(ctx context.Context, program string, args ...string) (usage, error) {
-	var output bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stdout, cmd.Stderr = &output, &output
-	began := time.Now()
-	if err := cmd.Start(); err != nil {
-		return usage{}, err
+func execute(ctx context.Context, program string, args ...string) error {
+	if output, err := exec.CommandContext(ctx, program, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", program, err, output)
 	}
-	// The kernel reports only the largest process of a family, so the peaks are read and added here.
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
+	return nil
+}
+
+// gauge is a way to read the memory of a process: the line of a file in /proc, and how often to look.
+type gauge struct {
+	file, line string
+	period     time.Duration
+}
+
+var (
+	// peakMemory is each process's peak resident size.
+	peakMemory = gauge{"status", "VmHWM:", 50 * time.Millisecond}
+	// sharedMemory counts a page once, however many processes share it. It is slow to read.
+	sharedMemory = gauge{"smaps_rollup", "Pss:", 2 * time.Second}
+)
+
+func measure(ctx context.Context, memory gauge, work command) (usage, error) {
+	began, cpuBefore, ended := time.Now(), childrenCPU(), make(chan error)
+	go func() { ended <- work(ctx) }()
 	var used usage
-	for ticks := time.Tick(50 * time.Millisecond); ; {
+	// The kernel reports only the largest process of a family, so the sizes are read and added here.
+	for ticks := time.Tick(memory.period); ; {
 		select {
 		case <-ticks:
-			used.megabytes = max(used.megabytes, peakMegabytes(fmt.Sprint(cmd.Process.Pid)))
+			used.megabytes = max(used.megabytes, memory.ofDescendants("self"))
 		case err := <-ended:
-			if err != nil {
-				return usage{}, fmt.Errorf("%s: %w\n%s", program, err, &output)
-			}
-			used.wall = time.Since(began).Seconds()
-			used.cpu = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
-			return used, nil
+			used.wall, used.cpu = time.Since(began).Seconds(), (childrenCPU() - cpuBefore).Seconds()
+			return used, err
 		}
 	}
 }
 
-// peakMegabytes adds the peak resident sizes of a process and its descendants. One that has just ended counts 0.
-func peakMegabytes(pid string) float64 {
-	status, _ := os.ReadFile(filepath.Join("/proc", pid, "status"))
-	_, peak, _ := strings.Cut(string(status), "VmHWM:")
-	var kibibytes float64
-	_, _ = fmt.Sscan(peak, &kibibytes)
-	total := kibibytes * 1024 / 1e6
+// childrenCPU is the processor time of all descendants that have ended.
+func childrenCPU() time.Duration {
+	var used syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_CHILDREN, &used)
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+}
+
+// ofDescendants adds up the megabytes of a process's descendants. One that has just ended counts 0.
+func (g gauge) ofDescendants(pid string) (megabytes float64) {
 	lists, _ := filepath.Glob(filepath.Join("/proc", pid, "task/*/children"))
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
 		for child := range strings.FieldsSeq(string(children)) {
-			total += peakMegabytes(child)
+			text, _ := os.ReadFile(filepath.Join("/proc", child, g.file))
+			_, size, _ := strings.Cut(string(text), g.line)
+			var kibibytes float64
+			_, _ = fmt.Sscan(size, &kibibytes)
+			megabytes += kibibytes*1024/1e6 + g.ofDescendants(child)
 		}
 	}
-	return total
+	return megabytes
 }
