@@ -86,10 +86,7 @@ func (c *checker) judgePromise(s schedule, w *watcher) breach {
 		why := fmt.Sprintf("the promise is still broken just before %v, and the run ends at %v", settled, w.now)
 		return breach{model.RuleUnsteady, why, settled}
 	}
-	// Under mere uniqueness, a node need never learn that the election is over.
-	// Nodes without a majority have nobody to elect.
-	mayGoOn := c.declared.Promise == election.Uniqueness || c.declared.Promise == election.Majority
-	if node := slices.Index(w.electing, true); node >= 0 && !mayGoOn {
+	if node := slices.Index(w.electing, true); node >= 0 && !model.MayKeepElecting(c.declared.Promise) {
 		why := fmt.Sprintf("%v after the last change, node %d is still electing", settle, node)
 		return breach{model.RuleElecting, why, w.lastNews}
 	}

@@ -67,20 +67,19 @@ func withNodes(newNode func(election.Env) election.Node) election.Algorithm {
 	return algorithm
 }
 
-// hasModel is false for an algorithm that needs sensors or storage, which the search does not model.
-func hasModel(algorithm election.Algorithm) bool {
-	return !algorithm.Needs.Positioned() && !algorithm.Needs.Storage
-}
-
 func TestBuiltinsPassASmallSearch(t *testing.T) {
+	changes := 1
+	if long {
+		changes = 2
+	}
 	for _, algorithm := range builtin.All() {
 		// Bully's floods have so many orders that its search is a long test.
-		if slices.Contains(knownToFail, algorithm.Name) || !hasModel(algorithm) || algorithm.Name == "bully" && !long {
+		if slices.Contains(knownToFail, algorithm.Name) || algorithm.Name == "bully" && !long {
 			continue
 		}
 		t.Run(algorithm.Name, func(t *testing.T) {
 			wantPass(t, searched(t, algorithm, setting("nodes=3"), SearchOptions{}))
-			wantPass(t, searched(t, algorithm, setting("nodes=2"), SearchOptions{MaxChanges: 2}))
+			wantPass(t, searched(t, algorithm, setting("nodes=2"), SearchOptions{MaxChanges: changes}))
 		})
 	}
 }
@@ -365,9 +364,6 @@ func TestTheSimulatorFollowsAnyPathOfTheModel(t *testing.T) {
 		paths = 1000
 	}
 	for _, algorithm := range builtin.All() {
-		if !hasModel(algorithm) {
-			continue
-		}
 		for index := range paths {
 			options := setting("nodes=4", fmt.Sprint("link.fifo=", index%2 == 0 || algorithm.Needs.FIFO))
 			s, err := newSearch(algorithm, options, SearchOptions{MaxChanges: 6, MaxEarly: 3, InUpkeep: true})
