@@ -1,7 +1,8 @@
 version: "2"
 linters:
-  enable: [depguard]
+  enable: [depguard, lll]
   settings:
+    lll: {line-length: 120, tab-width: 1}
     # The floors of docs/architecture.md. Each rule lists what a folder may import of this module; tests are exempt.
     depguard:
       rules:

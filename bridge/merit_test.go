@@ -59,13 +59,14 @@ faults: [{at: 7.5s, crash: 2, restart_after: 2s}]`)
 func TestBadMeritsAndTrafficAreRefusedWithTheirPlace(t *testing.T) {
 	const start = "algorithms: [script]\nnodes: 3\ntopology: {shape: line}\n"
 	for settings, want := range map[string]string{
-		"merit: 2*degre":                          `test.yaml:4: merit: unknown name "degre"`,
-		"merit: speed":                            "test.yaml:4: merit: the formula reads speed, and these nodes have links",
-		"merit: battery":                          "test.yaml:4: merit: the formula reads battery, which needs",
-		"values: merit":                           "test.yaml:4: values: there is no formula",
-		"merit: sqrt(1 - degree)":                 "merit: for node 1 at 5.000s the formula gives NaN, with degree = 2",
-		"traffic: {rate: 1}":                      "test.yaml:4: traffic: on 802.11b its packets need a routing protocol; set `link.routing`",
-		"traffic: {rate: 1}\nradio: {model: udp}": "traffic: it needs routes",
+		"merit: 2*degre":          `test.yaml:4: merit: unknown name "degre"`,
+		"merit: speed":            "test.yaml:4: merit: the formula reads speed, and these nodes have links",
+		"merit: battery":          "test.yaml:4: merit: the formula reads battery, which needs",
+		"values: merit":           "test.yaml:4: values: there is no formula",
+		"merit: sqrt(1 - degree)": "merit: for node 1 at 5.000s the formula gives NaN, with degree = 2",
+		"traffic: {rate: 1}": "test.yaml:4: traffic: on 802.11b its packets need a routing " +
+			"protocol; set `link.routing`",
+		"traffic: {rate: 1}\nradio: {model: udp}":                    "traffic: it needs routes",
 		"traffic: {rate: 1, bytes: 0}\nradio: {model: ideal}":        "traffic.bytes: must be at least 1",
 		"traffic: {rate: 1000}\nradio: {model: ideal}\nduration: 1h": "over the limit of 10000000",
 	} {
@@ -82,7 +83,8 @@ func TestLeadingDrainsTheBattery(t *testing.T) {
 	run := simtest.Run(t, `{algorithms: [script], repetitions: 1, duration: 40s, topology: {edges: [[0, 1]]},
   link: {hello: off}, merit: battery, energy: {drain: true, idle_w: 0.01, battery_j: 3, leader_w: 100mW}}`, first)[0]
 	m := run.Metrics
-	if late := m["first_death_s"] - 3.5001/0.11; late < 0 || late > 0.1 || m["leader_deaths"] != 1 || m["flat_batteries"] != 1 {
+	late := m["first_death_s"] - 3.5001/0.11
+	if late < 0 || late > 0.1 || m["leader_deaths"] != 1 || m["flat_batteries"] != 1 {
 		t.Errorf("first death at %v s; %v of %v in leaders", m["first_death_s"], m["leader_deaths"], m["flat_batteries"])
 	}
 	if drawn, merit := last(run, eventlog.Drawn), last(run, eventlog.Merit); drawn.Value != 0.4 || merit.Value != 2.61 {
@@ -125,7 +127,8 @@ faults: [{at: 20s, crash: leader}]`)[0].Metrics
 func TestTrafficIsNoCostOfTheAlgorithm(t *testing.T) {
 	const ideal = "duration: 30s\nradio: {model: ideal, loss: 0.2}\nlink: {reliable: false}\n"
 	quiet, busy := simtest.Run(t, lineWithTraffic+ideal)[0], simtest.Run(t, lineWithTraffic+ideal+"traffic: {rate: 5}")[0]
-	if !reflect.DeepEqual(quiet.Of(eventlog.Receive), busy.Of(eventlog.Receive)) || quiet.Metrics["bytes"] != busy.Metrics["bytes"] {
+	if !reflect.DeepEqual(quiet.Of(eventlog.Receive), busy.Of(eventlog.Receive)) ||
+		quiet.Metrics["bytes"] != busy.Metrics["bytes"] {
 		t.Error("on the ideal radio, traffic changed the election")
 	}
 

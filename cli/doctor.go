@@ -33,8 +33,10 @@ func doctorCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&d.ownProgram, "ns3-program", "", "build and test your own ns-3 program, `FILE.cc`")
-	cmd.Flags().BoolVar(&d.fading, "delivery", false, "also measure delivery against distance under Nakagami fading, beside the analytic curve")
-	cmd.Flags().StringVar(&d.dissector, "dissector", "", "also write Wireshark's dissector for --pcap captures to `FILE.lua`")
+	cmd.Flags().BoolVar(&d.fading, "delivery", false,
+		"also measure delivery against distance under Nakagami fading, beside the analytic curve")
+	cmd.Flags().StringVar(&d.dissector, "dissector", "",
+		"also write Wireshark's dissector for --pcap captures to `FILE.lua`")
 	return cmd
 }
 
@@ -95,7 +97,8 @@ func (d *doctor) build(ctx context.Context) error {
 		compiler = "none" // No fault yet: the radio may be in the cache.
 	}
 	d.printf("compiler   %s\n", compiler)
-	d.program, err = ns3glue.Build(ctx, ns3glue.BuildOptions{Program: d.ownProgram, Notify: func(text string) { d.notef("%s", text) }})
+	d.program, err = ns3glue.Build(ctx,
+		ns3glue.BuildOptions{Program: d.ownProgram, Notify: func(text string) { d.notef("%s", text) }})
 	if err == nil {
 		d.printf("radio      %s\n", d.program.Path)
 	}
@@ -108,7 +111,8 @@ func (d *doctor) testRange(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		d.printf("%s    range 250 m: %.0f%% of frames arrive at 245 m, %.0f%% at 255 m\n", model, 100*shares[0], 100*shares[1])
+		d.printf("%s    range 250 m: %.0f%% of frames arrive at 245 m, %.0f%% at 255 m\n",
+			model, 100*shares[0], 100*shares[1])
 		if shares[0] != 1 || shares[1] != 0 {
 			return errors.New("with this ns-3 the radio's range is not the one asked for")
 		}
@@ -141,7 +145,8 @@ func (d *doctor) surveyOwnProgram(ctx context.Context) error {
 func (d *doctor) testFading(ctx context.Context) error {
 	const frames, tolerance = 5000, 3
 	metres := []float64{100, 150, 200, 250, 300, 350, 400}
-	d.printf("\nPercent of %d broadcasts delivered; 802.11b, two-ray, range 250 m, Nakagami fading:\n%-20s", frames, "metres")
+	d.printf("\nPercent of %d broadcasts delivered; 802.11b, two-ray, range 250 m, Nakagami fading:\n%-20s",
+		frames, "metres")
 	for _, distance := range metres {
 		d.printf("%7.0f", distance)
 	}

@@ -19,7 +19,8 @@ func initCommand(a *app) *cobra.Command {
 			if err := scaffold.Write(args[0], source); err != nil {
 				return err
 			}
-			a.notef("the example algorithm is maxflood.go in %s; in that folder, try:\n  go build\n  ./mysim run scenario.yaml\n  go test", args[0])
+			a.notef("the example algorithm is maxflood.go in %s; in that folder, try:\n  go build\n"+
+				"  ./mysim run scenario.yaml\n  go test", args[0])
 			return nil
 		},
 	}

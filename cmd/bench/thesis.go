@@ -89,7 +89,8 @@ func (b *bench) asUnderCompose(ctx context.Context, work func(url string) error)
 		return fmt.Errorf("run this from the checkout: %w", err)
 	}
 	file, listener := filepath.Join(b.dir, "mosquitto.conf"), "listener "+strconv.Itoa(address.Port)+" "+broker.Loopback
-	if err := os.WriteFile(file, []byte(strings.Replace(string(settings), "listener 1883", listener, 1)), 0o644); err != nil {
+	if err := os.WriteFile(file, []byte(strings.Replace(string(settings), "listener 1883", listener, 1)),
+		0o644); err != nil {
 		return err
 	}
 	mosquitto, err := exec.LookPath("mosquitto")

@@ -23,7 +23,9 @@ import (
 
 // everyEvent spells format 1. Optional keys and new types of line may be added.
 // Any other change needs a new Format.
-const everyEvent = `{"t":0,"ev":"begin","format":1,"names":["a","b"],"values":[0,1.5],"start":5,"warmup":0,"duration":9,"range":250,"nominal":false,"initiators":[0],"algorithm":"vkt","params":{"max_missed":3},"promise":"best","criterion":"value","kinds":[{"name":"ack"}]}
+const everyEvent = `{"t":0,"ev":"begin","format":1,"names":["a","b"],"values":[0,1.5],"start":5,` +
+	`"warmup":0,"duration":9,"range":250,"nominal":false,"initiators":[0],"algorithm":"vkt",` +
+	`"params":{"max_missed":3},"promise":"best","criterion":"value","kinds":[{"name":"ack"}]}
 {"t":0,"ev":"move","node":0,"at":[1,2.5,0],"toward":[-3,4,0.001],"until":7}
 {"t":0,"ev":"enter","node":1}
 {"t":0,"ev":"link","node":0,"peer":1,"up":true}
@@ -90,7 +92,8 @@ func TestWhatIsReadIsWrittenBackByteForByte(t *testing.T) {
 		t.Fatal(err)
 	}
 	written, fileDigest, err := writer.Close()
-	if want := digest.Bytes([]byte(everyEvent)); err != nil || read != want || written != want || fileDigest != digest.Bytes(file.Bytes()) {
+	want := digest.Bytes([]byte(everyEvent))
+	if err != nil || read != want || written != want || fileDigest != digest.Bytes(file.Bytes()) {
 		t.Errorf("read %s and wrote %s (%v), want %s", read, written, err, want)
 	}
 	unzipped, err := gzip.NewReader(&file)
@@ -145,11 +148,13 @@ func TestDamageIsNamed(t *testing.T) {
 		"was altered: line 6: expected the end of the line":    edit(`"start"}`, `"start","x":1}`),
 		"was altered: line 33: it goes on after the run's end": zipped(everyEvent + everyEvent),
 	} {
-		if _, err := readBytes(t, file, discard); !badinput.Is(err) || !strings.Contains(err.Error(), "events.jsonl.gz "+want) {
+		if _, err := readBytes(t, file, discard); !badinput.Is(err) ||
+			!strings.Contains(err.Error(), "events.jsonl.gz "+want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if _, err := Read(filepath.Join(t.TempDir(), "gone.gz"), discard); err == nil || !strings.HasSuffix(err.Error(), "gone.gz is missing") {
+	if _, err := Read(filepath.Join(t.TempDir(), "gone.gz"), discard); err == nil ||
+		!strings.HasSuffix(err.Error(), "gone.gz is missing") {
 		t.Errorf("got %v for a missing log", err)
 	}
 }

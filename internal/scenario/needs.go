@@ -13,7 +13,8 @@ func (p *Setup) UnfitFor(needs election.Needs) string {
 	severalStart := len(s.Initiators.List) > 1 || s.Initiators.Rule == "all" && s.Nodes > 1
 	switch {
 	case needs.Mobility != "" && (s.Mobility == nil || s.Mobility.Model != needs.Mobility):
-		return fmt.Sprintf("relies on how the nodes move: it needs `mobility: {model: %s}`, and this scenario has %s", needs.Mobility, p.describeWorld())
+		return fmt.Sprintf("relies on how the nodes move: it needs `mobility: {model: %s}`, and this scenario has %s",
+			needs.Mobility, p.describeWorld())
 	case needs.Topology != "" && p.unfitGraph(needs.Topology) != "":
 		return p.unfitGraph(needs.Topology)
 	case needs.Position && p.LinksGiven():
@@ -46,14 +47,16 @@ func (p *Setup) unfitGraph(needed election.Topology) string {
 	case needed != election.Static && s.Nodes < 2:
 		return "needs a ring of at least 2 nodes"
 	case s.Topology == nil && s.Mobility.Model != "static":
-		return "needs links that never change (a `topology`, or `mobility: {model: static}`), and this scenario has " + p.describeWorld()
+		return "needs links that never change (a `topology`, or `mobility: {model: static}`), and this scenario has " +
+			p.describeWorld()
 	}
 	// A ring must stay whole. Any other graph may be shaped by faults that are over before the start.
 	if index := slices.IndexFunc(s.Faults, func(f Fault) bool {
 		early := f.latest()+f.For+f.RestartAfter < s.Start && (f.Churn == nil || f.For > 0)
 		return f.kind().changesGraph && (needed != election.Static || !early)
 	}); index >= 0 {
-		return fmt.Sprintf("needs links that never change, and the %s at %v changes them", s.Faults[index].Kind(), s.Faults[index].At)
+		return fmt.Sprintf("needs links that never change, and the %s at %v changes them",
+			s.Faults[index].Kind(), s.Faults[index].At)
 	}
 	return ""
 }

@@ -27,7 +27,8 @@ func Load(source string, overrides Overrides, algorithms []election.Algorithm) (
 		return r.parse(name, text, overrides)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, badinput.Errorf("%s is neither a file nor a built-in scenario; %s", source, badinput.Suggest(stem(source), Builtins()))
+		return nil, badinput.Errorf("%s is neither a file nor a built-in scenario; %s",
+			source, badinput.Suggest(stem(source), Builtins()))
 	}
 	return nil, badinput.Mark(err)
 }
@@ -85,7 +86,8 @@ func (r *reader) parse(name string, text []byte, overrides Overrides) (*Scenario
 		return nil, err
 	}
 	if tree.form != mapping {
-		return nil, tree.errorf("a scenario is YAML with keys such as `algorithms: [vkt]`, and this holds %.60s", tree.describe())
+		return nil, tree.errorf("a scenario is YAML with keys such as `algorithms: [vkt]`, and this holds %.60s",
+			tree.describe())
 	}
 	tree, flags, err := r.readStored(tree, overrides)
 	if err != nil {

@@ -126,7 +126,8 @@ func (r *review) trace(p *Point, t *trace.Trace) []lang.Message {
 
 func (r *review) unusedSettings(tree *value, dropped []scenario.Unused) {
 	for key := range r.idle {
-		if index := slices.IndexFunc(dropped, func(u scenario.Unused) bool { return splitKey(key).within(splitKey(u.Key)) }); index >= 0 {
+		index := slices.IndexFunc(dropped, func(u scenario.Unused) bool { return splitKey(key).within(splitKey(u.Key)) })
+		if index >= 0 {
 			r.idle[key] = dropped[index].Reason
 		} else {
 			delete(r.idle, key)
@@ -157,7 +158,8 @@ func (r *review) faults(p *Point, tree *value) {
 				tree.placeOf(subkey("faults", i)))
 		}
 		if fault.Value != nil && s.Values.Battery() {
-			r.warnf("%v: under `values: battery` the next sample of the charge replaces this value", tree.placeOf(subkey("faults", i)))
+			r.warnf("%v: under `values: battery` the next sample of the charge replaces this value",
+				tree.placeOf(subkey("faults", i)))
 		}
 	}
 	if s.Lossy() && !s.Radio.Can().Frames && s.Link.Reliable {

@@ -97,7 +97,8 @@ func checkDeclaration(d election.Declaration) error {
 	}
 	for _, param := range d.Params {
 		if !valueFits(param, param.Default) {
-			return fmt.Errorf("parameter %q has the type %q and the default %v, which do not go together or are out of its range", param.Name, param.Type, param.Default)
+			return fmt.Errorf("parameter %q has the type %q and the default %v, which do not go together "+
+				"or are out of its range", param.Name, param.Type, param.Default)
 		}
 		if param.Tune != nil && !rangeFits(param) {
 			return fmt.Errorf("parameter %q is tuned in %v; a range is a low and a higher value that a number or "+

@@ -20,8 +20,9 @@ var (
 	}
 	deliveryDelay = Metric{
 		Name: "delivery_delay_s", Unit: "s",
-		Title:      lang.Text("Delivery delay"),
-		Definition: lang.Text("Median time that the delivered packets took, leaving out those that leaders sent to themselves."),
+		Title: lang.Text("Delivery delay"),
+		Definition: lang.Text("Median time that the delivered packets took, leaving out those that " +
+			"leaders sent to themselves."),
 	}
 	trafficFrames = Metric{
 		Name: "traffic_frames", Better: Neither,

@@ -18,7 +18,9 @@ import (
 const spacing = 5 * time.Millisecond
 
 // Measure has one node broadcast frames, and returns the share that a listener at each distance gets.
-func Measure(ctx context.Context, program *ns3glue.Program, settings scenario.Radio, metres []float64, frames int) (shares []float64, err error) {
+func Measure(
+	ctx context.Context, program *ns3glue.Program, settings scenario.Radio, metres []float64, frames int,
+) (shares []float64, err error) {
 	world := &mobility.World{}
 	for _, x := range append([]float64{0}, metres...) {
 		world.Tracks = append(world.Tracks, mobility.Track{Waypoints: []mobility.Waypoint{{Point: mobility.Point{X: x}}}})

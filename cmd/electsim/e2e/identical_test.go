@@ -42,7 +42,8 @@ func TestMachineryChangesNoByte(t *testing.T) {
 
 func TestStockNS3IsRecordedAndSaysWhenItChangesLogs(t *testing.T) {
 	const notice = "--stock-ns3 gives other logs"
-	for setting, differs := range map[string]bool{"radio.loss=0.1": false, "radio.fading=nakagami": true, "radio.shadowing=2": true} {
+	for setting, differs := range map[string]bool{"radio.loss=0.1": false, "radio.fading=nakagami": true,
+		"radio.shadowing=2": true} {
 		t.Run(setting, func(t *testing.T) {
 			l := newLab(t)
 			// On 2.5 km, some nodes are out of each other's reach.
@@ -62,7 +63,8 @@ func TestTwoCampaignsShareAgentsThatStartInAnyOrder(t *testing.T) {
 	l := newLab(t)
 	l.reference()
 	m := l.mosquitto()
-	early := l.start(electsim, "agent", "--broker", m.url, "--group", "other", "--wait", patience.String()).says("trying again")
+	early := l.start(electsim, "agent", "--broker", m.url, "--group", "other", "--wait",
+		patience.String()).says("trying again")
 	m.up()
 	early.says("serves")
 	flags := []string{"--broker", m.url, "--agents", "external"}
