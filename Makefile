@@ -24,14 +24,20 @@ build: go
 go:
 	@command -v go >/dev/null || { echo 'Install Go 1.26 or later from https://go.dev/dl, or use `docker compose up`.' >&2; exit 1; }
 
+# The packages whose goroutines share data run under the race detector. Those of LONG_RACE do so only in test-long.
+RACE = ./agent ./bridge/fleet ./internal/broker/... ./internal/interrupt ./internal/store ./realnet/...
+LONG_RACE = ./analysis/internal/runs ./campaign ./live
+
 test: go
 	@$(NEED) $(TEST_PACKAGES)
-	go test ./...
+	go test $$(go list ./... | grep -v -x -F "$$(go list $(RACE))")
+	go test -race $(RACE)
 
 # The same tests at full length: 10,000 schedules per algorithm, 50 kills per part, 20 seeds under loss.
 test-long: go
 	@$(NEED) $(TEST_PACKAGES)
 	ELECTSIM_LONG=1 go test -timeout 3h ./...
+	go test -race -timeout 1h $(RACE) $(LONG_RACE)
 
 # make check-table [ALGORITHMS='^vkt']: searches the algorithms that match, and writes their rows in docs/check.md.
 ALGORITHMS ?= .
