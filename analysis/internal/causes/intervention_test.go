@@ -60,6 +60,17 @@ func measure(t *testing.T, text, metric, halved string) (mean float64, waits map
 	return mean, waits
 }
 
+// leaderCrash is a scenario for an algorithm and a radio.
+const leaderCrash = `
+algorithms: [%s]
+radio: {model: %s}
+repetitions: 20
+duration: 35s
+nodes: 12
+initiators: one
+mobility: {model: static, area: 700, connected: true}
+faults: [{at: [15s, 17s], crash: leader}]`
+
 func TestHalvingTheMainTimerSavesHalfItsShare(t *testing.T) {
 	radios := []string{"ideal"}
 	if os.Getenv("ELECTSIM_LONG") != "" {
@@ -71,18 +82,9 @@ func TestHalvingTheMainTimerSavesHalfItsShare(t *testing.T) {
 			{"vkt-broadcast", metrics.AgreedTime, "timer:child"},
 			{"vkt-lean", metrics.AgreedTime, "timer:child"},
 			{"flooding", metrics.AgreedTime, "timer:beacon"},
-			{"flooding", metrics.RecoveryTime, "timer:expiry"},
 			{"topology-aware", metrics.AgreedTime, "timer:updates"},
 		} {
-			text := fmt.Sprintf(`
-algorithms: [%s]
-radio: {model: %s}
-repetitions: 20
-duration: 35s
-nodes: 12
-initiators: one
-mobility: {model: static, area: 700, connected: true}
-faults: [{at: [15s, 17s], crash: leader}]`, test.algorithm, radio)
+			text := fmt.Sprintf(leaderCrash, test.algorithm, radio)
 			before, waits := measure(t, text, test.metric, "")
 			named := slices.MaxFunc(slices.Sorted(maps.Keys(waits)), func(a, b string) int {
 				return cmp.Compare(waits[a], waits[b])
@@ -99,6 +101,19 @@ faults: [{at: [15s, 17s], crash: leader}]`, test.algorithm, radio)
 				t.Fail()
 			}
 		}
+	}
+}
+
+// A share counts a timer from the crash, but halving the timer also shortens what it had run before. Flooding's expiry,
+// of 4 s, has run for a fifth of that on average, so half its share predicts too little.
+func TestHalvingATimerThatRanAtTheCrashSavesHalfItsWholeLength(t *testing.T) {
+	text := fmt.Sprintf(leaderCrash, "flooding", "ideal")
+	before, waits := measure(t, text, metrics.RecoveryTime, "")
+	after, _ := measure(t, text, metrics.RecoveryTime, "expiry")
+	wait, saved := waits["timer:expiry"], before-after
+	t.Logf("%.3f s, of which timer:expiry %.0f%%; predicted %.3f s, saved %.3f s", before, 100*wait/before, wait/2, saved)
+	if !(3 < wait && wait < 4 && math.Abs(saved-2) < 0.1) {
+		t.Error("want a wait of 3 to 4 s, and 2 s saved")
 	}
 }
 
