@@ -7,12 +7,12 @@ warmup: 10s
 repetitions: 10
 algorithms:
   - vkt-opt
-  - {use: vkt-opt, label: vkt-handover, name: VKT-Opt with hand-over, params: {handover: true, handover_margin: 2}}
+  - {use: vkt-opt, label: vkt-handover, name: VKT-Opt with hand-over, params: {handover: true, handover_margin: 0.5}}
   - flooding
 baseline: vkt-opt
 mobility: {trace: traces/highway.fcd.xml.gz, offset: [100s, 1335s]}
 radio: {model: 802.11p, range: 300}
 link: {routing: aodv}
-merit: degree - 0.1*relative_speed
+merit: degree / (1 + 0.05*relative_speed)
 values: merit
 traffic: {rate: 0.5, bytes: 200}

@@ -12,11 +12,11 @@ import (
 )
 
 var (
-	fencedBlock    = regexp.MustCompile("(?ms)^```(sh|go (\\S+))\n(.*?)^```$")
+	fencedBlock    = regexp.MustCompile("(?ms)^```(sh|(?:go|yaml) (\\S+))\n(.*?)^```$")
 	failingCommand = regexp.MustCompile(`(?m)^(.*) # fails$`)
 )
 
-// tutorialScript joins the page's shell blocks, and writes each Go block to the file that its fence names.
+// tutorialScript joins the page's shell blocks, and writes each Go or YAML block to the file that its fence names.
 func tutorialScript() string {
 	var script strings.Builder
 	for _, block := range fencedBlock.FindAllStringSubmatch(string(must(os.ReadFile(filepath.Join(checkout, "docs",
@@ -46,7 +46,9 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 	if len(ahead) != 2 || ahead[0][1] != "VKT" || ahead[1][1] != "maxflood" {
 		t.Errorf("the findings are not those that the tutorial gives:\n%s", output)
 	}
-	for _, want := range []string{"round, largest", "vkt-degree passed 100 of 100"} {
+	for _, want := range []string{
+		"round, largest", "vkt-degree passed 100 of 100", "vkt-slow passed 50 of 50", "vkt-slow has leaders of higher merit",
+	} {
 		if !strings.Contains(output, want) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}
