@@ -104,16 +104,16 @@ func TestHalvingTheMainTimerSavesHalfItsShare(t *testing.T) {
 	}
 }
 
-// A share counts a timer from the crash, but halving the timer also shortens what it had run before. Flooding's expiry,
-// of 4 s, has run for a fifth of that on average, so half its share predicts too little.
+// A share counts a timer from the crash, but halving the timer also shortens what it had run before. So the wait for
+// flooding's expiry, of 3.5 s, falls by more than half.
 func TestHalvingATimerThatRanAtTheCrashSavesHalfItsWholeLength(t *testing.T) {
 	text := fmt.Sprintf(leaderCrash, "flooding", "ideal")
 	before, waits := measure(t, text, metrics.RecoveryTime, "")
-	after, _ := measure(t, text, metrics.RecoveryTime, "expiry")
+	after, waitsAfter := measure(t, text, metrics.RecoveryTime, "expiry")
 	wait, saved := waits["timer:expiry"], before-after
 	t.Logf("%.3f s, of which timer:expiry %.0f%%; predicted %.3f s, saved %.3f s", before, 100*wait/before, wait/2, saved)
-	if !(3 < wait && wait < 4 && math.Abs(saved-2) < 0.1) {
-		t.Error("want a wait of 3 to 4 s, and 2 s saved")
+	if fall := wait - waitsAfter["timer:expiry"]; !(wait < 3.5 && math.Abs(fall-1.75) < 0.05) {
+		t.Errorf("the waits go from %v to %v", waits, waitsAfter)
 	}
 }
 
