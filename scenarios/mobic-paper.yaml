@@ -14,6 +14,6 @@ baseline: lowest-id
 mobility: {model: random-waypoint, area: [670, 670], speed: [1, 20]}
 radio: {model: ideal}
 sweep:
-  radio.range: [25, 50, 100, 150, 200, 250]
+  radio.range: [25, 50, 100, 150, 200]
 report:
   metrics: [head_change_rate, heads, instability]
