@@ -108,8 +108,10 @@ func (s *study) furtherOutcome(metric metrics.Metric) string {
 		s.holdsEverywhere(metric) != s.holdsEverywhere(s.Main[0]) || s.Reach(metric).Reversed != nil {
 		return s.outcome(metric, "") + s.reversalElsewhere(metric)
 	}
-	return s.Lang.Say("The order is the same by “%s”: %s against %s", metric.Title,
-		s.amounts(ranking.Leaders, metric), words(s.amounts(ranking.Behind, metric), s.place(s.Focus)))
+	return s.Lang.Say("%[2]s are also ahead on “%[3]s”: %[4]s against %[5]s",
+		len(ranking.Leaders), s.contenders(ranking.Leaders...), metric.Title,
+		s.amounts(ranking.Leaders, metric), words(s.amounts(ranking.Behind, metric), s.place(s.Focus))) +
+		s.trade(ranking.Leaders, ranking.Behind, metric)
 }
 
 // holdsEverywhere is false where the values of a key are compared, since each contest then has its own algorithm.

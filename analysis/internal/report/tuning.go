@@ -75,7 +75,8 @@ func (s *study) tuningMethod() string {
 			metrics.Named(t.Minimize)[0].Title, metrics.Named(t.Cost)[0].Title),
 		l.Say("A search tried up to %d settings of each, in %d rounds: first spread evenly over the ranges, then "+
 			"close to the best so far.", t.Trials, t.Rounds),
-		l.Say("A setting was judged by its means over %d training worlds, none of which is among those reported.", t.Worlds))
+		l.Say("A setting was judged by its means over %d training worlds, none of which is among those reported.", t.Worlds),
+		l.Say("One whose cost varied between them had to leave room under the budget."))
 }
 
 // trainedAt says what the trials had in place of the study's own settings, if anything.
