@@ -1,12 +1,15 @@
 package estimate
 
-import "electsim/analysis/internal/metrics"
+import (
+	"electsim/analysis/internal/metrics"
+	"electsim/internal/tuning"
+)
 
 // CostMetric is what an algorithm pays for its results.
 const CostMetric = "frame_rate"
 
 // CostMargin is the ratio up to which a cost counts as no higher than a rival's, or than a budget.
-const CostMargin = 1.1
+const CostMargin = tuning.CostMargin
 
 // weighCosts marks each comparison that is won with more frames. The tests must have been judged.
 func (s *Study) weighCosts() {
