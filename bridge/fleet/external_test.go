@@ -141,7 +141,7 @@ func TestForeignMessagesChangeNothing(t *testing.T) {
 			fmt.Sprintf(`{"type":"close","session":%q}`, session.Load()),
 			`{"type":"step","session":"s","seq":1,"setup":{"algorithm":"chatty","nodes":-5}}`,
 		} {
-			stranger.Send(f.hub.member.Name, []byte(text))
+			stranger.Send(f.hubs.all[0].member.Name, []byte(text))
 			behind.Send("far", []byte(text))
 		}
 	}}

@@ -66,8 +66,8 @@ type Fleet struct {
 	algorithms []election.Algorithm
 	// digests names the program whose hosts run an algorithm. One that is not in it runs in this process.
 	digests map[string]string
-	// hub is nil without a broker.
-	hub *hub
+	// hubs is nil without a broker.
+	hubs *hubs
 	// toldLocal holds the algorithms that the user was told no external agent has.
 	toldLocal sync.Map
 
@@ -120,12 +120,27 @@ func (o Options) ownHosts() (int, error) {
 	return hosts, nil
 }
 
-// connect joins the broker, starts the campaign's own hosts if it has any, and waits for hosts to answer.
 func (f *Fleet) connect(ctx, lasting context.Context, hosts int) error {
 	address, err := f.address(hosts > 0)
 	if err != nil {
 		return err
 	}
+	first, present, err := f.startHub(ctx, lasting, address, hosts)
+	if err != nil {
+		return err
+	}
+	f.hubs = &hubs{all: []*hub{first}, runs: map[*hub]int{}}
+	if f.embedded != nil && hosts > 0 {
+		f.hubs.another = func(ctx context.Context) (*hub, error) {
+			h, _, err := f.startHub(ctx, lasting, address, hosts)
+			return h, err
+		}
+	}
+	return f.learn(present)
+}
+
+// startHub joins the broker, starts the campaign's own hosts if it has any, and waits for hosts to answer.
+func (f *Fleet) startHub(ctx, lasting context.Context, address broker.Address, hosts int) (*hub, []*host, error) {
 	name := uuid.NewString()
 	group := cmp.Or(f.options.Group, broker.DefaultGroup)
 	if hosts > 0 {
@@ -134,12 +149,12 @@ func (f *Fleet) connect(ctx, lasting context.Context, hosts int) error {
 	h := newHub(f.options, address, group, name)
 	conn, err := h.firstDial(ctx)
 	if err != nil && f.embedded != nil {
-		return fmt.Errorf("%w; the embedded broker needs a little room in %s, and --broker none needs no broker",
+		err = fmt.Errorf("%w; the embedded broker needs a little room in %s, and --broker none needs no broker",
 			err, os.TempDir())
-	} else if err != nil {
-		return err
 	}
-	f.hub = h
+	if err != nil {
+		return nil, nil, err
+	}
 	f.running.Go(func() { h.run(lasting, conn) })
 	for i := range hosts {
 		service := agent.Service{
@@ -153,10 +168,7 @@ func (f *Fleet) connect(ctx, lasting context.Context, hosts int) error {
 		})
 	}
 	present, err := h.awaitHosts(ctx, hosts)
-	if err != nil {
-		return err
-	}
-	return f.learn(present)
+	return h, present, err
 }
 
 func (f *Fleet) address(private bool) (address broker.Address, err error) {
@@ -210,12 +222,10 @@ func (f *Fleet) index(algorithm string) int {
 func (f *Fleet) Algorithms() []election.Algorithm { return f.algorithms }
 
 // UsesBroker reports whether runs reach their agents through MQTT.
-func (f *Fleet) UsesBroker() bool { return f.hub != nil }
+func (f *Fleet) UsesBroker() bool { return f.hubs != nil }
 
 // Remote reports whether the broker or the agents are in another process.
-func (f *Fleet) Remote() bool {
-	return f.hub != nil && (f.embedded == nil || f.options.Agents == external)
-}
+func (f *Fleet) Remote() bool { return f.hubs != nil && f.hubs.another == nil }
 
 // Digest identifies the code of an external agent's algorithm. It is empty for this program's own code.
 func (f *Fleet) Digest(algorithm string) string {
@@ -242,9 +252,9 @@ func (f *Fleet) open(ctx context.Context, setup wire.Setup, batched bool) (wire.
 		return nil, fmt.Errorf("no agent has the algorithm %q", setup.Algorithm)
 	}
 	if digest, hosted := f.digests[setup.Algorithm]; hosted {
-		return f.hub.open(ctx, setup, digest, f.algorithms[i].Declared(setup.Params), batched)
+		return f.hubs.open(ctx, setup, digest, f.algorithms[i].Declared(setup.Params), batched)
 	}
-	if _, told := f.toldLocal.LoadOrStore(setup.Algorithm, true); !told && f.hub != nil {
+	if _, told := f.toldLocal.LoadOrStore(setup.Algorithm, true); !told && f.hubs != nil {
 		f.options.notef("no external agent has %s, so it runs in this process", setup.Algorithm)
 	}
 	return agent.NewHost(f.algorithms[i], setup), nil

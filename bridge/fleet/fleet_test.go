@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -161,6 +163,31 @@ func TestHostsBehindTheBrokerAnswerAsOneInProcess(t *testing.T) {
 			})
 		}
 		jobs.Wait()
+	}
+}
+
+func TestRunsAtOnceGetAHubForEachCore(t *testing.T) {
+	const cores = 3
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+	f := startFleet(t, Options{Broker: "embedded", Agents: "2"})
+	for range 2 {
+		openSession(t, f).Close()
+	}
+	if len(f.hubs.all) != 1 {
+		t.Errorf("runs in turn made %d hubs", len(f.hubs.all))
+	}
+	var runs sync.WaitGroup
+	for range 2 * cores {
+		s := openSession(t, f)
+		runs.Go(func() {
+			if err := compare(t, s, 20, 10); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	runs.Wait()
+	if got := slices.Collect(maps.Values(f.hubs.runs)); !slices.Equal(got, []int{2, 2, 2}) {
+		t.Errorf("runs on each hub: %v", got)
 	}
 }
 

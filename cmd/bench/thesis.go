@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net"
@@ -8,8 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -88,9 +87,10 @@ func (b *bench) asUnderCompose(ctx context.Context, work func(url string) error)
 	if err != nil {
 		return fmt.Errorf("run this from the checkout: %w", err)
 	}
-	file, listener := filepath.Join(b.dir, "mosquitto.conf"), "listener "+strconv.Itoa(address.Port)+" "+broker.Loopback
-	if err := os.WriteFile(file, []byte(strings.Replace(string(settings), "listener 1883", listener, 1)),
-		0o644); err != nil {
+	listener := fmt.Appendf(nil, "listener %d %v", address.Port, address.IP)
+	settings = bytes.Replace(settings, []byte("listener 1883"), listener, 1)
+	file := filepath.Join(b.dir, "mosquitto.conf")
+	if err := os.WriteFile(file, settings, 0o644); err != nil {
 		return err
 	}
 	mosquitto, err := exec.LookPath("mosquitto")
