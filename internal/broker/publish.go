@@ -2,8 +2,8 @@ package broker
 
 // For speed, a PUBLISH packet is encoded by paho but written straight to the socket, without its client.
 //
-// Client.Publish passes a packet through two more goroutines, which costs a 20-node run 9% more
-// time. It can also block for 30 s on a connection that has just died.
+// Client.Publish passes a packet through two more goroutines, which costs time (docs/performance.md).
+// It can also block for 30 s on a connection that has just died.
 //
 // This is safe while paho writes each packet of its own, such as a keep-alive, in one piece, and while
 // we publish at QoS 0, which needs no state in the client. A paho that wrote in pieces could have
