@@ -5,7 +5,7 @@ duration: 780s
 start: 30s
 # Longer than the start and one time-out of the leader.
 warmup: 180s
-repetitions: 5
+repetitions: 10
 values: random
 algorithms: [{use: vkt-opt, params: {child_timeout: 2.5s, merge_by: heartbeats}}]
 params:
@@ -19,7 +19,7 @@ params:
   probe_timeout: 30s
 mobility: {model: random-waypoint, area: 2000, speed: [1, 3], pause: 10s}
 radio: {model: 802.11b, range: 200, propagation: free-space}
-# The paper's broadcast variants keep no list of neighbours, so components merge by their heartbeats alone.
+# The paper's broadcast variants keep no list of neighbours, so we take components to merge by heartbeats alone.
 link: {hello: off, reliable: false, routing: aodv}
 report:
   metrics: [election_rate, electing_fraction, instability]

@@ -35,7 +35,10 @@ func main() {
 	}
 	for _, f := range figures {
 		runs, err := f.readAll(os.Args[1])
-		if err != nil {
+		if errors.Is(err, os.ErrNotExist) {
+			log.Printf("%s is left out: %v", f.label, err)
+			continue
+		} else if err != nil {
 			log.Fatal(err)
 		}
 		f.printTable(runs)
