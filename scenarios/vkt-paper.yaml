@@ -14,7 +14,7 @@ params:
   max_missed: 6
   answer_worse: false
   count_probes: true
-  # The paper gives neither these nor child_timeout. They were fitted to its T at 3 m/s and 200 m.
+  # The paper gives neither these nor child_timeout. They were fitted to its T at 3 m/s and 200 m, with hellos on.
   probe_interval: 15s
   probe_timeout: 30s
 mobility: {model: random-waypoint, area: 2000, speed: [1, 3], pause: 10s}
