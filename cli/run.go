@@ -12,6 +12,7 @@ import (
 
 	"electsim/analysis"
 	"electsim/campaign"
+	"electsim/internal/badinput"
 	"electsim/internal/interrupt"
 	"electsim/internal/results"
 )
@@ -95,6 +96,8 @@ func (f *runFlags) run(ctx context.Context, a *app, source string) error {
 	switch {
 	case errors.Is(err, context.Canceled):
 		return fmt.Errorf("interrupted; %d finished runs are safe in %s. %s", summary.Done, c.Out, resume)
+	case badinput.Is(err) && summary.Done > 0:
+		return fmt.Errorf("%w\n%d finished runs are safe in %s", err, summary.Done, c.Out)
 	case err != nil && summary.Done > 0:
 		return fmt.Errorf("%w\n%d finished runs are safe in %s. %s", err, summary.Done, c.Out, resume)
 	case err != nil:

@@ -30,9 +30,8 @@ func Load(dirs ...string) (*Table, error) {
 			return nil, badinput.Errorf("%s in %s is damaged: its points do not fit its swept keys",
 				results.PlanFile, dir)
 		}
-		if plan.Tuning != nil && plan.Tuning.Pending {
-			return nil, badinput.Errorf("%s has no results yet, since its tuning is not finished; "+
-				"the command that began it does the rest", dir)
+		if err := checkTuned(dir, plan); err != nil {
+			return nil, err
 		}
 		folders = append(folders, folder{dir, plan})
 	}

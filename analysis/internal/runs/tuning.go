@@ -1,11 +1,35 @@
 package runs
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
+	"electsim/internal/badinput"
 	"electsim/internal/results"
 )
+
+// checkTuned says why a plan's tuning has left it with nothing to compare, or returns nil.
+func checkTuned(dir string, plan *results.Plan) error {
+	switch {
+	case plan.Tuning == nil || len(plan.Runs) > 0:
+		return nil
+	case plan.Tuning.Pending:
+		return badinput.Errorf("%s has no results yet, since its tuning is not finished; "+
+			"the command that began it does the rest", dir)
+	}
+	var least []string
+	for _, search := range plan.Tuning.Searches {
+		text := "none for " + search.Algorithm + ", whose trials all failed"
+		if cheapest, _ := search.Best(0); cheapest >= 0 {
+			text = fmt.Sprintf("%.3g for %s", search.Trials[cheapest].Cost, search.Algorithm)
+		}
+		least = append(least, text)
+	}
+	return badinput.Errorf("%s has nothing to compare, since no algorithm kept to a budget; the least %s was %s",
+		dir, plan.Tuning.Cost, strings.Join(least, ", "))
+}
 
 // differenceOfTuning compares how a plan was tuned with how the first one was.
 func (m *merger) differenceOfTuning(plan *results.Plan) string {
