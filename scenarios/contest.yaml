@@ -15,13 +15,13 @@ tune:
   budget: {frame_rate: [0.5, 1, 2]}
   trials: 30
   worlds: 5
-# Hatzis elects once and never again, so it cannot take part. Hellos alone would spend the budget below 500 ms.
+# Hatzis elects only once. cel and topology-aware need larger budgets than these.
 algorithms:
   - pulse
   - vkt-lean
   - vkt-opt
   - flooding
+  # Below 500 ms, hellos alone would spend the largest budget.
   - {use: vkt, tune: {heartbeat: [500ms, 20s], link.hello: [500ms, 20s]}}
   - {use: ingram, tune: {link.hello: [500ms, 20s]}}
-  - {use: cel, tune: {link.hello: [500ms, 20s]}}
 baseline: vkt-opt
