@@ -1,5 +1,6 @@
-ARG GO_IMAGE=golang:1.26-bookworm
-ARG BASE_IMAGE=debian:bookworm-slim
+# The names have their registry, since Podman assumes none.
+ARG GO_IMAGE=docker.io/library/golang:1.26-bookworm
+ARG BASE_IMAGE=docker.io/library/debian:bookworm-slim
 
 FROM ${GO_IMAGE} AS build
 WORKDIR /src
@@ -18,8 +19,8 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /electsim /usr/local/bin/electsim
 ENV XDG_CACHE_HOME=/var/cache/electsim
-# doctor compiles the radio, so that no container has to.
-RUN electsim doctor && chmod -R a+rwX "$XDG_CACHE_HOME" && mkdir -m 777 /state
+# doctor compiles the radio, with and without routing, so that no container has to.
+RUN electsim doctor --routing && chmod -R a+rwX "$XDG_CACHE_HOME" && mkdir -m 777 /state
 COPY docker/ /opt/electsim/
 WORKDIR /work
 ENTRYPOINT ["bash", "/opt/electsim/entrypoint.sh"]

@@ -49,8 +49,9 @@ check-table: go
 fuzz: go
 	@bash scripts/fuzz.sh $(FUZZTIME)
 
+# make test-compose [VERSIONS='v5 v2 v1']
 test-compose: go
-	@bash scripts/test-compose.sh
+	@bash scripts/test-compose.sh $(VERSIONS)
 
 test-slurm: build
 	@$(NEED) $(RUN_PACKAGES) slurm-wlm munge

@@ -15,12 +15,13 @@ services:
     build: &build
       context: .
       args:
-        GO_IMAGE: ${GO_IMAGE:-golang:1.26-bookworm}
-        BASE_IMAGE: ${BASE_IMAGE:-debian:bookworm-slim}
+        GO_IMAGE: ${GO_IMAGE:-docker.io/library/golang:1.26-bookworm}
+        BASE_IMAGE: ${BASE_IMAGE:-docker.io/library/debian:bookworm-slim}
     command: [compose-simulator]
     environment:
       SCENARIO: ${SCENARIO:-thesis}
       TRACE: ${TRACE:-}
+      TRACE_DIR: ${TRACE_DIR:-}
       FLAGS: ${FLAGS:-}
     volumes: [".:/work", "state:/state"]
     secrets: [trace, trace-dir]
@@ -52,6 +53,7 @@ services:
     environment:
       SCENARIO: ${SCENARIO:-}
       TRACE: ${TRACE:-}
+      TRACE_DIR: ${TRACE_DIR:-}
       LIVE_PORT: ${LIVE_PORT:-8080}
     ports: ["127.0.0.1:${LIVE_PORT:-8080}:${LIVE_PORT:-8080}"]
     # Docker publishes no port of an internal network.
@@ -61,6 +63,8 @@ services:
 
 # A secret is the one kind of mount that takes any relative or absolute path in every version of
 # Compose, and that names a mistyped path where a volume would make an empty folder of it.
+# From v2 on, Compose keeps a container when only a secret's file has changed. So each service that has
+# these secrets also has TRACE and TRACE_DIR in its environment, where a change does make a new container.
 secrets:
   trace:
     file: ${TRACE:-docker-compose.yml}

@@ -35,6 +35,7 @@ func doctorCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&d.ownProgram, "ns3-program", "", "build and test your own ns-3 program, `FILE.cc`")
 	cmd.Flags().BoolVar(&d.fading, "delivery", false,
 		"also measure delivery against distance under Nakagami fading, beside the analytic curve")
+	cmd.Flags().BoolVar(&d.routing, "routing", false, "also compile the radio for link.routing")
 	cmd.Flags().StringVar(&d.dissector, "dissector", "",
 		"also write Wireshark's dissector for --pcap captures to `FILE.lua`")
 	return cmd
@@ -43,7 +44,7 @@ func doctorCommand(a *app) *cobra.Command {
 type doctor struct {
 	*app
 	ownProgram, dissector string
-	fading                bool
+	fading, routing       bool
 	program               *ns3glue.Program
 }
 
@@ -99,10 +100,17 @@ func (d *doctor) build(ctx context.Context) error {
 	d.printf("compiler   %s\n", compiler)
 	d.program, err = ns3glue.Build(ctx,
 		ns3glue.BuildOptions{Program: d.ownProgram, Notify: func(text string) { d.notef("%s", text) }})
-	if err == nil {
-		d.printf("radio      %s\n", d.program.Path)
+	if err != nil {
+		return err
 	}
-	return err
+	d.printf("radio      %s\n", d.program.Path)
+	if d.routing {
+		if err := d.program.BuildRouting(ctx); err != nil {
+			return err
+		}
+		d.printf("routing    compiled\n")
+	}
+	return nil
 }
 
 func (d *doctor) testRange(ctx context.Context) error {

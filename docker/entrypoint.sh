@@ -1,11 +1,12 @@
 #!/bin/bash
-# Plays one of the Compose services, or passes its arguments to electsim.
+# Runs one of the Compose services, or passes its arguments to electsim.
 set -euo pipefail
 # shellcheck source=docker/settings.sh
 source "$(dirname "$0")/settings.sh"
 
 broker=tcp://broker:1883
-# The simulator holds this lock while it lives. The kernel lets go however it ends, so the other services always learn of it.
+# The simulator holds this lock while it lives. The kernel releases it however the simulator ends, so the other
+# services always notice.
 lock=/state/simulating
 # What the simulator printed: its results folder, if it got that far.
 printed=/state/printed

@@ -1,13 +1,13 @@
 #!/bin/bash
 # Turns the host's TRACE and FLAGS into arguments for electsim. entrypoint.sh reads this file.
 
-# find_trace prints where the container sees TRACE. A place among its neighbours comes first, since
+# find_trace prints where the container sees TRACE. A path in its own folder comes first, since
 # the readers look there for SUMO's activity file and BonnMotion's parameters.
 find_trace() {
 	local mounted=/run/secrets/trace path=${TRACE//\\//} name place
 	name=$(basename -- "$path")
 	local places=("/run/secrets/trace-dir/$name")
-	# The host's path to the checkout is unknown here, so each tail of TRACE is tried in it.
+	# The host's path to the checkout is unknown here, so each suffix of TRACE is tried in it.
 	for ((;;)); do
 		places+=("/work/$path")
 		[[ $path == */* ]] || break
@@ -32,7 +32,7 @@ find_trace() {
 
 # read_flags fills the array `flags` with the words of FLAGS.
 read_flags() {
-	# A backslash parts a Windows path, unless it protects a space or a quote. xargs runs nothing that FLAGS holds.
+	# A backslash separates Windows folders, unless it escapes a space or a quote. xargs runs nothing that FLAGS holds.
 	mapfile -d '' flags < <(printf '%s\n' "${FLAGS:-}" | sed -E 's#\\([^ "'\'']|$)#/\1#g' | xargs --no-run-if-empty printf '%s\0')
 	wait $! || { echo "FLAGS has an unmatched quote: $FLAGS" >&2 && exit 2; }
 }
