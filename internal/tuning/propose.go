@@ -38,9 +38,7 @@ func (s *Search) Propose(goal Goal, round int) [][]float64 {
 		p.refine(goal.Budgets, wanted, round)
 		return p.settings
 	}
-	// The ends of a wide range are seldom good and often slow to run. Later rounds go there if the trials point there.
-	const margin = 0.15
-	for _, point := range p.spread(10*goal.Trials, margin) {
+	for _, point := range p.spread(10 * goal.Trials) {
 		if len(p.settings) < wanted {
 			p.add(point)
 		}
@@ -85,7 +83,9 @@ func (s *Search) point(values []float64) []float64 {
 
 // spread returns points that fill the ranges evenly but for a margin at each end, however few of them are taken
 // from the front.
-func (p *proposal) spread(count int, margin float64) [][]float64 {
+func (p *proposal) spread(count int) [][]float64 {
+	// The ends of a wide range are seldom good and often slow to run. Later rounds go there if the trials point there.
+	const margin = 0.15
 	cube := distmv.NewUniform(slices.Repeat([]r1.Interval{{Min: margin, Max: 1 - margin}}, len(p.Ranges)), nil)
 	batch := mat.NewDense(count, len(p.Ranges), nil)
 	samplemv.Halton{Kind: samplemv.Owen, Q: cube, Src: p.random}.Sample(batch)

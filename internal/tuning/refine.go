@@ -11,9 +11,14 @@ import (
 // aimedShare of a budget is aimed at, since a trial that lands just above the budget cannot be chosen.
 const aimedShare = 0.98
 
+// reach is how far a candidate's setting may be from that of the trial which it began as, as a share of the range.
+// Left free, models of a few trials send every setting to an end of its range at once, where runs storm.
+const reach = 0.2
+
 // candidate is a point that could be tried for a budget.
 type candidate struct {
-	point []float64
+	// origin is the trial that it began as.
+	point, origin []float64
 	// excess is how far its cost is expected to be above the aim, or 0. Both it and quality are logarithms.
 	excess, quality, deviation float64
 }
@@ -60,41 +65,46 @@ func crowding(point []float64, others [][]float64) (count float64) {
 	return count
 }
 
-// candidates returns points all over the ranges and many near the best of those, most of them moved to where they
+// candidates returns the trials so far and many points near the best of those, most of them moved to where they
 // are expected to cost just under the budget.
 func (p *proposal) candidates(budget float64) []candidate {
 	aim := math.Log(aimedShare * budget)
 	var all []candidate
-	consider := func(point []float64) {
+	consider := func(point, origin []float64) {
 		point = p.point(p.values(point))
 		// More frames do not always buy a better result, so a point that is within the budget stands too.
 		if p.cost.predict(point) < aim {
-			all = append(all, p.judge(point, aim))
+			all = append(all, p.judge(point, origin, aim))
 		}
-		all = append(all, p.judge(p.moveToCost(point, aim), aim))
+		all = append(all, p.judge(p.moveToCost(point, aim), origin, aim))
 	}
-	for _, point := range slices.Concat(p.quality.points, p.spread(100, 0)) {
-		consider(point)
+	for _, point := range p.quality.points {
+		consider(point, point)
 	}
 	for _, step := range []float64{0.3, 0.15, 0.07} {
 		slices.SortStableFunc(all, func(x, y candidate) int {
 			return cmp.Or(cmp.Compare(x.excess, y.excess), cmp.Compare(x.quality, y.quality))
 		})
 		for i := range 50 {
-			point := slices.Clone(all[i%5].point)
+			parent := all[i%min(5, len(all))]
+			point := slices.Clone(parent.point)
 			for j := range point {
-				if p.random.IntN(len(point)) < 2 {
-					point[j] += step * p.random.NormFloat64()
+				if p.random.IntN(len(point)) >= 2 {
+					continue
+				}
+				// The next whole number may be out of reach.
+				if point[j] += step * p.random.NormFloat64(); !p.Ranges[j].Whole {
+					point[j] = min(max(point[j], parent.origin[j]-reach), parent.origin[j]+reach)
 				}
 			}
-			consider(point)
+			consider(point, parent.origin)
 		}
 	}
 	return all
 }
 
-func (p *proposal) judge(point []float64, aim float64) candidate {
-	c := candidate{point: point, quality: p.quality.predict(point), deviation: p.quality.deviation(point)}
+func (p *proposal) judge(point, origin []float64, aim float64) candidate {
+	c := candidate{point: point, origin: origin, quality: p.quality.predict(point), deviation: p.quality.deviation(point)}
 	if excess := p.cost.predict(point) - aim; excess > 0.01 {
 		c.excess = excess
 	}
