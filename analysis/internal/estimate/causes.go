@@ -5,8 +5,10 @@ import (
 	"maps"
 	"slices"
 
+	"electsim/analysis/internal/lists"
 	"electsim/analysis/internal/metrics"
 	"electsim/analysis/internal/runs"
+	"electsim/analysis/internal/stats"
 )
 
 // Outage is the metric whose causes are its own parts.
@@ -54,4 +56,12 @@ func partsOf(run *runs.Run, metric string) map[string]float64 {
 		parts[name] = run.Values[name]
 	}
 	return parts
+}
+
+// HelloShare is the median share of hellos among the frames of a whole run, or NaN.
+func (g *Group) HelloShare() float64 {
+	sent := lists.Filter(g.Runs, func(run *runs.Run) bool { return run.Values["frames"] > 0 })
+	return stats.Median(lists.Map(sent, func(run *runs.Run) float64 {
+		return run.Values["hello_frames"] / run.Values["frames"]
+	})).Value
 }

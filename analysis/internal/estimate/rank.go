@@ -68,7 +68,8 @@ func (s *Study) rankAll() {
 		for _, metric := range s.Table.Metrics {
 			ranking := rank(contest, metric)
 			contest.Rankings[metric.Name] = ranking
-			if leader := ranking.Leader(); leader != nil {
+			// To spend less of a budget is no merit.
+			if leader := ranking.Leader(); leader != nil && (leader.Tuned == nil || leader.Tuned.Cost != metric.Name) {
 				leader.Results[metric.Name].Best = isBest(leader, ranking, metric)
 			}
 		}

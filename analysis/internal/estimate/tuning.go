@@ -73,16 +73,29 @@ func (s *Study) tuningCaveats() []Caveat {
 			caveats = append(caveats, Caveat{Message: text})
 		}
 	}
-	over := lists.Filter(s.Groups, func(g *Group) bool { return g.Tuned != nil && g.Runs != nil && !g.KeepsBudget() })
-	if over == nil {
-		return caveats
+	measured := lists.Filter(s.Groups, func(g *Group) bool { return g.Tuned != nil && g.Runs != nil })
+	if over := lists.Filter(measured, func(g *Group) bool { return !g.KeepsBudget() }); over != nil {
+		caveats = append(caveats, Caveat{Points: PointsOf(over), Message: lang.Warning("over-budget",
+			"The measured cost is more than a tenth above the budget for %s, so a win there may be a trade-off.",
+			namesOf(over))})
 	}
-	var names lang.List
-	for _, name := range lists.Distinct(over, (*Group).Name) {
-		names = append(names, lang.Verbatim(name))
+	if under := lists.Filter(measured, s.losesUnderBudget); under != nil {
+		caveats = append(caveats, Caveat{Points: PointsOf(under), Message: lang.Warning("under-budget",
+			"The measured cost is under two thirds of the budget for %s, so tuning may have missed a better setting.",
+			namesOf(under))})
 	}
-	return append(caveats, Caveat{Points: PointsOf(over), Message: lang.Warning("over-budget",
-		"The measured cost is more than a tenth above the budget for %s, so a win there may be a trade-off.", names)})
+	return caveats
+}
+
+// losesUnderBudget reports whether a group is beaten on the first metric, with much of its budget unspent.
+func (s *Study) losesUnderBudget(g *Group) bool {
+	const leastShare = 2.0 / 3
+	return slices.Contains(g.Contest.Rankings[s.Main[0].Name].Behind, g) &&
+		g.Results[g.Tuned.Cost].Median.Value < leastShare*g.Tuned.Budget
+}
+
+func namesOf(groups []*Group) lang.List {
+	return lists.Map(lists.Distinct(groups, (*Group).Name), lang.Verbatim)
 }
 
 // tunedMetrics are the main ones of a tuned study: what was minimised, any recovery, and the cost.

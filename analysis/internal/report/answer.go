@@ -169,6 +169,9 @@ func (s *study) trade(leaders, rivals []*estimate.Group, metric metrics.Metric) 
 			frames = l.Say("%s times the frames of %s", times, s.contenders(cheaper...))
 		}
 	}
+	if metric.Finish == metrics.Agreement || metric.Finish == metrics.Uniqueness {
+		frames = l.Say("%s over the whole run", frames)
+	}
 	if len(payers) < len(leaders) {
 		return l.Say(", though for %s at %s", s.contenders(payers...), frames)
 	}

@@ -37,6 +37,9 @@ func (s *study) causeName(cause string) string {
 func (s *study) cause(metric metrics.Metric) string {
 	const mostClauses = 3
 	l := s.Lang
+	if slices.Contains([]string{"frames", "agreed_frames", estimate.CostMetric}, metric.Name) {
+		return s.hellos()
+	}
 	explained := lists.Filter(s.Focus.Rankings[metric.Name].Order, func(g *estimate.Group) bool {
 		return g.Causes(metric) != nil
 	})
@@ -61,15 +64,30 @@ func (s *study) cause(metric metrics.Metric) string {
 		}
 		return withUnit(l.Say("%s for %s", name(alike[0]), s.contenders(alike...)), size)
 	})
-	text := l.Say("The main cause of that time is %s", strings.Join(clauses, l.Say(", and ")))
+	last := len(clauses) - 1
+	all := joined(l.Say(", and "), strings.Join(clauses[:last], ", "), clauses[last])
+	text := l.Say("The main cause of that time is %s", all)
 	if metric.Name == estimate.Outage {
-		text = l.Say("The main cause of outage is %s", strings.Join(clauses, l.Say(", and ")))
+		text = l.Say("The main cause of outage is %s", all)
 	}
 	timed := func(g *estimate.Group) bool { return strings.HasPrefix(largest(g).Name, causes.TimerPrefix) }
 	if s.Tuned == nil && len(explained) > 1 && slices.ContainsFunc(explained, timed) {
 		text += l.Say("; the timers were not tuned, so other values may change the order")
 	}
 	return text + "."
+}
+
+// hellos says how much of a count of frames is none of the algorithm's own messages.
+func (s *study) hellos() string {
+	l := s.Lang
+	with := lists.Filter(s.Focus.Groups, func(g *estimate.Group) bool { return g.HelloShare() > 0 })
+	if with == nil {
+		return ""
+	}
+	return l.Say("Frames include the link layer's hellos, which over the whole run are %s.",
+		l.List(lists.Map(with, func(g *estimate.Group) string {
+			return l.Say("%s for %s", l.Say("%s%%", l.Fixed(100*g.HelloShare(), 0)), s.contenders(g))
+		})))
 }
 
 // explainedMetric is the first main metric that has causes.

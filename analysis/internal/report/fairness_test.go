@@ -27,7 +27,7 @@ func priced(frames float64) *runs.Table {
 
 func TestAWinThatCostsMoreFramesIsATradeOff(t *testing.T) {
 	d := compose(t, priced(2), scenario.Report{})
-	expect(t, answer(d), "a agrees sooner than b: 2.1 s against 4.2 s, but at 2.0 times the frames.")
+	expect(t, answer(d), "a agrees sooner than b: 2.1 s against 4.2 s, but at 2.0 times the frames over the whole run.")
 	expect(t, d.Terminal[0].Table.Text(), "!◄")
 	expect(t, csvOf(d, "comparisons.csv"), ",higher,4.2,2.1,2,0.5,1\n", ",lower,1.05,2.1,0.5,0.5,0\n")
 	_, tables := document.Contents(d.In(document.Body))
@@ -87,7 +87,12 @@ func TestATunedExperimentIsComparedAtEachBudget(t *testing.T) {
 
 	d = compose(t, tuned(3), scenario.Report{Metrics: units.List{}})
 	expect(t, answer(d), "but at 2.0 times the frames")
-	expect(t, csvOf(d, "warnings.csv"), "over-budget")
+	expect(t, csvOf(d, "warnings.csv"), "over-budget", "!under-budget")
+
+	table := tuned(1.9)
+	tabletest.Add(table, []string{"2"}, "b", "frame_rate", tabletest.Steps(11, 1)...)
+	d = compose(t, table, scenario.Report{Metrics: units.List{}})
+	expect(t, d.Terminal[0].Table.Text(), "is under two thirds of the budget for b", "!1.1]◄")
 }
 
 func TestTheAnswerGivesTheMainCause(t *testing.T) {

@@ -72,7 +72,7 @@ func (s *study) beyond(horizon float64) string {
 
 // writtenMedian uses the digits that tell the interval's ends apart, and the median from its rivals'.
 func (s *study) writtenMedian(group *estimate.Group, metric metrics.Metric) (value, spread string) {
-	const mostForInterval, leastPercent = 4, 0.01
+	const mostForInterval, leastPercent = 3, 0.01
 	result := group.Results[metric.Name]
 	e := result.Median
 	if e.N == 0 {
