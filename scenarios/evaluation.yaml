@@ -37,6 +37,7 @@ studies:
     report: {metrics: [agreed_frames, agreed_messages, agreed_s]}
     robustness:
       - {label: slow hellos, set: {link.hello: 2.5s}}
+      - {label: all in range, set: {mobility.area: 175}}
       - {label: one initiator, set: {initiators: one}}
 
   - name: budget
@@ -75,12 +76,12 @@ studies:
 
   - name: lifetime
     title: Lifetime on batteries
-    question: When leading costs energy, does electing the fullest battery keep every node alive longer than electing by id?
+    question: When leading costs energy, does passing the lead to the fullest battery delay the first flat one?
     tune: off
     duration: 160s
     mobility: {area: 500}
     # The lead passes to a node that has 0.2 J more. Ids never change, so under them it never does.
-    algorithms: [{use: vkt-opt, params: {handover: true, handover_margin: 0.2}}]
+    algorithms: [{use: vkt-opt, label: vkt-handover, name: VKT-Handover, params: {handover: true, handover_margin: 0.2}}]
     # A radio that listens all the time would hide every difference, so these sleep between frames.
     energy: {drain: true, idle_w: 0.02, battery_j: [3, 4]}
     # At 0 W leading is free, which shows what the choice of leader changes by itself.
@@ -89,9 +90,11 @@ studies:
 
   - name: town
     title: Cars in a town
-    question: At equal cost, which keeps a leader best among cars that come and go?
+    question: At equal cost, which keeps a leader best among cars that come and go, and lose their leader once?
     nodes: null
     duration: 60s
     # The trials use the trace up to 180 s, and each repetition draws a stretch of the rest.
     mobility: {trace: traces/town.fcd.xml.gz, offset: [180s, 360s]}
+    # Left to itself, the leader seldom leaves within a minute, and nothing would test its replacement.
+    faults: [{at: [25s, 35s], crash: leader}]
     tune: {budget: {frame_rate: 0.5}, at: {mobility.offset: [60s, 120s]}}

@@ -149,14 +149,14 @@ type Reach struct {
 	// Holds has those in which its leader beats all that were behind it, and Reversed those in which the leader is
 	// beaten. If the Focus has no leader, Reversed has the contests that do.
 	Holds, Reversed []*Contest
-	// Open has the rest, in which the leader fails to beat the groups of Level.
+	// Open has the rest, in which the leader fails to beat the groups that Level gives for each.
 	Open  []*Contest
-	Level []*Group
+	Level map[*Contest][]*Group
 }
 
 // Reach says how far the outcome of the Focus holds.
 func (s *Study) Reach(metric metrics.Metric) Reach {
-	var reach Reach
+	reach := Reach{Level: map[*Contest][]*Group{}}
 	ranking := s.Focus.Rankings[metric.Name]
 	for _, contest := range s.Contests {
 		leader, own := s.InContest(contest, ranking.Leader()), contest.Rankings[metric.Name]
@@ -170,7 +170,7 @@ func (s *Study) Reach(metric metrics.Metric) Reach {
 			reach.Reversed = append(reach.Reversed, contest)
 		case rivals == nil || !slices.Contains(own.Order, leader) || own.Open == Void:
 		case level != nil:
-			reach.Open, reach.Level = append(reach.Open, contest), append(reach.Level, level...)
+			reach.Open, reach.Level[contest] = append(reach.Open, contest), level
 		default:
 			reach.Holds = append(reach.Holds, contest)
 		}

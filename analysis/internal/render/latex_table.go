@@ -154,7 +154,8 @@ func tabular(t *table.Table) string {
 	}
 	lines := []string{`\begin{tabular}{@{}` + strings.Join(spec, "") + `@{}}`, `\toprule`, latexRow(head), `\midrule`}
 	for i, row := range t.Rows {
-		if t.OpensGroup(i) {
+		// Rows of wrapped text would run together.
+		if t.OpensGroup(i) || i > 0 && len(t.Columns) > 1 && t.Columns[0].Share > 0 {
 			lines = append(lines, `\addlinespace`)
 		}
 		if t.Repeated(i) < t.Headed {

@@ -34,11 +34,13 @@ func (s *study) answer() []string {
 }
 
 // statedMetrics are the first metric, and the next on which the quoted contest has a leader. A cost that tuning has
-// made equal is none of them.
+// made equal is none of them, nor one that the first sentence has given.
 func (s *study) statedMetrics() []metrics.Metric {
 	const most = 3
+	first := s.Focus.Rankings[s.Main[0].Name]
+	traded := s.trade(first.Leaders, first.Behind, s.Main[0]) != ""
 	decided := lists.Filter(s.withoutBudgeted(s.Main[1:]), func(m metrics.Metric) bool {
-		return s.Focus.Rankings[m.Name].Leader() != nil
+		return s.Focus.Rankings[m.Name].Leader() != nil && (m.Name != estimate.CostMetric || !traded)
 	})
 	return append([]metrics.Metric{s.Main[0]}, decided[:min(len(decided), most-1)]...)
 }
@@ -206,9 +208,17 @@ func (s *study) elsewhere(metric metrics.Metric) string {
 		}
 		clauses = append(clauses, l.Say("the same holds %s", place))
 	}
-	if reach.Open != nil {
-		clauses = append(clauses, l.Say("%s the test does not tell %s from %s", s.at(groupsOf(reach.Open), s.Compare),
-			s.values(s.Focus.Rankings[metric.Name].Leaders[:1], s.Compare), s.values(reach.Level, s.Compare)))
+	const mostClauses = 2
+	first := s.values(s.Focus.Rankings[metric.Name].Leaders[:1], s.Compare)
+	level := func(contest *estimate.Contest) string { return s.values(reach.Level[contest], s.Compare) }
+	if open := lists.GroupBy(reach.Open, level); len(open) > mostClauses {
+		clauses = append(clauses, l.Say("%s the test does not tell %s from %s",
+			s.at(groupsOf(reach.Open), s.Compare), first, l.Say("some of those")))
+	} else {
+		for _, alike := range open {
+			clauses = append(clauses, l.Say("%s the test does not tell %s from %s",
+				s.at(groupsOf(alike), s.Compare), first, level(alike[0])))
+		}
 	}
 	text := strings.TrimPrefix(strings.Join(clauses, l.Semicolon())+s.reversalElsewhere(metric), l.Semicolon())
 	if text == "" {
@@ -267,13 +277,26 @@ func (s *study) trend(metric metrics.Metric) string {
 func (s *study) limit() string {
 	l, tried := s.Lang, s.Tried()
 	var open []estimate.Exception
+	var reversals, told []string
 	for _, metric := range s.statedMetrics() {
 		exceptions := s.Exceptions(metric)
-		reversed := lists.Filter(exceptions, func(e estimate.Exception) bool { return e.Reversed })
+		reversed := lists.Filter(exceptions, func(e estimate.Exception) bool {
+			return e.Reversed && !slices.Contains(told, e.Variant.Label)
+		})
 		if reversed != nil {
-			return s.reversal(reversed, metric)
+			text, variations := s.reversal(reversed, metric)
+			reversals, told = append(reversals, text), append(told, variations...)
 		}
 		open = append(open, exceptions...)
+	}
+	if reversals != nil {
+		text := l.Say("The order reverses %s", strings.Join(reversals, l.Say(", and ")))
+		if more := lists.Filter(open, func(e estimate.Exception) bool {
+			return e.Reversed && !slices.Contains(told, e.Variant.Label)
+		}); more != nil {
+			text += l.Say("; some order also does under %s", s.variations(more))
+		}
+		return text + "."
 	}
 	ranking := s.Focus.Rankings[s.Main[0].Name]
 	switch doubted := lists.Filter(ranking.Behind, func(rival *estimate.Group) bool {
@@ -303,16 +326,15 @@ func (s *study) variations(exceptions []estimate.Exception) string {
 	return s.Lang.List(names)
 }
 
-// reversal states one of the reversals, in the quoted contest if it has one, and counts the variations with others.
-func (s *study) reversal(reversed []estimate.Exception, metric metrics.Metric) string {
+// reversal is a clause on one of the reversals, in the quoted contest if it has one. It also returns the labels of
+// the variations that it names.
+func (s *study) reversal(reversed []estimate.Exception, metric metrics.Metric) (clause string, labels []string) {
 	inFocus := slices.IndexFunc(reversed, func(e estimate.Exception) bool { return e.Leader.Contest == s.Focus })
 	told := reversed[max(0, inFocus)]
-	same := func(e estimate.Exception) bool { return e.Leader == told.Leader && e.Rival == told.Rival }
-	alike := lists.Filter(reversed, same)
-	text := s.Lang.Say("The order reverses under %s, where %s", s.variations(alike), words(
-		s.beats([]*estimate.Group{told.Rival}, []*estimate.Group{told.Leader}, metric), s.place(told.Leader.Contest)))
-	if len(alike) < len(reversed) {
-		text += s.Lang.Say("; %d other comparisons reverse too", len(reversed)-len(alike))
-	}
-	return text + "."
+	alike := lists.Filter(reversed, func(e estimate.Exception) bool {
+		return e.Leader == told.Leader && e.Rival == told.Rival
+	})
+	finding := s.beats([]*estimate.Group{told.Rival}, []*estimate.Group{told.Leader}, metric)
+	return s.Lang.Say("under %s, where %s", s.variations(alike), words(finding, s.place(told.Leader.Contest))),
+		lists.Map(alike, func(e estimate.Exception) string { return e.Variant.Label })
 }

@@ -74,6 +74,11 @@ func (s *study) cause(metric metrics.Metric) string {
 	if s.Tuned == nil && len(explained) > 1 && slices.ContainsFunc(explained, timed) {
 		text += l.Say("; the timers were not tuned, so other values may change the order")
 	}
+	if s.Tuned != nil && len(explained) > 1 && !slices.ContainsFunc(explained, func(g *estimate.Group) bool {
+		return !timed(g)
+	}) {
+		text += l.Say("; the algorithms differ in how short a timer the budget buys them")
+	}
 	return text + "."
 }
 

@@ -2,12 +2,14 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"electsim/analysis/internal/document"
 	"electsim/analysis/internal/estimate"
 	"electsim/analysis/internal/lists"
 	"electsim/analysis/internal/metrics"
+	"electsim/analysis/internal/options"
 	"electsim/internal/table"
 )
 
@@ -16,8 +18,8 @@ func (c *chapter) choices() document.Section {
 	l := c.Lang
 	t := &table.Table{
 		Lang: l, Name: "choices", Title: l.Say("Which algorithm to choose"),
-		Caption: l.Say("Each row is the outcome of a study on its first metric. The result, the settings and the cost " +
-			"are those of the algorithm that is named first. The cost is in frames per node and second."),
+		Caption: l.Say("Each row is the outcome of a study on its first metric. Where it offers a choice, the test " +
+			"does not separate them; the settings, the result and the frames per node and second are the first one's."),
 		Keys: []table.Key{{Name: "need", Heading: l.Say("Need"), Share: 0.23}},
 		Columns: []table.Column{
 			{Heading: l.Say("Choose"), Fields: []string{"choose"}, Prose: true, Share: 0.18},
@@ -27,41 +29,84 @@ func (c *chapter) choices() document.Section {
 		},
 	}
 	for _, s := range c.studies {
-		t.Rows = append(t.Rows, s.choiceRows()...)
+		t.Rows = append(t.Rows, s.choiceRows(c.among(s))...)
 	}
 	if t.Rows == nil {
 		return document.Section{}
 	}
-	text := l.Say("No algorithm is best in itself: the choice depends on the need and on the network")
+	text := l.Say("The choice depends on the need and on the network")
 	if len(lists.Distinct(t.Rows, func(row table.Row) string { return row.Cells[0].Value })) == 1 {
 		text = l.Say("The runs support one choice, within the settings that were tried")
 	}
+	prose := append(document.Referring(text, nil, t), document.Span{Text: " " + c.overall()})
 	return document.Section{Title: l.Say("Which to choose"), Name: "chapter:summary", Blocks: []document.Block{
-		document.Prose(document.Referring(text, nil, t)...), {Table: t},
+		document.Prose(prose...), {Table: t},
 	}}
+}
+
+// overall names, for a metric that several studies ask about, the algorithms that nothing beats in any of their settings.
+func (c *chapter) overall() string {
+	l := c.Lang
+	var sentences []string
+	ofAlgorithms := lists.Filter(c.studies, func(s *study) bool { return s.Compare == options.AlgorithmKey })
+	for _, alike := range lists.GroupBy(ofAlgorithms, func(s *study) string { return s.Main[0].Name }) {
+		metric := alike[0].Main[0]
+		groups := slices.Concat(lists.Map(alike, func(s *study) []*estimate.Group { return s.Groups })...)
+		contests := lists.Distinct(groups, func(g *estimate.Group) *estimate.Contest { return g.Contest })
+		var unbeaten []string
+		for _, own := range estimate.ByAlgorithm(groups) {
+			if len(own) == len(contests) && !slices.ContainsFunc(own, func(g *estimate.Group) bool {
+				ranking := g.Contest.Rankings[metric.Name]
+				return !slices.Contains(slices.Concat(ranking.Leaders, ranking.Close), g)
+			}) {
+				unbeaten = append(unbeaten, own[0].Name())
+			}
+		}
+		if len(alike) > 1 && unbeaten != nil {
+			sentences = append(sentences, l.Say("On “%s”, nothing does better than %s in any setting of the %d studies.",
+				metric.Title, l.Alternatives(unbeaten), len(alike)))
+		}
+	}
+	return words(sentences...)
+}
+
+// among names a study's algorithms, if most of the chapter's studies compare others.
+func (c *chapter) among(s *study) string {
+	names := func(s *study) string { return c.Lang.List(lists.Distinct(s.Groups, (*estimate.Group).Name)) }
+	alike := lists.Filter(c.studies, func(other *study) bool { return names(other) == names(s) })
+	if 2*len(alike) > len(c.studies) || s.Compare != options.AlgorithmKey {
+		return ""
+	}
+	return c.Lang.Say("among %s", names(s))
 }
 
 var cost = metrics.Named(estimate.CostMetric)[0]
 
 // choiceRows has a row for each different outcome of the study's contests.
-func (s *study) choiceRows() []table.Row {
+func (s *study) choiceRows(among string) []table.Row {
 	metric := s.Main[0]
 	decided := lists.Filter(s.Contests, func(c *estimate.Contest) bool { return c.Rankings[metric.Name].Leader() != nil })
 	var rows []table.Row
-	advice := func(contest *estimate.Contest) string { return s.advice(contest, metric) }
-	for _, alike := range lists.GroupBy(decided, advice) {
+	for _, alike := range lists.GroupBy(decided, func(contest *estimate.Contest) string {
+		// Who comes first among those that the test leaves level is chance, and makes no row of its own.
+		ranking := contest.Rankings[metric.Name]
+		level := lists.Map(slices.Concat(ranking.Leaders, ranking.Close), func(g *estimate.Group) string {
+			return s.contenders(g)
+		})
+		return fmt.Sprint(slices.Sorted(slices.Values(level)), s.reservations(contest, metric))
+	}) {
 		quoted := alike[len(alike)-1]
 		if slices.Contains(alike, s.Focus) {
 			quoted = s.Focus
 		}
-		need := joined(", ", s.need(metric), s.place(alike...))
-		if s.name != "" {
+		need := joined(", ", s.need(metric), s.place(alike...), among)
+		if s.name != "" && (s.place(alike...) == "" || s.Table.Question == "") {
 			need = withUnit(need, s.Lang.Uncapitalised(s.title))
 		}
 		leader := quoted.Rankings[metric.Name].Leader()
 		costValue, _ := s.written(leader, cost)
 		row := proseRow(table.Label{Raw: plainSpaces(need), Text: need},
-			advice(quoted), cmp.Or(s.ownSettings(leader), s.Lang.Say("defaults")),
+			s.advice(quoted, metric), cmp.Or(s.ownSettings(leader), s.Lang.Say("defaults")),
 			words(s.amount(leader, metric), s.placeAmong(quoted, alike)), costValue)
 		row.Cells[2].Data, row.Cells[3].Data = data(leader.Results[metric.Name].Value), data(leader.Results[cost.Name].Value)
 		rows = append(rows, row)
@@ -77,16 +122,25 @@ func (s *study) placeAmong(quoted *estimate.Contest, alike []*estimate.Contest) 
 	return s.place(quoted)
 }
 
-// advice names the leaders of a contest, those that the test does not rule out, and those that lose but cost less.
+// advice names the leaders of a contest, and those that the test does not tell from them.
 func (s *study) advice(contest *estimate.Contest, metric metrics.Metric) string {
+	ranking := contest.Rankings[metric.Name]
+	names := lists.Map(slices.Concat(ranking.Leaders, ranking.Close), func(g *estimate.Group) string {
+		return s.contenders(g)
+	})
+	return s.Lang.Alternatives(names) + s.reservations(contest, metric)
+}
+
+// reservations name those that lose a contest but cost less, or win it under another assumption.
+func (s *study) reservations(contest *estimate.Contest, metric metrics.Metric) (text string) {
 	l, ranking := s.Lang, contest.Rankings[metric.Name]
 	name := func(g *estimate.Group) string { return s.contenders(g) }
-	text := l.Alternatives(lists.Map(ranking.Leaders, name))
-	if ranking.Close != nil {
-		text = withUnit(text, l.Say("not told apart from %s", s.contenders(ranking.Close...)))
-	}
 	cheaper := lists.Filter(ranking.Behind, func(g *estimate.Group) bool { return ranking.Leader().PaysToBeat(g, metric) })
-	if cheaper != nil {
+	switch {
+	case cheaper == nil:
+	case s.Tuned != nil:
+		text += l.Say(", though over its budget")
+	default:
 		text += l.Say("; for fewer frames, %s", l.Alternatives(lists.Map(cheaper, name)))
 	}
 	reversed := lists.Filter(s.Exceptions(metric), func(e estimate.Exception) bool {

@@ -4,8 +4,10 @@ import (
 	"testing"
 
 	"electsim/analysis/internal/document"
+	"electsim/analysis/internal/report"
 	"electsim/analysis/internal/runs"
 	"electsim/analysis/internal/tabletest"
+	"electsim/internal/lang"
 	"electsim/internal/results"
 	"electsim/internal/scenario"
 	"electsim/internal/spreadsheet"
@@ -93,6 +95,21 @@ func TestATunedExperimentIsComparedAtEachBudget(t *testing.T) {
 	tabletest.Add(table, []string{"2"}, "b", "frame_rate", tabletest.Steps(11, 1)...)
 	d = compose(t, table, scenario.Report{Metrics: units.List{}})
 	expect(t, d.Terminal[0].Table.Text(), "is under two thirds of the budget for b", "!1.1]◄")
+}
+
+func TestTheClosingTableJoinsWhatTheTestLeavesLevel(t *testing.T) {
+	named := func(name string) report.Part {
+		p := part(t, planted(12, times{2, 2, 2}, times{2, 2, 9}, times{4, 4, 4}), scenario.Report{})
+		p.Name = name
+		return p
+	}
+	d := report.Compose(report.Input{Lang: lang.English, Parts: []report.Part{named("one"), named("two")}})
+	expect(t, prose(d), "nothing does better than a in any setting of the 2 studies.")
+	_, tables := document.Contents(d.In(document.Body))
+	choices := tables[len(tables)-1]
+	if expect(t, choices.Markdown(), "at 5 and 10 nodes", " or "); len(choices.Rows) != 4 {
+		t.Errorf("the table has %d rows, want two for each study", len(choices.Rows))
+	}
 }
 
 func TestTheAnswerGivesTheMainCause(t *testing.T) {

@@ -110,6 +110,9 @@ func (s *study) metricPanels(metric metrics.Metric, axis *estimate.Axis, withFor
 			row := s.point(0, g, metric)
 			if row.Label, row.Raw = g.Name(), g.Label; key != "" {
 				row.Label, row.Raw = s.label(g, key)+", "+row.Label, s.label(g, key)+", "+row.Raw
+				if len(estimate.ByAlgorithm(s.Groups)) == 1 {
+					row.Label = s.label(g, key)
+				}
 			}
 			return row
 		}), groups)...)

@@ -32,6 +32,11 @@ func (c *chapter) method() document.Section {
 			metrics.Terms.In(l))),
 	}
 	blocks = slices.Insert(blocks, len(blocks)-1, c.tuningMethod()...)
+	if slices.ContainsFunc(c.studies, func(s *study) bool { return s.cause(s.Main[0]) != "" && s.Main[0].Unit == "s" }) {
+		blocks = append(blocks, document.Headed(l.Say("Causes"), document.Span{Text: l.Say(
+			"A time is explained by following back the messages and timers that led to its last event. A timer goes " +
+				"by the name that its algorithm gives it; how long it runs is set by the algorithm's parameters.")}))
+	}
 	var defined []metrics.Metric
 	for _, s := range c.studies {
 		if defined = metrics.Union(defined, s.Main...); s.Front != nil {

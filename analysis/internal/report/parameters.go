@@ -100,6 +100,9 @@ func (s *study) ownSettings(group *estimate.Group) string {
 		return tunedSettings(s.Lang, group.Tuned, "")
 	}
 	own := settingsOf(s.Lang, group)
+	if group.Declared.NoHellos && group.Point.Settings.For(group.Choice).Link.Hello == 0 {
+		delete(own, "link.hello")
+	}
 	for _, param := range group.Declared.Params {
 		if group.Params[param.Name] == param.Default {
 			delete(own, param.Name)

@@ -129,9 +129,10 @@ func (c *chapter) results(s *study) []document.Block {
 		tables = append(tables, s.tunedTables()...)
 	}
 	blocks := []document.Block{
-		document.Prose(document.Span{Text: s.question(), Italic: true}),
-		document.Prose(append(document.Referring(strings.TrimSuffix(answer[0], "."), figures, tables...),
-			document.Span{Text: " " + words(answer[1:]...)})...),
+		document.Prose(slices.Concat(
+			[]document.Span{{Text: s.question(), Italic: true}, {Text: " "}},
+			document.Referring(strings.TrimSuffix(answer[0], "."), figures, tables...),
+			[]document.Span{{Text: " " + words(answer[1:]...)}})...),
 	}
 	c.print(tables, words(answer...))
 	return slices.Concat(blocks, c.claimBlocks(s), document.Floats(figures, tables))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ import (
 type setting struct {
 	key, title, unit string
 	values           []string
+	// groups counts those of the study.
+	groups int
 }
 
 // spelt lists the setting's values, with their unit.
@@ -40,7 +43,9 @@ func (s *study) settings() []setting {
 				for known < len(all) && strings.HasPrefix(all[known].key, block+"=") {
 					known++
 				}
-				all = slices.Insert(all, known, setting{key: stated.Key, title: stated.Title, unit: stated.Unit})
+				all = slices.Insert(all, known, setting{
+					key: stated.Key, title: stated.Title, unit: stated.Unit, groups: len(s.Groups),
+				})
 			}
 			place = known
 			all[place].values = lists.AppendNew(all[place].values, stated.Value)
@@ -85,10 +90,19 @@ func commonSettings(studies []*study) []setting {
 	for _, same := range lists.GroupBy(all, func(s setting) string { return s.key }) {
 		if 2*len(same) > len(studies) {
 			byValues := lists.GroupBy(same, func(s setting) string { return strings.Join(s.values, "\n") })
-			common = append(common, slices.MaxFunc(byValues, func(a, b []setting) int { return len(a) - len(b) })[0])
+			common = append(common, slices.MaxFunc(byValues, func(a, b []setting) int {
+				return cmp.Or(len(a)-len(b), groupsIn(a)-groupsIn(b))
+			})[0])
 		}
 	}
 	return common
+}
+
+func groupsIn(settings []setting) (groups int) {
+	for _, s := range settings {
+		groups += s.groups
+	}
+	return groups
 }
 
 func (c *chapter) isCommon(key string, values ...string) bool {

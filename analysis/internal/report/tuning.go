@@ -55,7 +55,8 @@ func (c *chapter) tuningMethod() []document.Block {
 	return lists.Map(methods, func(alike []*study) document.Block {
 		sentences := []string{alike[0].tuningMethod()}
 		if slices.ContainsFunc(alike, func(s *study) bool { return len(s.Tuned[0].Search.Where) > 0 }) {
-			sentences = append(sentences, l.Say("The search was made anew for each network."))
+			sentences = append(sentences,
+				l.Say("The search was made anew for each network, unless a caption says otherwise."))
 		}
 		switch untuned := lists.Filter(c.studies, func(s *study) bool { return s.Tuned == nil }); {
 		case len(methods) > 1:
