@@ -8,10 +8,12 @@ initiators: one
 algorithms:
   - vkt
   - vkt-broadcast
-  - vkt-lean
+  - {use: vkt-lean, params: {overhear: false}}
   - {use: hatzis, params: {announce: true}}
 mobility: {model: random-waypoint, area: [600, 600], speed: [1, 9], pause: 10s, connected: true}
 radio: {range: 250}
+# The ideal radio tells every algorithm its neighbours, so here the other radios do too.
+link: {hello: 1s}
 faults:
   - {at: [200s, 210s], crash: leader}
 sweep:

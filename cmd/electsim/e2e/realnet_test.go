@@ -333,6 +333,7 @@ repetitions: 1
 nodes: 120
 mobility: {model: random-waypoint, area: 1500, speed: [1, 19], pause: 0s}
 radio: {model: udp}
+link: {hello: 1s}
 faults: [{at: 30s, crash: leader}]
 `
 
