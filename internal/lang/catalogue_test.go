@@ -24,7 +24,7 @@ type sourceTexts struct {
 	literals map[string]bool   // all, since Translate may be given any
 }
 
-var scenarioTitle = regexp.MustCompile(`(?m)^ *(?:title|question): (.+)$`)
+var scenarioTitle = regexp.MustCompile(`(?m)^ *(?:title|question): (.+)$|label: ([\w-]+ [\w -]+), set`)
 
 func readSource(t *testing.T) sourceTexts {
 	texts := sourceTexts{map[string]string{}, map[string]bool{"%d runs": true}}
@@ -43,8 +43,8 @@ func readSource(t *testing.T) sourceTexts {
 		case strings.HasPrefix(name, "../../scenarios/") && strings.HasSuffix(name, ".yaml"):
 			source, err := os.ReadFile(name)
 			for _, match := range scenarioTitle.FindAllStringSubmatch(string(source), -1) {
-				texts.formats[match[1]] = name
-				texts.literals[match[1]] = true
+				texts.formats[match[1]+match[2]] = name
+				texts.literals[match[1]+match[2]] = true
 			}
 			return err
 		case strings.HasSuffix(name, ".js"), strings.HasSuffix(name, ".html"):

@@ -71,7 +71,9 @@ func (c *chapter) origins() string {
 		own := lists.Filter(c.groups, func(g *estimate.Group) bool {
 			return describe.Current(g.Declared).About.Origin == known.origin
 		})
-		if names := lists.Distinct(own, (*estimate.Group).Name); names != nil {
+		// A second set of parameters may switch on what the source does not have, so only the first is named.
+		byUse := lists.GroupBy(own, func(g *estimate.Group) string { return g.Use })
+		if names := lists.Map(byUse, func(same []*estimate.Group) string { return same[0].Name() }); names != nil {
 			sentences = append(sentences, c.Lang.Say(known.text.Format, len(names), c.Lang.List(names)))
 		}
 	}

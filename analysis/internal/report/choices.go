@@ -23,9 +23,9 @@ func (c *chapter) choices() document.Section {
 		Keys: []table.Key{{Name: "need", Heading: l.Say("Need"), Share: 0.23}},
 		Columns: []table.Column{
 			{Heading: l.Say("Choose"), Fields: []string{"choose"}, Prose: true, Share: 0.18},
-			{Heading: l.Say("Settings"), Fields: []string{"settings"}, Prose: true, Share: 0.35},
+			{Heading: l.Say("Settings"), Fields: []string{"settings"}, Prose: true, Share: 0.34},
 			{Heading: l.Say("Result"), Fields: []string{"result"}, Prose: true, Share: 0.14},
-			{Heading: l.Say("Frames/s"), Fields: []string{cost.Name}, Prose: true, Share: 0.1},
+			{Heading: l.Say("Frames/s"), Fields: []string{cost.Name}, Prose: true, Share: 0.11},
 		},
 	}
 	for _, s := range c.studies {

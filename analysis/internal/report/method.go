@@ -59,7 +59,14 @@ func (c *chapter) typicalSettings() []scenario.Description {
 	if typical == nil {
 		typical = c.groups
 	}
-	return lists.Map(typical, func(g *estimate.Group) scenario.Description { return g.Point.Description.For(g.Choice) })
+	all := lists.Map(typical, func(g *estimate.Group) scenario.Description { return g.Point.Description.For(g.Choice) })
+	if c.hellos() != "" {
+		// That sentence says who is sent hellos, so these must not say that nobody is.
+		with := all[0]
+		with.Settings.Link.Hello = scenario.DefaultSettings().Link.Hello
+		all = append(all, with)
+	}
+	return all
 }
 
 // hellos says which algorithms were sent hellos, if only some were.

@@ -187,7 +187,7 @@ func (s *study) atValues(dimension string, groups []*estimate.Group) string {
 
 // variation names a variation in a sentence: a default one by its title, the user's by its label.
 func (s *study) variation(variant estimate.Variant) string {
-	return cmp.Or(s.Lang.Translate(variant.Title), variant.Label)
+	return s.Lang.Translate(cmp.Or(variant.Title, variant.Label))
 }
 
 // variationSettings says what each of the user's own variations sets.
@@ -197,7 +197,7 @@ func (s *study) variationSettings() string {
 		settings := lists.Map(slices.Sorted(maps.Keys(variant.Set)), func(key string) string {
 			return s.setting(key, s.wordLabel(variant.Study.Points[0], key, variant.Set[key]))
 		})
-		sentences = append(sentences, s.Lang.Say("“%s” sets %s.", variant.Label,
+		sentences = append(sentences, s.Lang.Say("“%s” sets %s.", s.variation(variant),
 			strings.Join(settings, s.Lang.Semicolon())))
 	}
 	return words(sentences...)
