@@ -76,7 +76,7 @@ studies:
 
   - name: lifetime
     title: Lifetime on batteries
-    question: When leading costs energy, does passing the lead to the fullest battery delay the first flat one?
+    question: If radios sleep and leading costs energy, does passing the lead to the fullest battery delay the first flat one?
     tune: off
     duration: 160s
     mobility: {area: 500}

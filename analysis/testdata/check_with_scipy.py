@@ -35,7 +35,7 @@ def mean_in_range(metric: str, values: np.ndarray) -> list[float]:
         return [values.mean(), *stats.binomtest(int(values.sum()), len(values)).proportion_ci(method="wilson")]
     mean, low, high = interval(values)
     least = -np.inf if metric.startswith("note_") else 0
-    most = 1 if metric.endswith(("_fraction", "instability")) else np.inf
+    most = 1 if metric.endswith(("_fraction", "instability", "_balance")) or metric.startswith("outage") else np.inf
     return [mean, np.maximum(low, least), np.minimum(high, most)]
 
 

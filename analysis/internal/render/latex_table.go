@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -128,8 +129,11 @@ func (c latexColumn) head(heading string) (spec []string, text string) {
 
 func (c latexColumn) cell(cell table.Cell) string {
 	text := markup.LaTeX(cell.Value)
-	if c.numeric {
+	switch {
+	case c.numeric:
 		text = latexNumber(cell.Value)
+	case c.share > 0:
+		text = breakable(cell.Value, c.share)
 	}
 	if cell.Best {
 		text = `\textbf{` + text + `}`
@@ -141,6 +145,20 @@ func (c latexColumn) cell(cell table.Cell) string {
 		return text + "&" + latexNumber(cell.Spread)
 	}
 	return text
+}
+
+var unbroken = regexp.MustCompile(`[^ \x{a0}-]+|[ \x{a0}-]+`)
+
+// breakable escapes the text of a column that has this share of a line. As a last resort, LaTeX may break a word
+// that could be too long for the column of a narrow page.
+func breakable(text string, share float64) string {
+	const narrowLineLetters = 50
+	return unbroken.ReplaceAllStringFunc(markup.Plain(text), func(word string) string {
+		if float64(len(markup.WithinLaTeX(word))) <= narrowLineLetters*share {
+			return markup.LaTeX(word)
+		}
+		return strings.Join(lists.Map(strings.Split(markup.WithinLaTeX(word), ""), markup.LaTeX), `\penalty9000{}`)
+	})
 }
 
 func tabular(t *table.Table) string {

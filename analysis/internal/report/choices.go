@@ -63,8 +63,8 @@ func (c *chapter) overall() string {
 			}
 		}
 		if len(alike) > 1 && unbeaten != nil {
-			sentences = append(sentences, l.Say("On “%s”, nothing does better than %s in any setting of the %d studies.",
-				metric.Title, l.Alternatives(unbeaten), len(alike)))
+			sentences = append(sentences, l.Say("On “%s”, nothing does significantly better than %s in any setting of %s.",
+				metric.Title, l.Alternatives(unbeaten), c.titles(alike)))
 		}
 	}
 	return words(sentences...)

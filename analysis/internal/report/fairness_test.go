@@ -104,7 +104,7 @@ func TestTheClosingTableJoinsWhatTheTestLeavesLevel(t *testing.T) {
 		return p
 	}
 	d := report.Compose(report.Input{Lang: lang.English, Parts: []report.Part{named("one"), named("two")}})
-	expect(t, prose(d), "nothing does better than a in any setting of the 2 studies.")
+	expect(t, prose(d), "nothing does significantly better than a in any setting of “one” and “two”.")
 	_, tables := document.Contents(d.In(document.Body))
 	choices := tables[len(tables)-1]
 	if expect(t, choices.Markdown(), "at 5 and 10 nodes", " or "); len(choices.Rows) != 4 {
