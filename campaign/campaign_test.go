@@ -167,7 +167,7 @@ func TestVerifyWorksTheMetricsOutAgain(t *testing.T) {
 	out := t.TempDir()
 	finish(t, planned(t, onIdealRadio, Options{Out: out}))
 	record := files(t, out, results.RecordFile)[0]
-	altered := regexp.MustCompile(`"agreed_s": [^,]+`).ReplaceAll(read(t, record), []byte(`"agreed_s": 99`))
+	altered := regexp.MustCompile(`"agreed_s": [\d.]+`).ReplaceAll(read(t, record), []byte(`"agreed_s": 99`))
 	must(t, os.WriteFile(record, altered, 0o666))
 	checks, err := Verify(t.Context(), inProcess(t, Options{Out: out}), 0)
 	must(t, err)

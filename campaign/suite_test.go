@@ -117,7 +117,7 @@ func TestAFolderCanGainAndLoseStudies(t *testing.T) {
 
 func TestUntilAddsWholePairsWhereTheyAreNeededAndResumes(t *testing.T) {
 	// With a fixed delay every run is the same; with a drawn one no 14 runs give the median within 0.1%.
-	const text = "algorithms: [vkt, flooding]\nduration: 10s\nnodes: 3\ntopology: {shape: line}\nradio: {model: ideal}\n" +
+	const text = "algorithms: [vkt, vkt-opt]\nduration: 10s\nnodes: 3\ntopology: {shape: line}\nradio: {model: ideal}\n" +
 		"sweep: {radio.delay: [5ms, [2ms, 90ms]]}\nrepetitions: {until: agreed_s, within: 0.1%, min: 6, max: 14}"
 	out, notes := t.TempDir(), ""
 	options := Options{Out: out, Notify: func(text string) { notes += text + "\n" }}
@@ -128,7 +128,7 @@ func TestUntilAddsWholePairsWhereTheyAreNeededAndResumes(t *testing.T) {
 	for _, run := range plan.Runs {
 		counts[fmt.Sprint(plan.Points[run.Point].Stopped, " ", run.Algorithm)]++
 	}
-	if want := "map[max flooding:14 max vkt:14 narrow flooding:6 narrow vkt:6]"; fmt.Sprint(counts) != want {
+	if want := "map[max vkt:14 max vkt-opt:14 narrow vkt:6 narrow vkt-opt:6]"; fmt.Sprint(counts) != want {
 		t.Errorf("got %v, want %s", counts, want)
 	}
 	if !strings.Contains(notes, "max stopped the repetitions at [2ms, 90ms] after 14") {
