@@ -51,7 +51,7 @@ func Example() {
 	cli.Run(context.Background(), []string{"check", "largest-id", "--runs", "50"}, os.Stdout, io.Discard, algorithm)
 	// Output:
 	// largest-id passed 50 of 50 schedules (seed 1)
-	//   tried:    2 to 10 nodes; static networks
+	//   tried:    2 to 10 nodes; static networks; some very slow messages
 	//   demanded: best by id, 60s after the last change
 }
 
