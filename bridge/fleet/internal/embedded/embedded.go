@@ -1,6 +1,6 @@
 // Package embedded runs an MQTT broker inside this process, so that users need not install one. The broker is
-// nats-server's MQTT listener. It keeps its state in memory (store.go), and clients in this process reach it
-// without a socket (inmemory.go).
+// nats-server's MQTT listener. It keeps its state in a temporary folder (store.go), and all clients reach it over
+// the loopback.
 package embedded
 
 import (
