@@ -91,7 +91,7 @@ func (w markdownWriter) pandocTable(t *table.Table) string {
 	var rules []string
 	for place, width := range widths {
 		// Pandoc heeds the rules only where a line is long.
-		rule := ":" + strings.Repeat("-", 8*(width+2))
+		rule := ":" + strings.Repeat("-", 8*(width+5))
 		if t.IsNumeric(place) {
 			rule = rule[1:] + ":"
 		}
