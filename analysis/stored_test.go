@@ -18,6 +18,7 @@ func TestTheFoldersOfEachReleaseOpenWhole(t *testing.T) {
 	for release, experiments := range map[string][]string{
 		"format-1":        {"."},
 		"release-501fd9e": {"crash", "crash/robustness/slow", "walk"},
+		"release-0.3.0":   {".", "trials/round-1"},
 	} {
 		dir := t.TempDir()
 		logtest.Must(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", release))))
@@ -27,8 +28,8 @@ func TestTheFoldersOfEachReleaseOpenWhole(t *testing.T) {
 		var table, warnings strings.Builder
 		logtest.Must(t, analysis.Report([]string{dir}, analysis.ReportOptions{Lang: "fr"}, &table, &warnings))
 		warned := strings.Contains(strings.Join(strings.Fields(table.String()), " "), "aucun nœud ne se disait")
-		if !strings.Contains(table.String(), "hatzis") || warned != (release != "format-1") ||
-			strings.Contains(warnings.String(), "warning") {
+		if !strings.Contains(table.String(), "hatzis") || warned != (release == "release-501fd9e") ||
+			strings.Count(warnings.String(), "warning") != strings.Count(warnings.String(), "Le scénario affirme") {
 			t.Errorf("the report of %s is\n%s%s", release, &table, &warnings)
 		}
 	}
@@ -52,7 +53,7 @@ func expectSameValues(t *testing.T, dir string) {
 	logtest.Must(t, os.WriteFile(filepath.Join(dir, results.TableFile), table, 0o666))
 	now := readColumns(t, dir)
 	for name, want := range stored {
-		// These releases left the cell of an unfinished run empty.
+		// The first two releases left the cell of an unfinished run empty.
 		if !slices.EqualFunc(now[name], want, func(is, was string) bool { return is == was || is == "inf" && was == "" }) {
 			t.Errorf("%s is %q, and was %q; a released column keeps its meaning", name, now[name], want)
 		}
