@@ -91,11 +91,11 @@ func (w *worldDigest) Record(event *eventlog.Event) {
 	switch {
 	case event.Type == eventlog.Begin:
 		h := event.Header
-		fmt.Fprintln(w.hash, h.Names, h.Values, h.Initiators, h.Start, h.Warmup, h.Duration, h.Range)
+		_, _ = fmt.Fprintln(w.hash, h.Names, h.Values, h.Initiators, h.Start, h.Warmup, h.Duration, h.Range)
 	case event.Type == eventlog.Move && (event.T == 0 || !w.onlyFirstPlaces):
-		fmt.Fprintln(w.hash, event.T, event.Node, *event.Leg)
+		_, _ = fmt.Fprintln(w.hash, event.T, event.Node, *event.Leg)
 	case event.Type == eventlog.Link && event.T == 0:
-		fmt.Fprintln(w.hash, event.Node, event.Peer)
+		_, _ = fmt.Fprintln(w.hash, event.Node, event.Peer)
 	default:
 		return
 	}

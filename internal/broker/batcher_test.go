@@ -36,7 +36,7 @@ func TestWhenABatchIsSent(t *testing.T) {
 		b.Commit(2)
 		time.Sleep(maxHold - 1)
 		want("just before the limit")
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		want("when the other run is slow", "a:4")
 
 		large := strings.Repeat("x", maxPublishBytes)

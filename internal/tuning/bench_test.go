@@ -29,7 +29,8 @@ func elections(beat, missed, alarms, length float64) (outage, rate float64) {
 func tree(v []float64, hello, missedHellos float64) (quality, cost, reactive float64) {
 	beat, missed, probe, patience, child, margin := v[0], v[1], v[2], v[3], v[4], v[5]
 	patience = probe * math.Ceil(patience/probe)
-	alarms := 0.012 * (1 + math.Pow(0.025/child, 3) + math.Pow(0.15/patience, 2) + 0.03/(margin*beat))
+	hasty, impatient := 0.025/child, 0.15/patience
+	alarms := 0.012 * (1 + hasty*hasty*hasty + impatient*impatient + 0.03/(margin*beat))
 	length := 0.1 + 3*child + 0.2*patience + 0.2*min(hello*missedHellos, 4)
 	quality, rate := elections(beat, missed, alarms, length)
 	quality += 0.003 * beat * margin

@@ -67,7 +67,8 @@ func (m *model) surprise(powers []float64) float64 {
 		for j, b := range m.points[:i] {
 			covariances.SetSym(i, j, m.covariance(a, b))
 		}
-		covariances.SetSym(i, i, m.covariance(a, a)+m.noise*m.noise+math.Pow(m.errors[i]/m.spread, 2))
+		relativeError := m.errors[i] / m.spread
+		covariances.SetSym(i, i, m.covariance(a, a)+m.noise*m.noise+relativeError*relativeError)
 	}
 	if !m.factor.Factorize(covariances) || m.factor.SolveVecTo(&m.coefficients, m.figures) != nil {
 		return math.Inf(1)

@@ -44,7 +44,7 @@ func (c *chapter) choices() document.Section {
 	}}
 }
 
-// overall names, for a metric that several studies ask about, the algorithms that nothing beats in any of their settings.
+// overall names, for a metric that several studies ask about, the algorithms that nothing beats in any setting.
 func (c *chapter) overall() string {
 	l := c.Lang
 	var sentences []string

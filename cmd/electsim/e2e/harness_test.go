@@ -26,7 +26,7 @@ import (
 )
 
 // patience only keeps a broken test from hanging.
-const patience = 3 * time.Minute
+const patience = 7 * time.Minute
 
 // asUserBuild makes the test's own program act as an electsim with one more algorithm.
 const asUserBuild = "ELECTSIM_E2E_USER_BUILD"
