@@ -40,6 +40,9 @@ func (r *Ranking) Leader() *Group {
 	return r.Leaders[0]
 }
 
+// Level returns the Leaders, and then those that the test does not tell from the first of them.
+func (r *Ranking) Level() []*Group { return slices.Concat(r.Leaders, r.Close) }
+
 // badness orders a metric's values from the best to the worst.
 func badness(metric metrics.Metric, value float64) float64 {
 	if metric.Better == metrics.Higher {

@@ -56,8 +56,7 @@ func (c *chapter) overall() string {
 		var unbeaten []string
 		for _, own := range estimate.ByAlgorithm(groups) {
 			if len(own) == len(contests) && !slices.ContainsFunc(own, func(g *estimate.Group) bool {
-				ranking := g.Contest.Rankings[metric.Name]
-				return !slices.Contains(slices.Concat(ranking.Leaders, ranking.Close), g)
+				return !slices.Contains(g.Contest.Rankings[metric.Name].Level(), g)
 			}) {
 				unbeaten = append(unbeaten, own[0].Name())
 			}
@@ -89,10 +88,7 @@ func (s *study) choiceRows(among string) []table.Row {
 	var rows []table.Row
 	for _, alike := range lists.GroupBy(decided, func(contest *estimate.Contest) string {
 		// Who comes first among those that the test leaves level is chance, and makes no row of its own.
-		ranking := contest.Rankings[metric.Name]
-		level := lists.Map(slices.Concat(ranking.Leaders, ranking.Close), func(g *estimate.Group) string {
-			return s.contenders(g)
-		})
+		level := s.levelNames(contest, metric)
 		return fmt.Sprint(slices.Sorted(slices.Values(level)), s.reservations(contest, metric))
 	}) {
 		quoted := alike[len(alike)-1]
@@ -124,11 +120,11 @@ func (s *study) placeAmong(quoted *estimate.Contest, alike []*estimate.Contest) 
 
 // advice names the leaders of a contest, and those that the test does not tell from them.
 func (s *study) advice(contest *estimate.Contest, metric metrics.Metric) string {
-	ranking := contest.Rankings[metric.Name]
-	names := lists.Map(slices.Concat(ranking.Leaders, ranking.Close), func(g *estimate.Group) string {
-		return s.contenders(g)
-	})
-	return s.Lang.Alternatives(names) + s.reservations(contest, metric)
+	return s.Lang.Alternatives(s.levelNames(contest, metric)) + s.reservations(contest, metric)
+}
+
+func (s *study) levelNames(contest *estimate.Contest, metric metrics.Metric) []string {
+	return lists.Map(contest.Rankings[metric.Name].Level(), func(g *estimate.Group) string { return s.contenders(g) })
 }
 
 // reservations name those that lose a contest but cost less, or win it under another assumption.
