@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"runtime"
 	"slices"
 
 	"electsim/internal/scenariofile"
@@ -9,7 +10,7 @@ import (
 const (
 	// Each further run in flight holds an ns-3 process and its own network, so there is a limit for each core, one
 	// for the whole command, and one for the nodes of all those runs together.
-	extraJobsPerCore  = 7
+	extraJobsPerCore  = 11
 	maxExtraJobs      = 64
 	extraNodesPerCore = 400
 )
@@ -19,16 +20,14 @@ const (
 func (c *Campaign) fillCores(points []*scenariofile.Point) {
 	c.extraJobs = 0
 	if c.JobsAreCores && c.Fleet.UsesBroker() {
-		c.extraJobs = extraJobs(points, c.Jobs, c.Fleet.Remote())
+		c.extraJobs = extraJobs(points, c.Jobs)
 	}
 }
 
-func extraJobs(points []*scenariofile.Point, cores int, remote bool) int {
+func extraJobs(points []*scenariofile.Point, cores int) int {
 	perCore := extraJobsPerCore
 	for _, point := range points {
-		// A core that turns to another ns-3 process finds its caches cold. That costs more than a round trip through
-		// the embedded broker (docs/performance.md).
-		if can := point.Settings.Radio.Can(); can.WallClock || can.NS3 && !remote {
+		if point.Settings.Radio.Can().WallClock {
 			return 0
 		}
 		perCore = min(perCore, extraNodesPerCore/max(point.Settings.Nodes, 1))
@@ -38,6 +37,9 @@ func extraJobs(points []*scenariofile.Point, cores int, remote bool) int {
 
 // runsAtOnce is the number of runs in flight.
 func (c *Campaign) runsAtOnce() int { return max(c.Jobs, 1) + c.extraJobs }
+
+// batchesSteps reports whether some of the runs in flight can wait for a shared publish while the others use the cores.
+func (c *Campaign) batchesSteps() bool { return c.runsAtOnce() > runtime.GOMAXPROCS(0) }
 
 // TakesTurns reports whether the whole suite is one run on ns-3 at a time. Bridge, broker and agents then wait
 // for each other, and no two have work at once.

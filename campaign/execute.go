@@ -172,9 +172,9 @@ type loggedRun struct {
 func (c *Campaign) simulateInto(
 	ctx context.Context, run simulation, file io.Writer, observers ...eventlog.Sink,
 ) (loggedRun, error) {
-	open := c.Fleet.OpenBatched
-	if run.instance.Settings.Radio.Can().WallClock {
-		open = c.Fleet.Open
+	open := c.Fleet.Open
+	if c.batchesSteps() && !run.instance.Settings.Radio.Can().WallClock {
+		open = c.Fleet.OpenBatched
 	}
 	agents, err := open(ctx, run.setup())
 	if err != nil {

@@ -113,7 +113,7 @@ func (c *Campaign) ensure(ctx context.Context, j job, wait bool) (*results.Recor
 func (c *Campaign) inParallel(ctx context.Context, positions []int, do func(context.Context, int) error) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(c.runsAtOnce())
-	if c.program != nil && len(positions) > c.runsAtOnce() {
+	if c.program != nil && len(positions) > c.Jobs {
 		defer c.program.KeepWarm()()
 	}
 	for _, position := range positions {

@@ -39,7 +39,7 @@ type Program struct {
 	// Path is the executable.
 	Path string
 
-	warm warmPool
+	servers forkServers
 	// installation and recipe are what it was compiled from.
 	installation *ns3.Installation
 	recipe       ns3.Recipe

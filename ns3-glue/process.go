@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -31,16 +32,16 @@ var checkPeriod = 250 * time.Millisecond
 
 var errFrozen = errors.New("ns-3 is frozen: it neither answers nor uses the processor")
 
+// running counts the processes that have not ended.
+var running atomic.Int64
+
 // process is a running program and its pipes.
 type process struct {
+	// pid is that of its fork server, if it has one.
 	pid  int
-	path string
-	// forkServer says that it serves run after run.
-	forkServer bool
-	ctx        context.Context
-	kill       context.CancelCauseFunc
-	// unbind frees it from the context of its present run, unless that has ended. It reports whether it did.
-	unbind   func() bool
+	ctx  context.Context
+	kill context.CancelCauseFunc
+
 	requests io.Writer
 	replies  *bufio.Reader
 	// ours are the ends of the pipes that this process must close.
@@ -53,42 +54,65 @@ type process struct {
 	output tail
 }
 
-func startProcess(path string, forkServer bool) (*process, error) {
-	p := &process{path: path, forkServer: forkServer, ended: make(chan struct{})}
-	p.ctx, p.kill = context.WithCancelCause(context.Background())
-	cmd := exec.CommandContext(p.ctx, path)
-	if forkServer {
-		cmd.Args = append(cmd.Args, "--fork-server")
+// A launcher starts the program for one run, with pipes as its descriptors 3 to 5. The program is killed when ctx ends.
+// wait returns once it has gone and all its output is written.
+type launcher func(ctx context.Context, pipes []*os.File, output io.Writer) (pid int, wait func() error, err error)
+
+func execute(path string) launcher {
+	return func(ctx context.Context, pipes []*os.File, output io.Writer) (int, func() error, error) {
+		cmd := command(ctx, path, pipes, output)
+		if err := cmd.Start(); err != nil {
+			return 0, nil, err
+		}
+		return cmd.Process.Pid, cmd.Wait, nil
 	}
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &p.output, &p.output, time.Second
+}
+
+func command(ctx context.Context, path string, files []*os.File, output io.Writer) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, path)
+	cmd.ExtraFiles, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = files, output, output, time.Second
 	ns3.Confine(cmd)
-	defer func() { closeAll(cmd.ExtraFiles) }()
-	// Descriptors 3 to 5 are requests, replies and pulses. A user's program may print what it likes.
-	for i := range 3 {
-		ours, theirs, err := os.Pipe()
-		if err != nil {
-			p.release()
-			return nil, err
-		}
-		if i == 0 {
-			ours, theirs = theirs, ours
-		}
-		p.ours, cmd.ExtraFiles = append(p.ours, ours), append(cmd.ExtraFiles, theirs)
+	return cmd
+}
+
+func startProcess(ctx context.Context, launch launcher) (*process, error) {
+	// The pipes carry requests, replies and pulses. So a user's program may print what it likes.
+	ours, theirs, err := openPipes(3)
+	if err != nil {
+		return nil, err
 	}
-	if err := cmd.Start(); err != nil {
+	ours[0], theirs[0] = theirs[0], ours[0]
+	defer closeAll(theirs)
+	p := &process{ours: ours, ended: make(chan struct{})}
+	p.ctx, p.kill = context.WithCancelCause(ctx)
+	var wait func() error
+	if p.pid, wait, err = launch(p.ctx, theirs, &p.output); err != nil {
 		p.release()
-		return nil, fmt.Errorf("starting ns-3: %w", err)
+		return nil, err
 	}
-	p.pid = cmd.Process.Pid
 	p.requests = newRequestPipe(p.ours[0], p.ours[1])
 	p.replies = bufio.NewReaderSize(p.ours[1], 1<<16)
+	running.Add(1)
 	go func() {
-		p.exit = cmd.Wait()
+		p.exit = wait()
+		running.Add(-1)
 		close(p.ended)
 	}()
 	go p.countPulses(p.ours[2])
 	go p.watch(checkPeriod)
 	return p, nil
+}
+
+func openPipes(count int) (readers, writers []*os.File, err error) {
+	for range count {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			closeAll(slices.Concat(readers, writers))
+			return nil, nil, err
+		}
+		readers, writers = append(readers, reader), append(writers, writer)
+	}
+	return readers, writers, nil
 }
 
 func closeAll(files []*os.File) {
@@ -169,8 +193,12 @@ func (p *process) death() error {
 
 // endedItself tells an exit or an abort from a signal that came from outside.
 func (p *process) endedItself() bool {
-	exit, failed := errors.AsType[*exec.ExitError](p.exit)
-	return !failed || exit.Exited() || exit.Sys().(syscall.WaitStatus).Signal() == syscall.SIGABRT
+	exit, failed := p.exit.(interface{ Sys() any })
+	if !failed {
+		return true
+	}
+	status := exit.Sys().(syscall.WaitStatus)
+	return status.Exited() || status.Signal() == syscall.SIGABRT
 }
 
 // finish waits for a process that has been told to end.
@@ -184,7 +212,6 @@ func (p *process) finish() error {
 
 // stop ends the process if it still runs, and frees everything.
 func (p *process) stop() {
-	p.unbind()
 	p.release()
 	<-p.ended
 }

@@ -121,6 +121,11 @@ func TestNoProgramOutlivesAKilledParent(t *testing.T) {
 	if err := parent.Process.Kill(); err != nil || parent.Wait() == nil {
 		t.Fatalf("the parent was not killed: %v", err)
 	}
+	awaitDeath(t, pid)
+}
+
+func awaitDeath(t *testing.T, pid int) {
+	t.Helper()
 	for tries := 0; alive(pid); tries++ {
 		if time.Sleep(10 * ms); tries == 1000 {
 			t.Fatalf("process %d is still there", pid)

@@ -32,7 +32,6 @@ var errClosed = errors.New("the radio is closed")
 // remote is a Radio in another process.
 type remote struct {
 	process *process
-	warm    *warmPool
 	request *encoder
 	nodes   int
 	routing bool
@@ -45,7 +44,7 @@ type remote struct {
 
 // Start begins a run at time 0. Ending the context ends the process.
 func (p *Program) Start(ctx context.Context, config Config) (radio.Radio, error) {
-	r := &remote{warm: &p.warm, request: newEncoder(), nodes: len(config.World.Tracks), routing: config.Routing != ""}
+	r := &remote{request: newEncoder(), nodes: len(config.World.Tracks), routing: config.Routing != ""}
 	err := encodeSetup(r.request, config)
 	if err != nil {
 		return nil, err
@@ -56,8 +55,15 @@ func (p *Program) Start(ctx context.Context, config Config) (radio.Radio, error)
 			return nil, err
 		}
 	}
-	if r.process, err = p.warm.take(ctx, path); err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
+	}
+	launch, err := p.servers.launcher(path)
+	if err == nil {
+		r.process, err = startProcess(ctx, launch)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("starting ns-3: %w", err)
 	}
 	reply, err := r.process.exchange(r.request)
 	switch {
@@ -196,10 +202,6 @@ func (r *remote) Close() error {
 		if problem := reply.bytes(); len(problem) > 0 {
 			err = errors.New(string(problem))
 		}
-	}
-	if err == nil && r.process.forkServer {
-		r.warm.put(r.process)
-		return nil
 	}
 	defer r.process.stop()
 	if err != nil {

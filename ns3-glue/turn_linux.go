@@ -9,10 +9,13 @@ package ns3glue
 // The thread sleeps in the kernel, so it uses no CPU. But Go cannot use its processor meanwhile, and has to interrupt
 // it with a signal to collect garbage. TestGoCanInterruptTheWaitForNS3 fails if a release of Go no longer does. A long
 // wait is left to the ordinary read that follows, so even then the program would only be slow.
+//
+// With more runs than processors the wait is always left to Go, which gives the processor to another run.
 
 import (
 	"io"
 	"os"
+	"runtime"
 	"time"
 	"unsafe"
 
@@ -31,14 +34,23 @@ type requestPipe struct {
 	file              *os.File
 	requests, replies uintptr
 	wait              time.Duration
+	processors        int64
 }
 
 func newRequestPipe(requests, replies *os.File) io.Writer {
-	return requestPipe{requests, requests.Fd(), replies.Fd(), shortWait}
+	return requestPipe{requests, descriptor(requests), descriptor(replies), shortWait, int64(runtime.GOMAXPROCS(0))}
+}
+
+// descriptor is Fd, except that the file stays with Go's poller.
+func descriptor(file *os.File) (number uintptr) {
+	if raw, err := file.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { number = fd }) // Both fail only for a closed file.
+	}
+	return number
 }
 
 func (p requestPipe) Write(request []byte) (int, error) {
-	if len(request) > shortRequest {
+	if len(request) > shortRequest || running.Load() > p.processors {
 		return p.file.Write(request)
 	}
 	_, _, errno := unix.RawSyscall(unix.SYS_WRITE, p.requests, uintptr(unsafe.Pointer(&request[0])), uintptr(len(request)))

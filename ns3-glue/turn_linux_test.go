@@ -2,6 +2,7 @@ package ns3glue
 
 import (
 	"errors"
+	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -29,7 +30,7 @@ func TestGoCanInterruptTheWaitForNS3(t *testing.T) {
 
 	returned := make(chan error, 1)
 	go func() {
-		_, err := requestPipe{requests, requests.Fd(), replies.Fd(), time.Hour}.Write([]byte("?"))
+		_, err := requestPipe{requests, requests.Fd(), replies.Fd(), time.Hour, math.MaxInt}.Write([]byte("?"))
 		returned <- err
 	}()
 	for len(returned) == 0 {

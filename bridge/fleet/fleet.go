@@ -224,9 +224,6 @@ func (f *Fleet) Algorithms() []election.Algorithm { return f.algorithms }
 // UsesBroker reports whether runs reach their agents through MQTT.
 func (f *Fleet) UsesBroker() bool { return f.hubs != nil }
 
-// Remote reports whether the broker or the agents are in another process.
-func (f *Fleet) Remote() bool { return f.hubs != nil && f.hubs.another == nil }
-
 // Digest identifies the code of an external agent's algorithm. It is empty for this program's own code.
 func (f *Fleet) Digest(algorithm string) string {
 	if digest := f.digests[algorithm]; digest != f.ownDigest() {

@@ -86,7 +86,7 @@ main(int argc, char* argv[])
 {
     if (argc == 2 && argv[1] == std::string_view("--fork-server"))
     {
-        ForkForEachRun();
+        ForkServer::Serve();
     }
     Session session;
     const Setup& setup = session.setup;
