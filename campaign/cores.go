@@ -15,19 +15,22 @@ const (
 	extraNodesPerCore = 400
 )
 
-// fillCores puts more runs in flight than there are cores, if they go through a broker and the user gave no --jobs.
-// A core then has work while runs wait for their agents, and many steps can share one publish.
+// fillCores puts more runs in flight than there are cores, if the user gave no --jobs. A core then has work while runs
+// wait for ns-3 or their agents, and many steps can share one publish.
 func (c *Campaign) fillCores(points []*scenariofile.Point) {
 	c.extraJobs = 0
-	if c.JobsAreCores && c.Fleet.UsesBroker() {
-		c.extraJobs = extraJobs(points, c.Jobs)
+	if c.JobsAreCores {
+		c.extraJobs = extraJobs(points, c.Jobs, c.Fleet.UsesBroker())
 	}
 }
 
-func extraJobs(points []*scenariofile.Point, cores int) int {
+func extraJobs(points []*scenariofile.Point, cores int, broker bool) int {
 	perCore := extraJobsPerCore
+	if !broker {
+		perCore = 1 // each change of run costs time, since the core's caches then hold the wrong one
+	}
 	for _, point := range points {
-		if point.Settings.Radio.Can().WallClock {
+		if can := point.Settings.Radio.Can(); can.WallClock || !can.NS3 && !broker {
 			return 0
 		}
 		perCore = min(perCore, extraNodesPerCore/max(point.Settings.Nodes, 1))

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -31,9 +32,6 @@ const (
 var checkPeriod = 250 * time.Millisecond
 
 var errFrozen = errors.New("ns-3 is frozen: it neither answers nor uses the processor")
-
-// running counts the processes that have not ended.
-var running atomic.Int64
 
 // process is a running program and its pipes.
 type process struct {
@@ -90,12 +88,13 @@ func startProcess(ctx context.Context, launch launcher) (*process, error) {
 		p.release()
 		return nil, err
 	}
-	p.requests = newRequestPipe(p.ours[0], p.ours[1])
-	p.replies = bufio.NewReaderSize(p.ours[1], 1<<16)
-	running.Add(1)
+	if runtime.GOMAXPROCS(0) == 1 {
+		// Fd makes the reads block, which saves the calls of Go's poller. On more processors it would leave some idle.
+		ours[1].Fd()
+	}
+	p.requests, p.replies = ours[0], bufio.NewReaderSize(ours[1], 1<<16)
 	go func() {
 		p.exit = wait()
-		running.Add(-1)
 		close(p.ended)
 	}()
 	go p.countPulses(p.ours[2])
