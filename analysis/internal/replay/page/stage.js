@@ -99,16 +99,22 @@ class Stage {
   drawMessages(messages) {
     // More arrows than this only fill the stage with ink, so they are thinned out evenly.
     const mostArrows = 1500;
-    const {places, radius} = this, flights = this.flights.map(() => ""), broadcasts = [...flights];
+    // More than this are drawn one pixel wide, which a browser does several times faster.
+    const mostWideArrows = 100;
+    const {places, radius} = this, flights = this.flights.map(() => new Set()), broadcasts = this.flights.map(() => new Set());
     const shown = this.messages = messages.filter(({kind}) => this.shown.has(kind));
     for (let i = 0; i < shown.length; i += Math.ceil(shown.length / mostArrows)) {
       const {from, to, kind, progress} = shown[i];
-      if (to === NOBODY) broadcasts[kind] += ring(places[from], radius + 8) + ring(places[from], radius + 13);
-      else flights[kind] += arrow(places[from], places[to], progress ?? 0, radius + 1, 0.5 * radius + 4);
+      if (to === NOBODY) broadcasts[kind].add(ring(places[from], radius + 8) + ring(places[from], radius + 13));
+      else flights[kind].add(arrow(places[from], places[to], progress ?? 0, radius + 1, 0.5 * radius + 4));
     }
     this.captions.replaceChildren(...messageCaptions(this, shown));
-    flights.forEach((d, kind) => this.flights[kind].setAttribute("d", d));
-    broadcasts.forEach((d, kind) => this.broadcasts[kind].setAttribute("d", d));
+    const draw = paths => (shapes, kind) => {
+      paths[kind].setAttribute("d", [...shapes].join(""));
+      paths[kind].setAttribute("stroke-width", shown.length > mostWideArrows ? 1 : kindStyle(kind)["stroke-width"]);
+    };
+    flights.forEach(draw(this.flights));
+    broadcasts.forEach(draw(this.broadcasts));
   }
 
   drawNode(world, id) {
