@@ -7,9 +7,10 @@ import (
 )
 
 const (
-	beatTimer = "beat" // at the leader: its next beat is due
-	lateTimer = "late" // elsewhere: the next beat is late
-	askTimer  = "ask"  // the last question has gone unanswered
+	listenTimer = "listen" // nobody has answered the claim with which the node started
+	beatTimer   = "beat"   // at the leader: its next beat is due
+	lateTimer   = "late"   // elsewhere: the next beat is late
+	askTimer    = "ask"    // the last question has gone unanswered
 
 	// asking is the state of a node whose beat is late. It still names its leader, so this is not yet an election.
 	asking = "asking"
@@ -23,6 +24,8 @@ type node struct {
 
 	// held is the newest beat of the node's leader.
 	held beat
+	// listening means that the node has just started, and names no leader until it has heard of its first claim.
+	listening bool
 	// seq is that of the node's own last beat.
 	seq int64
 	// asked counts the questions since held. While it is above 0, successor is whom the node would follow next.
@@ -43,7 +46,12 @@ func newNode(env election.Env, params election.Params) election.Node {
 	}
 }
 
-func (n *node) Start() { n.claim() } // P1
+// Start does not name the node itself yet. One that joins a network would be its leader only until the first answer.
+func (n *node) Start() {
+	n.listening = true
+	n.env.SetTimer(listenTimer, time.Duration(n.tries)*n.gap)
+	n.claim() // P1
+}
 
 // ValueChanged leaves a leader's new value to its next beat, so that a value that keeps changing costs no frames.
 func (n *node) ValueChanged() {
@@ -62,6 +70,8 @@ func (n *node) Receive(from election.ID, message election.Message) {
 
 func (n *node) Timer(name string) {
 	switch name {
+	case listenTimer:
+		n.nameLeader() // P1
 	case beatTimer:
 		n.sendNewBeat() // P2
 	case lateTimer:
@@ -92,6 +102,9 @@ func (n *node) onBeat(from election.ID, m beatMessage) {
 	switch {
 	case m.id == n.held.id && m.seq == n.held.seq:
 		n.noteCopy() // R1, R4
+		if n.listening {
+			n.nameLeader() // P1
+		}
 	case m.id == n.env.ID() && (n.leads() || m.better(n.held)): // its own, out of date; the sender will give it up
 	case m.id == n.held.id:
 		if n.isBetterThan(m.beat) {
@@ -142,14 +155,24 @@ func (n *node) hold(b beat) {
 	}
 	n.held = b
 	n.leastSeq[b.id] = max(n.leastSeq[b.id], b.seq)
-	n.env.SetLeader(b.id)
+	if !n.listening || !n.leads() {
+		n.nameLeader()
+	}
 	if n.leads() {
 		n.env.CancelTimer(lateTimer)
 		n.env.SetTimer(beatTimer, n.period)
 	} else {
 		n.env.CancelTimer(beatTimer)
-		n.env.SetTimer(lateTimer, n.period+n.grace+n.upTo(n.gap/2))
+		n.env.SetTimer(lateTimer, n.period+n.grace+n.relaysHeadStart()+n.upTo(n.gap/2))
 	}
+}
+
+func (n *node) nameLeader() {
+	if n.listening {
+		n.listening = false
+		n.env.CancelTimer(listenTimer)
+	}
+	n.env.SetLeader(n.held.id)
 }
 
 func (n *node) sendNewBeat() {

@@ -79,6 +79,23 @@ func TestValuesThatChangeAtAnyTimeEndWithTheBestNode(t *testing.T) {
 	}
 }
 
+func TestANodeThatJoinsNamesOneLeader(t *testing.T) {
+	const line = `
+algorithms: [pulse]
+duration: 15s
+warmup: 11s
+repetitions: 1
+values: [5, 9, 1, 0]
+topology: {edges: [[0, 1], [1, 2]]}
+radio: {model: ideal}
+faults: [{at: 8s, crash: 2, restart_after: 4s}, {at: 8s, crash: 3, restart_after: 4s}]
+`
+	run := simtest.Run(t, line)[0]
+	if want := []int{1, 1, 1, 3}; !slices.Equal(run.Leaders, want) || run.Metrics["leader_changes"] != 0 {
+		t.Errorf("leaders %v after %v changes a node, want %v after none", run.Leaders, run.Metrics["leader_changes"], want)
+	}
+}
+
 const dense = `
 algorithms: [pulse]
 nodes: 30

@@ -7,7 +7,7 @@ import (
 	"electsim/election"
 )
 
-// This file decides whether and when a node sends the beat that it holds: rules R1 to R4. A beat that they wrongly
+// This file decides whether and when a node sends the beat that it holds: rules R1 to R5. A beat that they wrongly
 // keep back costs a question, since a node answers whether or not it is a relay.
 
 const (
@@ -47,7 +47,7 @@ func (n *node) passOn(kind string, from election.ID, hadAsked bool) {
 		n.env.SetTimer(sendTimer, n.upTo(n.wait))
 	case kind == kindClaim: // R1
 		n.env.SetTimer(sendTimer, n.upTo(n.wait))
-	case now < n.relayUntil || hadAsked: // R2
+	case n.isRelay() || hadAsked: // R2
 		n.enough = always
 		n.env.SetTimer(sendTimer, n.upTo(n.wait/2))
 	case now < n.waryUntil || now-n.lastSent > n.periods(1.5): // R3
@@ -110,6 +110,16 @@ func (n *node) noteVia(via election.ID) {
 	if via == n.env.ID() {
 		n.relayUntil = n.env.Now() + n.periods(relayPeriods)
 	}
+}
+
+func (n *node) isRelay() bool { return n.env.Now() < n.relayUntil }
+
+// relaysHeadStart is rule R5. When a relay misses a beat, so do the nodes behind it, and its question mends them all.
+func (n *node) relaysHeadStart() time.Duration {
+	if n.isRelay() {
+		return 0
+	}
+	return n.gap
 }
 
 func (n *node) noteQuestion() { n.waryUntil = n.env.Now() + n.periods(waryPeriods) }
