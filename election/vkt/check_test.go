@@ -55,7 +55,7 @@ func TestEachSettingKeepsThePromise(t *testing.T) {
 		{"params.restart=elect", "params.overhear=false"},
 		{"params.retries=2", "params.leader_via=broadcast", "params.answer_worse=false"},
 		{"params.answer_worse=false", "params.merge_by=heartbeats"},
-		{"params.answer_worse=false", "params.merge_by=heartbeats"},
+		{"params.answer_worse=false", "params.merge_by=heartbeats", "params.stay_out=newer-heartbeat"},
 	} {
 		algorithm := vkt.Algorithms()[i%4]
 		rules := brokenRules(t, algorithm, check.Options{Runs: 50, Seed: 3, Changes: "lossy", Sets: sets})

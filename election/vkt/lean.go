@@ -43,6 +43,7 @@ func newLean(env election.Env, params election.Params) election.Node {
 
 func (l *lean) init(env election.Env, params election.Params, variant variant) {
 	l.opt.init(env, params, variant)
+	l.trustsNewerHeartbeat = true // pruned floods miss a node more often than full ones
 	l.reached = map[election.ID]bool{}
 	// A relay that waited as long as a period would be overtaken by the next heartbeat for ever.
 	l.relayDelay = min(params.Duration(relayDelayParam.Name), l.heartbeat/10)
@@ -89,12 +90,6 @@ func (l *lean) LinkDown(peer election.ID) {
 	if len(l.env.Neighbours()) == 0 && l.leader != election.None && !l.leads() {
 		l.startElection()
 	}
-}
-
-// staysOut also holds where the node has heard from the leader since the source last did. Pruned
-// floods miss a node more often than full ones, and this keeps its false alarm local.
-func (l *lean) staysOut(e electionMessage) bool {
-	return l.opt.staysOut(e) || l.leader != election.None && l.newest[l.leader].seq > e.lastSeq
 }
 
 // sendElection sends nothing if the parent's Election reached every neighbour. The node then

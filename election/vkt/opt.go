@@ -4,17 +4,24 @@ import "electsim/election"
 
 // opt is broadcast in which a node that still has a leader stays out of other people's elections.
 // It later takes the winner only if that is better, as in any merge (V7).
-type opt struct{ broadcast }
+type opt struct {
+	broadcast
+	// trustsNewerHeartbeat keeps local the false alarm of a node that has missed heartbeats which others have heard.
+	trustsNewerHeartbeat bool
+}
 
 func newOpt(env election.Env, params election.Params) election.Node {
-	o := &opt{}
+	o := &opt{trustsNewerHeartbeat: params.Choice(stayOutParam.Name) == newerHeartbeat}
 	o.init(env, params, o)
 	return o
 }
 
 // staysOut holds unless the departed leader is this node's own. A leader knows that it has not departed.
 func (o *opt) staysOut(e electionMessage) bool {
-	return o.leader != election.None && (o.leader != e.departed || o.leads())
+	if o.leader == election.None {
+		return false
+	}
+	return o.leader != e.departed || o.leads() || o.trustsNewerHeartbeat && o.newest[o.leader].seq > e.lastSeq
 }
 
 // refuseElection acknowledges at once with the leader that the node keeps, so that the election counts it.

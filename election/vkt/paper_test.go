@@ -42,6 +42,25 @@ faults: [{at: 0s, cut: [0, 1], for: 6s}]`)
 	}
 }
 
+func TestANewerHeartbeatCanKeepNodesOutOfAFalseAlarm(t *testing.T) {
+	// Node 0 misses three heartbeats, and is back when it gives its leader up. Node 3 leads, and never joins.
+	for stayOut, elections := range map[string]int{"other-leader": 3, "newer-heartbeat": 1} {
+		run := runOnce(t, `
+algorithms: [vkt-opt]
+params: {merge_by: heartbeats, stay_out: `+stayOut+`}
+duration: 20s
+nodes: 4
+initiators: [3]
+topology: {edges: [[0, 1], [1, 2], [2, 3]]}
+radio: {model: ideal, delay: 10ms}
+faults: [{at: 8s, cut: [0, 1], for: 5.5s}]`)
+		const firstElection = 4
+		if leader, got := run.Agreed(t), sent(run, "election")-firstElection; leader != 3 || got != elections {
+			t.Errorf("with %s the nodes name %d after %d Elections, want 3 after %d", stayOut, leader, got, elections)
+		}
+	}
+}
+
 func TestCountedProbesAreInTheMessagesPerElection(t *testing.T) {
 	const line = `
 algorithms: [vkt-opt]

@@ -35,6 +35,9 @@ var (
 		"the ends of a new link exchange leaders, or wait for the next heartbeat").AddedLater()
 	answerWorseParam = election.BoolParam("answer_worse", true,
 		"a node that hears of a worse leader answers with its own; in the paper it does not").AddedLater()
+	stayOutParam = election.ChoiceParam("stay_out", []string{"other-leader", newerHeartbeat},
+		"a node stays out of an election if it has another leader, or also if it has a newer heartbeat than the source").
+		AddedLater()
 	countProbesParam = election.BoolParam("count_probes", false,
 		"Probes and Replies count among an election's messages, as in the paper, and not as upkeep").AddedLater()
 	retriesParam = election.IntParam("retries", 0,
@@ -45,6 +48,9 @@ var (
 	overhearParam = election.BoolParam("overhear", true,
 		"learn the neighbours from the messages that are heard anyway; false takes them from hellos")
 )
+
+// newerHeartbeat is a choice of stay_out.
+const newerHeartbeat = "newer-heartbeat"
 
 // The choices of leader_via.
 const (

@@ -89,9 +89,11 @@ func broadcastAlgorithm() election.Algorithm {
 }
 
 func optAlgorithm() election.Algorithm {
-	return withChild(newOpt, "vkt-opt", "VKT-Opt",
+	algorithm := withChild(newOpt, "vkt-opt", "VKT-Opt",
 		"Broadcast VKT in which a node that still has a leader stays out of other nodes' elections, "+
 			"and takes the winner only if it is better.")
+	algorithm.Params = append(algorithm.Params, stayOutParam)
+	return algorithm
 }
 
 func withChild(
