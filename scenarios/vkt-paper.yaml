@@ -1,7 +1,7 @@
 # The study of the VKT paper, in shorter runs. docs/validation.md compares the results with the paper's.
 name: vkt-paper
 title: The study of Vasudevan, Kurose and Towsley
-duration: 780s
+duration: 1380s
 start: 30s
 # Longer than the start and one time-out of the leader.
 warmup: 180s
@@ -47,6 +47,8 @@ studies:
   - name: variants
     title: The four variants
     nodes: 120
+    duration: 780s
+    repetitions: 5
     mobility: {pause: 150s}
     # The paper gives neither the period of hellos nor the number of retries.
     algorithms:
