@@ -14,9 +14,9 @@ params:
   max_missed: 6
   answer_worse: false
   count_probes: true
-  # The paper gives neither these nor child_timeout. They were fitted to its T at 3 m/s and 200 m, with hellos on.
-  probe_interval: 15s
-  probe_timeout: 30s
+  # The paper gives neither these nor child_timeout. They were fitted to its T at 3 m/s and 200 m.
+  probe_interval: 7.5s
+  probe_timeout: 15s
 mobility: {model: random-waypoint, area: 2000, speed: [1, 3], pause: 10s}
 radio: {model: 802.11b, range: 200, propagation: free-space}
 # The paper's broadcast variants keep no list of neighbours, so we take components to merge by heartbeats alone.
