@@ -166,19 +166,30 @@ func TestHostsBehindTheBrokerAnswerAsOneInProcess(t *testing.T) {
 	}
 }
 
-func TestRunsAtOnceGetAHubForEachCore(t *testing.T) {
+func TestRunsAtOnceGetAHubForEachCoreUnlessTheyAreBatched(t *testing.T) {
 	const cores = 3
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 	f := startFleet(t, Options{Broker: "embedded", Agents: "2"})
+	unbatched := func() wire.Session {
+		s, err := f.Open(t.Context(), chattySetup)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(s.Close)
+		return s
+	}
+	for _, batched := range []wire.Session{openSession(t, f), openSession(t, f)} {
+		batched.Close()
+	}
 	for range 2 {
-		openSession(t, f).Close()
+		unbatched().Close()
 	}
 	if len(f.hubs.all) != 1 {
-		t.Errorf("runs in turn made %d hubs", len(f.hubs.all))
+		t.Errorf("batched runs, and runs in turn, made %d hubs", len(f.hubs.all))
 	}
 	var runs sync.WaitGroup
 	for range 2 * cores {
-		s := openSession(t, f)
+		s := unbatched()
 		runs.Go(func() {
 			if err := compare(t, s, 20, 10); err != nil {
 				t.Error(err)
